@@ -1,0 +1,1 @@
+"""Every Cypher query, one a file."""

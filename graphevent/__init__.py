@@ -1,0 +1,1 @@
+"""Find the real-world events in a pile of social media."""

@@ -1,0 +1,1 @@
+"""Terms, the learned similarity and the single pass. Arrays and frames only."""

@@ -1,0 +1,1 @@
+"""Queries, explanations, exports and the report."""

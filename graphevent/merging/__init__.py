@@ -1,0 +1,1 @@
+"""Pair features, their scoring and the merge strategies. Arrays and frames only."""

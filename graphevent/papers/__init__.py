@@ -1,0 +1,1 @@
+"""The published methods, and the experiment that compares them."""

@@ -1,0 +1,1 @@
+"""The stages: each reads the store, computes, and writes back."""

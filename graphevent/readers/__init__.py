@@ -1,0 +1,1 @@
+"""Files as platforms write them, turned into the documents and comments tables."""

@@ -1,0 +1,1 @@
+"""Fetching and running a workspace's private Neo4j."""

@@ -1,0 +1,1 @@
+"""An event's name, time, place, kind and score. Arrays and frames only."""

@@ -1,0 +1,55 @@
+"""The two tables that readers produce and every later stage consumes. A missing value is null."""
+
+import polars as pl
+
+TIME = pl.Datetime("ms", "UTC")
+
+DOCUMENTS = pl.Schema(
+    {
+        "id": pl.String(),
+        "author": pl.String(),
+        "title": pl.String(),
+        "description": pl.String(),
+        "tags": pl.List(pl.String),
+        "taken_at": TIME,
+        "uploaded_at": TIME,
+        "latitude": pl.Float64(),
+        "longitude": pl.Float64(),
+        "url": pl.String(),
+        # The true event, read only by training and evaluation.
+        "label": pl.String(),
+        "platform": pl.String(),
+        # Set on a reply, which is a Comment once its thread's root is loaded and a Document until then.
+        "parent": pl.String(),
+        # The root of a reply's thread, where the platform gives it.
+        "root": pl.String(),
+    }
+)
+
+COMMENTS = pl.Schema(
+    {
+        "id": pl.String(),
+        # The document, reply or comment that this one answers.
+        "parent": pl.String(),
+        "author": pl.String(),
+        "kind": pl.String(),
+        "created_at": TIME,
+        "text": pl.String(),
+        "platform": pl.String(),
+    }
+)
+
+COMMENT_KINDS = ("reply", "repost", "favourite")
+
+# Documents are clustered in order of this time, then of id.
+ARRIVAL = pl.coalesce("uploaded_at", "taken_at")
+
+
+def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """Give a frame of well-typed values exactly the schema's columns, with nulls for those it lacks."""
+    absent = (pl.lit(None).alias(name) for name in schema if name not in frame.columns)
+    return frame.with_columns(absent).select(pl.col(name).cast(dtype) for name, dtype in schema.items())
+
+
+def in_arrival_order(documents: pl.DataFrame) -> pl.DataFrame:
+    return documents.sort(ARRIVAL, "id")

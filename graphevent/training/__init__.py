@@ -1,0 +1,1 @@
+"""Fitting and tuning, and the generators of synthetic worlds."""
