@@ -1,0 +1,34 @@
+"""What staging hands back: the validated pieces, and an account of every input row."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class SourceReport:
+    """One file or frame. `rows` is the sum of the five counts after it; a page of posts counts each post."""
+
+    source: str
+    # One of FORMAT_NAMES, "frame", "labels", or "skipped" for a file in a folder that holds no posts.
+    format: str
+    # Our field -> the column that it was read from. Empty for a platform's own format.
+    understood: dict[str, str] = field(default_factory=dict)
+    # Plain sentences on what was assumed or left out, to be shown to the user.
+    notes: list[str] = field(default_factory=list)
+    rows: int = 0
+    # Replies count here: only the graph can tell whether their thread's root is known.
+    documents: int = 0
+    comments: int = 0
+    repeated: int = 0
+    not_posts: int = 0
+    rejected: int = 0
+
+
+@dataclass(frozen=True)
+class Staged:
+    # Parquet pieces in the schemas of graphevent.tables. None is empty, and ids are unique across a list.
+    documents: list[Path]
+    comments: list[Path]
+    reports: list[SourceReport]
+    # A CSV file (source, place, reason, content) inside the staging folder, if any row was rejected.
+    rejects: Path | None
