@@ -1,0 +1,2 @@
+// Every index, those behind constraints included.
+SHOW INDEXES YIELD name, state

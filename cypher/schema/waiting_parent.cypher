@@ -1,0 +1,2 @@
+// Comments by the document that they wait for.
+CREATE INDEX graphevent_waiting_parent IF NOT EXISTS FOR (c:Waiting) ON (c.parent)

@@ -1,0 +1,2 @@
+// End our own transactions $ids.
+TERMINATE TRANSACTIONS $ids
