@@ -1,1 +1,15 @@
 """The command line: it only parses and prints."""
+
+from importlib import import_module
+
+from graphevent.cli.frame import app, invoke, main
+
+# Each module adds its commands when imported, and --help lists them in this order.
+_MODULES = (
+    "load",
+    "database",
+)
+for _module in _MODULES:
+    import_module(f"graphevent.cli.{_module}")
+
+__all__ = ["app", "invoke", "main"]

@@ -1,1 +1,20 @@
-"""The public API."""
+"""The public API. Each area's verbs are one small class; `Workspace` joins them."""
+
+from graphevent.workspace.database import DatabaseVerbs
+from graphevent.workspace.loading import LoadVerbs
+
+
+class Workspace(
+    LoadVerbs,
+    DatabaseVerbs,
+):
+    """A collection of posts and the events found in it, kept in Neo4j.
+
+    `folder` defaults to GRAPHEVENT_WORKSPACE, then ./graphevent-workspace, and holds a private server
+    that starts when first needed. With NEO4J_URI set, or an `address` given, that server is used instead.
+
+    Example:
+        with Workspace("my-collection") as workspace:
+            workspace.load("photos.csv", comments="comments.csv")
+            print(workspace.status().documents)
+    """

@@ -1,0 +1,212 @@
+"""What all commands share: --workspace and --json, the open workspace, errors and Ctrl-C.
+
+Example:
+    @command()
+    def events(limit: int = 20) -> None:
+        '''List the events, best first.'''
+        show_table(workspace().events(limit=limit))
+"""
+
+from __future__ import annotations
+
+import errno
+import functools
+import inspect
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from graphevent.cli.text import printable
+from graphevent.errors import GrapheventError
+from graphevent.progress import Progress
+
+if TYPE_CHECKING:
+    from graphevent.workspace import Workspace
+
+Command = Callable[..., None]
+
+INTERRUPTED = 130
+_SECONDS_TO_STOP = 1.2
+_INTERRUPTED_MESSAGE = "Interrupted. Run the command again to finish it."
+
+
+def group(help: str) -> typer.Typer:
+    # Plain help: rich's takes longer to import than all the rest of --help.
+    return typer.Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+
+app = group("Find the real-world events in a pile of social media. Start with: graphevent run FILE")
+
+
+@dataclass
+class _Invocation:
+    folder: Path | None = None
+    json: bool = False
+    workspace: Workspace | None = None
+    progress: Progress | None = None
+    opened: ExitStack = field(default_factory=ExitStack)
+    # True for the program itself, False inside a caller's process.
+    whole_process: bool = False
+
+
+_current = _Invocation()
+
+
+def wants_json() -> bool:
+    return _current.json
+
+
+def progress() -> Progress:
+    """Draws steps and notes on standard error."""
+    from graphevent.cli.progress import TerminalProgress
+
+    _current.progress = _current.progress or TerminalProgress()
+    return _current.progress
+
+
+def workspace() -> Workspace:
+    """The workspace that the user named. It is closed when the command ends."""
+    from graphevent.store.queries import import_driver_alone
+    from graphevent.workspace import Workspace
+
+    if not _current.workspace:
+        if _current.whole_process:
+            import_driver_alone()
+        _current.workspace = _current.opened.enter_context(Workspace(_current.folder, progress=progress()))
+    return _current.workspace
+
+
+def with_options(template: Callable[..., Any], into: str | None = None) -> Callable[[Command], Command]:
+    """Give a command the template's parameters too. What the template returns is passed as `into`."""
+    shared = inspect.signature(template, eval_str=True).parameters
+
+    def decorate(function: Command) -> Command:
+        @functools.wraps(function)
+        def extended(**arguments: Any) -> None:
+            value = template(**{name: arguments.pop(name) for name in shared})
+            function(**arguments, **({into: value} if into else {}))
+
+        own = inspect.signature(function, eval_str=True).parameters.values()
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values()) if p.name != into]
+        extended.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        extended.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return extended
+
+    return decorate
+
+
+def _shared_options(
+    workspace_folder: Annotated[
+        Path | None,
+        typer.Option(
+            "--workspace",
+            "-w",
+            metavar="FOLDER",
+            help="Where the database is kept. [default: $GRAPHEVENT_WORKSPACE, or ./graphevent-workspace]",
+        ),
+    ] = None,
+    json_output: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    _current.folder = workspace_folder or _current.folder
+    _current.json = json_output or _current.json
+
+
+def command(name: str | None = None, parent: typer.Typer = app) -> Callable[[Command], Command]:
+    """Register a command, with --workspace and --json added. Its docstring is its help."""
+    return lambda function: parent.command(name)(with_options(_shared_options)(function))
+
+
+def subcommands(name: str, help: str) -> typer.Typer:
+    """A group such as `db`, to be given to `command` as the parent."""
+    commands = group(help)
+    commands.callback(help=help)(with_options(_shared_options)(lambda: None))
+    app.add_typer(commands, name=name)
+    return commands
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"graphevent {version('graphevent')}")
+        raise typer.Exit
+
+
+@app.callback()
+@with_options(_shared_options)
+def _before_any_command(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
+def invoke(arguments: Sequence[str], *, whole_process: bool = False) -> int:
+    """Run one command line, and return its exit status."""
+    global _current
+    _current = _Invocation(whole_process=whole_process)
+    try:
+        with _current.opened:
+            app(list(arguments), prog_name="graphevent")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            return _fail(_INTERRUPTED_MESSAGE, INTERRUPTED)
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return _fail(_INTERRUPTED_MESSAGE, INTERRUPTED)
+    except GrapheventError as error:
+        return _fail(f"Error: {error}")
+    except OSError as error:
+        fix = " Free some space, and run the command again." if error.errno == errno.ENOSPC else ""
+        return _fail(
+            f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.{fix}"
+        )
+    return 0
+
+
+def _fail(message: str, status: int = 1) -> int:
+    typer.echo(printable(message, keep_lines=True), err=True)
+    return status
+
+
+def _leave_now() -> None:
+    """Whatever was not committed is rolled back by the server, so there is nothing to wait for."""
+    if sys.stderr.isatty():
+        os.write(2, b"\x1b[?25h")  # A progress bar hides the cursor.
+    os._exit(INTERRUPTED)
+
+
+def _on_interrupt(*_: object) -> None:
+    # Threads inside a kernel or a query cannot be interrupted, so unwinding has a deadline.
+    deadline = threading.Timer(_SECONDS_TO_STOP, lambda: (_fail(_INTERRUPTED_MESSAGE), _leave_now()))
+    deadline.daemon = True
+    deadline.start()
+    raise KeyboardInterrupt
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, _on_interrupt)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    status = invoke(sys.argv[1:], whole_process=True)
+    if status == INTERRUPTED:
+        _leave_now()
+    sys.exit(status)

@@ -1,0 +1,141 @@
+"""The command `load`, and the options and summary that it shares with `run`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
+from graphevent.cli.output import counted, show_json, show_text
+from graphevent.errors import InputError
+from graphevent.readers.options import DATE_ORDERS, FORMAT_NAMES
+
+if TYPE_CHECKING:
+    from graphevent.pipeline.load_summary import LoadSummary
+
+Files = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="FILE...", help="Exports, tables or folders of them.", show_default=False),
+]
+
+_MOST_SOURCES_SHOWN = 8
+
+
+def _option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, show_default=False)
+
+
+def load_options(
+    comments: Annotated[
+        list[Path] | None, _option("--comments", "FILE", "A table of comments. May be repeated.")
+    ] = None,
+    labels: Annotated[
+        Path | None, _option("--labels", "FILE", "The true event of each document, for train and evaluate.")
+    ] = None,
+    format: Annotated[
+        str | None, _option("--format", "NAME", f"Overrides recognition: {', '.join(FORMAT_NAMES)}.")
+    ] = None,
+    mappings: Annotated[
+        list[str] | None, _option("--map", "FIELD=COLUMN", "Read a field from this column. May be repeated.")
+    ] = None,
+    prefix: Annotated[
+        str, _option("--prefix", "TEXT", "Put before every id, to keep two sources apart.")
+    ] = "",
+    timezone: Annotated[
+        str | None,
+        _option("--timezone", "ZONE", "The zone of times with no offset, if not UTC: Europe/Paris."),
+    ] = None,
+    date_order: Annotated[
+        str | None, _option("--date-order", "ORDER", f"How to read 01/02/2024: {', '.join(DATE_ORDERS)}.")
+    ] = None,
+) -> dict[str, Any]:
+    """The keyword arguments of `Workspace.load`. Use as `@with_options(load_options, into="options")`."""
+    mapping = {}
+    for pair in mappings or []:
+        field, equals, column = pair.partition("=")
+        if not equals or not field:
+            raise InputError(f"--map takes FIELD=COLUMN, as in --map author=user_name; got {pair!r}.")
+        mapping[field.strip()] = column
+    return {
+        "comments": comments,
+        "labels": labels,
+        "format": format,
+        "mapping": mapping,
+        "prefix": prefix,
+        "timezone": timezone,
+        "date_order": date_order,
+    }
+
+
+def describe_sources(summary: LoadSummary) -> Iterator[str]:
+    """What was understood of each source. Of very many, only those with something to remark."""
+    said: set[str] = set()
+    unlisted = 0
+    for number, source in enumerate(summary.sources):
+        notes = [note for note in source.notes if number < _MOST_SOURCES_SHOWN or note not in said]
+        if number >= _MOST_SOURCES_SHOWN and not (notes or source.rejected or summary.dry_run):
+            unlisted += 1
+            continue
+        yield f"{source.source}: {source.format}, {counted(source.rows, 'row')}"
+        if source.understood:
+            fields = (
+                field if field == column else f"{field}={column}"
+                for field, column in source.understood.items()
+            )
+            yield f"  fields: {', '.join(fields)}"
+        yield from (f"  {note}" for note in notes)
+        said.update(notes)
+    if unlisted:
+        yield f"and {counted(unlisted, 'more file')}, which `load --dry-run` lists"
+
+
+def describe_outcome(summary: LoadSummary) -> Iterator[str]:
+    others = {
+        "updated": summary.updated,
+        "already there": summary.unchanged,
+        "repeated": summary.repeated,
+        "not a post": summary.not_posts,
+        "rejected": summary.rejected,
+    }
+    rest = "".join(f"; {number:,} {what}" for what, number in others.items() if number)
+    posts = f"{counted(summary.documents, 'document')} and {counted(summary.comments, 'comment')}"
+    if summary.dry_run:
+        yield f"Read {counted(summary.rows, 'row')}: {posts}{rest}. Nothing was loaded (dry run)."
+    else:
+        yield f"Read {counted(summary.rows, 'row')}: loaded {posts}{rest}."
+    if summary.orphans:
+        yield f"Kept as documents until their parents come: {counted(summary.orphans, 'reply', 'replies')}."
+    if summary.waiting:
+        yield f"Waiting for documents that are not loaded: {counted(summary.waiting, 'comment')}."
+    if summary.attached:
+        yield f"Attached to their documents at last: {counted(summary.attached, 'earlier comment')}."
+    if summary.rejects:
+        yield f"Each rejected row and its reason is in {summary.rejects}"
+
+
+def note_load(summary: LoadSummary) -> None:
+    """Tell of a load on standard error, for a command whose result is something else."""
+    progress().note("\n".join([*describe_sources(summary), *describe_outcome(summary)]))
+
+
+@command()
+@with_options(load_options, into="options")
+def load(
+    options: dict[str, Any],
+    files: Files = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what was understood, and load nothing.")
+    ] = False,
+) -> None:
+    """Add posts and comments to the graph.
+
+    Loading a file twice changes nothing. Example: graphevent load photos.csv --comments comments.csv
+    """
+    summary = workspace().load(files or [], **options, dry_run=dry_run)
+    if wants_json():
+        show_json(summary)
+    else:
+        show_text("\n".join([*describe_sources(summary), *describe_outcome(summary)]))

@@ -1,0 +1,142 @@
+"""What every verb stands on: the folder, its server and the connection."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from graphevent.errors import NotReadyError
+from graphevent.progress import SILENT, Progress
+from graphevent.server.folder import is_workspace, remember_counts
+from graphevent.store.address import Address
+
+if TYPE_CHECKING:
+    from graphevent.server.local import LocalServer
+    from graphevent.store.connection import Store
+
+DEFAULT_FOLDER = "graphevent-workspace"
+
+
+class WorkspaceBase:
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        address: Address | None = None,
+        progress: Progress = SILENT,
+    ) -> None:
+        self.folder = (
+            Path(folder or os.environ.get("GRAPHEVENT_WORKSPACE") or DEFAULT_FOLDER).expanduser().absolute()
+        )
+        self.progress = progress
+        self._remote = address or Address.from_environment()
+        self._store: Store | None = None
+        self._server_token = ""
+        self._entered = False
+        self._held = ExitStack()
+
+    def __enter__(self) -> Self:
+        """Inside a `with` block the private server never stops for being idle."""
+        self._entered = True
+        self._disconnect()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Workspace({self._remote.uri if self._remote else str(self.folder)!r})"
+
+    def close(self) -> None:
+        """Close the connection. The server stays up for the next command."""
+        self._entered = False
+        self._disconnect()
+
+    @cached_property
+    def server(self) -> LocalServer | None:
+        """The private server, running or not; None when another server is used."""
+        from graphevent.server.local import LocalServer
+
+        return None if self._remote else LocalServer(self.folder)
+
+    @property
+    def store(self) -> Store:
+        """The connection, for reading. It starts the private server if need be, but makes no workspace."""
+        self._require_workspace()
+        return self._connect()
+
+    @contextmanager
+    def writing(self, command: str, *, create: bool = False) -> Iterator[Store]:
+        """The connection, under the writer lock. Blocks may nest. `create` makes a missing workspace."""
+        from graphevent.store.failures import DiskError
+        from graphevent.store.schema import writing
+        from graphevent.store.status import graph_counts
+
+        store = self._connect() if create else self.store
+        if store.guard:
+            yield store
+            return
+        try:
+            with writing(store, command):
+                if self.server:
+                    remember_counts(self.folder, None)
+                yield store
+                if self.server:
+                    remember_counts(self.folder, graph_counts(store))
+        except DiskError:
+            # Neo4j refuses all work after a failed write, until it is restarted.
+            if self.server:
+                self.server.stop()
+            raise
+
+    @contextmanager
+    def scratch(self) -> Iterator[Self]:
+        """An empty workspace on a private server of its own, deleted afterwards, whatever NEO4J_URI says."""
+        with tempfile.TemporaryDirectory(prefix="graphevent-scratch-") as folder:
+            scratch = type(self)(folder, progress=self.progress)
+            scratch._remote = None
+            try:
+                with scratch:
+                    yield scratch
+            finally:
+                if scratch.server:
+                    scratch.server.stop(patience=0)
+
+    def _require_workspace(self) -> None:
+        if not self._remote and not is_workspace(self.folder):
+            raise NotReadyError(
+                f"There is no workspace at {self.folder}. Make one with `graphevent run FILE` or "
+                "`graphevent load FILE`, or name another with --workspace."
+            )
+
+    def _connect(self) -> Store:
+        server = self.server
+        if self._store and (not server or self._store.guard):
+            return self._store
+        if self._store and server and server.state.token == self._server_token and server.process():
+            server.mark_used()
+            return self._store
+        self._disconnect()
+        address = server.start(self.progress) if server else self._remote
+        assert address
+
+        from graphevent.store.connection import Store
+        from graphevent.store.schema import check_ownership
+
+        store = self._held.enter_context(Store(address))
+        if server:
+            self._server_token = server.state.token
+            if self._entered:
+                self._held.enter_context(server.in_use())
+        check_ownership(store)
+        self._store = store
+        return store
+
+    def _disconnect(self) -> None:
+        self._store = None
+        self._held.close()

@@ -1,0 +1,66 @@
+"""The verb `load`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from graphevent.errors import InputError
+from graphevent.pipeline.load_summary import LoadSummary
+from graphevent.server.folder import is_workspace
+from graphevent.workspace.base import WorkspaceBase
+
+if TYPE_CHECKING:
+    from graphevent.readers.options import Input
+
+
+def _listed(inputs: Input | Sequence[Input] | None) -> list[Input]:
+    if inputs is None:
+        return []
+    return (
+        [item for nested in inputs for item in _listed(nested)]
+        if isinstance(inputs, list | tuple)
+        else [inputs]
+    )
+
+
+class LoadVerbs(WorkspaceBase):
+    def load(
+        self,
+        *sources: Input | Sequence[Input],
+        comments: Input | Sequence[Input] | None = None,
+        labels: Input | None = None,
+        format: str | None = None,
+        mapping: Mapping[str, str] | None = None,
+        prefix: str = "",
+        timezone: str | None = None,
+        date_order: str | None = None,
+        dry_run: bool = False,
+    ) -> LoadSummary:
+        """Add files, folders, or pandas or polars frames to the graph. Loading them again changes nothing.
+
+        All input is checked before anything is written. `mapping` gives the column for a field that is not
+        found by its name; `prefix` goes before every id; `dry_run` only reads, and needs no database.
+
+        Example:
+            summary = workspace.load("photos.csv", comments="comments.csv", mapping={"author": "who"})
+            print(summary.documents, summary.rejected)
+        """
+        from graphevent.pipeline.load import keep_rejects, load, staging_folder
+        from graphevent.readers import ReadOptions, stage
+
+        options = ReadOptions(_listed(comments), labels, format, mapping or {}, prefix, timezone, date_order)
+        if not _listed(sources) and not options.comments:
+            raise InputError(
+                "There is nothing to load. Name a file or a folder, or comments with --comments."
+            )
+        with staging_folder() as folder:
+            staged = stage(_listed(sources), folder, options, self.progress)
+            summary = LoadSummary.of(staged, dry_run=dry_run)
+            if not dry_run:
+                with self.writing("load", create=True) as store:
+                    load(store, staged, folder, prefix, summary, self.progress)
+            if staged.rejects and (not dry_run or is_workspace(self.folder)):
+                summary.rejects = os.fspath(keep_rejects(staged.rejects, self.folder))
+        return summary

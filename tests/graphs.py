@@ -1,0 +1,87 @@
+"""Whole graphs in tests: emptying one, comparing two, and breaking a command at each of its writes."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from threading import Lock
+
+import pytest
+
+from graphevent.store.connection import Store
+from graphevent.store.metadata import FORMAT, update_metadata
+from graphevent.store.values import plain
+
+
+def wipe(store: Store, *, keep_metadata: bool = True) -> None:
+    for step in ("MATCH ()-[x]->()", "MATCH (x)"):
+        while (
+            store.run_text(f"{step} WITH x LIMIT 20000 DELETE x RETURN count(*) AS n", write=True)[0]["n"]
+            == 20000
+        ):
+            pass
+    if keep_metadata:
+        update_metadata(store, format=FORMAT)
+
+
+def graph_lines(store: Store) -> list[str]:
+    """Every node and relationship with its properties, sorted. Pytest shows how two of these differ."""
+
+    def show(properties: dict) -> str:
+        return repr(sorted(plain(properties).items()))
+
+    nodes = store.run_text("MATCH (n) RETURN labels(n) AS labels, properties(n) AS properties")
+    links = store.run_text(
+        "MATCH (a)-[r]->(b) RETURN a.id AS a, type(r) AS type, b.id AS b, properties(r) AS properties"
+    )
+    return sorted(
+        [f"{':'.join(sorted(node['labels']))} {show(node['properties'])}" for node in nodes]
+        + [f"{link['a']} {link['type']} {link['b']} {show(link['properties'])}" for link in links]
+    )
+
+
+def digest(store: Store) -> str:
+    return hashlib.sha256("\n".join(graph_lines(store)).encode()).hexdigest()
+
+
+class Killed(BaseException):
+    """Stands for SIGKILL: no `except Exception` catches it, and no later write gets through."""
+
+
+@contextmanager
+def killed_at_write(step: int) -> Iterator[None]:
+    """Let `step` transactions commit, on any connection of this process, and raise Killed at all others."""
+    commit, seen, mutex = Store.commit, count(), Lock()
+
+    def commit_or_die(store: Store, transaction) -> None:
+        with mutex:
+            if next(seen) >= step:
+                raise Killed
+            commit(store, transaction)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Store, "commit", commit_or_die)
+        yield
+
+
+def check_every_kill(store: Store, prepare: Callable[[], object], command: Callable[[], object]) -> int:
+    """Kill `command` before each of its writes in turn; a rerun must give the graph of an undisturbed run.
+
+    `prepare` fills the emptied graph. Returns the number of writes.
+    """
+    wipe(store)
+    prepare()
+    command()
+    expected = graph_lines(store)
+    for step in count():
+        wipe(store)
+        prepare()
+        try:
+            with killed_at_write(step):
+                command()
+        except Killed:
+            command()
+            assert graph_lines(store) == expected, f"killed before write {step + 1}"
+        else:
+            return step
+    raise AssertionError
