@@ -1,0 +1,88 @@
+"""Training examples: the choices that a model really meets, labelled with the truth.
+
+Most choices are easy, so they are sampled by how much they matter and how hard the model found them, and
+weighted back so that probabilities keep their meaning.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from graphevent.clustering.window import Window
+from graphevent.merging.links import CommentLinks
+from graphevent.merging.pair_features import pair_features
+from graphevent.merging.rounds import Round
+from graphevent.models.model import Model
+from graphevent.models.network import probabilities
+from graphevent.training.trial import Clustered, merge_collection
+
+_EASY_SHARE = 0.12
+_STAKE_POWER = 0.75
+
+
+class Examples(NamedTuple):
+    features: np.ndarray
+    same: np.ndarray
+    weight: np.ndarray
+
+
+def pooled(parts: Sequence[Examples]) -> Examples:
+    return Examples(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+
+def truth_of(documents: pl.DataFrame) -> np.ndarray:
+    return documents["label"].rank("dense").to_numpy().astype(np.int64)
+
+
+def majority(group_of: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The commonest true label in each group."""
+    labels = int(truth.max()) + 1
+    cells, counts = np.unique(group_of * labels + truth, return_counts=True)
+    groups, label = np.divmod(cells[np.argsort(counts, kind="stable")], labels)
+    result = np.zeros(int(group_of.max()) + 1, np.int64)
+    result[groups] = label
+    return result
+
+
+def _sample(
+    same: np.ndarray, probability: np.ndarray, stake: np.ndarray, rate: float, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    hardness = np.minimum(1, _EASY_SHARE + 4 * np.abs(same - probability))
+    chance = np.minimum(1, rate * stake * hardness)
+    rows = np.flatnonzero(random.random(len(same)) < chance)
+    return rows, (rate * stake / chance)[rows]
+
+
+def pass_examples(window: Window, model: Model, wanted: int, seed: int) -> Examples:
+    """Up to about `wanted` pairs of a document and a candidate cluster."""
+    result = window.run_pass(model.similarity.network, model.similarity.threshold, record=True)
+    truth = truth_of(window.documents)
+    document, place = np.nonzero(result.candidates >= 0)
+    same = majority(result.founder, truth)[result.candidates[document, place]] == truth[document]
+    features = result.features[document, place]
+    probability = probabilities(model.similarity.network, features)
+    rate = min(1 / _EASY_SHARE, 3 * wanted / max(len(same), 1))
+    rows, weight = _sample(same, probability, np.ones(len(same)), rate, np.random.default_rng(seed))
+    return Examples(features[rows], same[rows], weight)
+
+
+def merge_examples(
+    clustered: Clustered, truth: np.ndarray, links: CommentLinks, model: Model, wanted: int, seed: int
+) -> Examples:
+    """Up to about `wanted` pairs of groups, from every round of merging."""
+    parts, random = [], np.random.default_rng(seed)
+
+    def watch(seen: Round) -> None:
+        labels = majority(seen.group_of[clustered.cluster_of], truth)[seen.pairs]
+        same, sizes = labels[:, 0] == labels[:, 1], seen.groups.documents[seen.pairs]
+        # What a wrong merge costs in B-Cubed grows with the harmonic mean of the two sizes.
+        stake = np.minimum(2 * sizes.prod(axis=1) / sizes.sum(axis=1), 300) ** _STAKE_POWER
+        rate = min(0.5, 0.3 * wanted / max(stake.sum(), 1))
+        rows, weight = _sample(same, seen.probability, stake, rate, random)
+        features = pair_features(seen.groups, seen.pairs[rows], seen.likeness[rows], seen.rivals)
+        parts.append(Examples(features, same[rows], np.minimum(weight, 30)))
+
+    merge_collection(clustered, model, links, watch)
+    return pooled(parts)

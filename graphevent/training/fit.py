@@ -1,0 +1,180 @@
+"""Fit both models to labelled collections, and tune their thresholds on held-out ones."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+
+from graphevent.errors import InputError
+from graphevent.measures import Scores, score
+from graphevent.merging.links import CommentLinks
+from graphevent.models.model import Model, Scorer, load_model
+from graphevent.progress import SILENT, Progress
+from graphevent.tables import in_arrival_order
+from graphevent.training.examples import Examples, merge_examples, pass_examples, pooled, truth_of
+from graphevent.training.perceptron import fit_network
+from graphevent.training.trial import Clustered, LinkCounter, cluster_windows, merge_collection, windows_of
+from graphevent.training.worlds import World
+
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+FALSE_MERGE_COST = 2.0
+MIN_LABELLED = 50
+MAX_LABELLED = 300_000
+_HELD_OUT_SHARE = 0.25
+_THRESHOLDS = (0.9, 0.8, 0.96)
+_THETAS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.85)
+# A later entry above must win by this much, so that noise does not pick an extreme.
+_WORTHWHILE_GAIN = 0.0003
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How hard to train. The defaults adapt the shipped model to one collection."""
+
+    pass_lessons: int = 1  # how often to gather examples with the latest model, and refit
+    merge_lessons: int = 2
+    pass_examples: int = 200_000  # in each lesson
+    merge_examples: int = 200_000
+    epochs: int = 12
+    rate: float = 1e-3
+    pass_hidden: tuple[int, ...] = (32, 16)  # for a network that starts with no hidden layer
+    merge_hidden: tuple[int, ...] = (96, 32)
+
+
+class Trained(NamedTuple):
+    model: Model
+    held_out: Scores
+
+
+class Collection:
+    """A labelled collection, with its text prepared once."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.truth = world, truth_of(world.documents)
+        self.windows = list(windows_of(world.documents))
+
+    def cluster(self, model: Model, count_links: LinkCounter) -> tuple[Clustered, CommentLinks]:
+        clustered = cluster_windows(self.windows, model)
+        return clustered, clustered.links(*self.world, count_links)
+
+
+def train_model(
+    documents: pl.DataFrame, comments: pl.DataFrame, count_links: LinkCounter, progress: Progress = SILENT
+) -> Trained:
+    """Adapt the shipped model to the labelled documents, and tune it on the latest quarter of them."""
+    labelled = in_arrival_order(documents.filter(pl.col("label").is_not_null())).tail(MAX_LABELLED)
+    if len(labelled) < MIN_LABELLED or not 1 < labelled["label"].n_unique() < len(labelled):
+        raise InputError(
+            f"Training needs at least {MIN_LABELLED} labelled documents, of two or more events, some sharing one; "
+            f"there are {len(labelled)} with {labelled['label'].n_unique()} labels. Load an `event` column, or --labels."
+        )
+    world, cut = World(labelled, comments), round(len(labelled) * (1 - _HELD_OUT_SHARE))
+    with progress.step("Preparing text"):
+        earlier, later = (Collection(world.keeping(part)) for part in (labelled[:cut], labelled[cut:]))
+    model = fit_similarity([earlier], load_model(), Recipe(), progress)
+    model = fit_merger([earlier], model, Recipe(), count_links, progress)
+    return tune([later], model, count_links, progress)
+
+
+def _in_parallel(function: Callable[[int, Item], Result], items: Sequence[Item]) -> list[Result]:
+    with ThreadPoolExecutor(2) as threads:
+        return list(threads.map(function, range(len(items)), items))
+
+
+def _refit(
+    scorer: Scorer, examples: Examples, hidden: tuple[int, ...], cost: float, recipe: Recipe
+) -> Scorer:
+    if len(np.unique(examples.same)) < 2:
+        return scorer
+    start = scorer.network if len(scorer.network.widths) > 2 else None
+    steps = recipe.epochs * len(examples.same) // 512
+    return replace(scorer, network=fit_network(*examples, hidden, cost, steps, recipe.rate, start))
+
+
+def fit_similarity(
+    collections: Sequence[Collection], model: Model, recipe: Recipe, progress: Progress
+) -> Model:
+    windows = [window for collection in collections for window in collection.windows]
+    with progress.step("Learning the similarity", recipe.pass_lessons, "lessons") as advance:
+        for _ in range(recipe.pass_lessons):
+            examples = _in_parallel(
+                lambda seed, window, model=model: pass_examples(
+                    window, model, recipe.pass_examples // len(windows), seed
+                ),
+                windows,
+            )
+            similarity = _refit(model.similarity, pooled(examples), recipe.pass_hidden, 1.0, recipe)
+            model = replace(model, similarity=replace(similarity, threshold=_THRESHOLDS[0]))
+            advance(1)
+    return model
+
+
+def fit_merger(
+    collections: Sequence[Collection],
+    model: Model,
+    recipe: Recipe,
+    count_links: LinkCounter,
+    progress: Progress,
+) -> Model:
+    cases = []
+    with progress.step("Counting comments between clusters", len(collections), "collections") as advance:
+        for collection in collections:
+            clustered, links = collection.cluster(model, count_links)
+            cases.append((clustered, collection.truth, links))
+            advance(1)
+    wanted, lessons = recipe.merge_examples // len(cases), list[Examples]()
+    with progress.step("Learning to merge", recipe.merge_lessons, "lessons") as advance:
+        for lesson in range(recipe.merge_lessons):
+            examples = _in_parallel(
+                lambda seed, case, model=model, lesson=lesson: merge_examples(
+                    *case, model, wanted, 1000 * seed + lesson
+                ),
+                cases,
+            )
+            lessons = [*lessons[-1:], pooled(examples)]
+            merger = _refit(model.merger, pooled(lessons), recipe.merge_hidden, FALSE_MERGE_COST, recipe)
+            model = replace(model, merger=merger)
+            advance(1)
+    return model
+
+
+def tune(
+    collections: Sequence[Collection], model: Model, count_links: LinkCounter, progress: Progress
+) -> Trained:
+    """Choose the pass's threshold, and then θ, by the B-Cubed of the events."""
+
+    def judged(candidate: Model, cases: list[tuple[Clustered, CommentLinks]]) -> Trained:
+        found = _in_parallel(lambda _, case: merge_collection(case[0], candidate, case[1]), cases)
+        scores = [score(each.truth, events) for each, events in zip(collections, found, strict=True)]
+        nmi, bcubed, precision, recall, groups = np.mean(scores, axis=0).tolist()
+        advance(1)
+        return Trained(candidate, Scores(nmi, bcubed, precision, recall, round(groups)))
+
+    def better(one: Trained, than: Trained | None) -> bool:
+        return than is None or one.held_out.bcubed > than.held_out.bcubed + _WORTHWHILE_GAIN
+
+    best = None
+    with progress.step(
+        "Tuning on held-out documents", len(_THRESHOLDS) + len(_THETAS) - 1, "settings"
+    ) as advance:
+        for threshold in _THRESHOLDS:
+            candidate = Model(
+                replace(model.similarity, threshold=threshold), replace(model.merger, threshold=_THETAS[0])
+            )
+            cases = [collection.cluster(candidate, count_links) for collection in collections]
+            if better(trial := judged(candidate, cases), best):
+                best, best_cases = trial, cases
+        assert best is not None
+        for theta in _THETAS[1:]:
+            if better(
+                trial := judged(
+                    replace(best.model, merger=replace(model.merger, threshold=theta)), best_cases
+                ),
+                best,
+            ):
+                best = trial
+    return best

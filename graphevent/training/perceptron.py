@@ -1,0 +1,69 @@
+"""The cost-sensitive multilayer perceptron, fitted by scikit-learn."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
+
+from graphevent.models.network import Network, layers_of, network_of
+
+_BATCH = 512
+
+
+def fit_network(
+    features: np.ndarray,
+    same: np.ndarray,
+    sample_weight: np.ndarray | None = None,
+    hidden: Sequence[int] = (24,),
+    cost: float = 1.0,
+    steps: int = 3000,
+    rate: float = 3e-3,
+    start: Network | None = None,
+) -> Network:
+    """Learn P(same event), where a false "same" costs `cost` times a missed one.
+
+    Training runs for about `steps` batches at a falling rate. With `start`, it goes on from that network, whose
+    shape replaces `hidden`.
+    """
+    known = ~np.isnan(features)
+    mean = np.nansum(features, axis=0, dtype=np.float64) / np.maximum(known.sum(axis=0), 1)
+    fill = mean.astype(np.float32) if start is None else start.fill
+    inputs = np.where(known, features, fill).astype(np.float32)
+    centre = inputs.mean(axis=0, dtype=np.float64)
+    # A feature that hardly varies here must not be blown up, or it would swamp the rest where it does vary.
+    scale = np.maximum(inputs.std(axis=0, dtype=np.float64), 0.1)
+    inputs -= centre.astype(np.float32)
+    inputs /= scale.astype(np.float32)
+    weight = np.where(same, 1.0, cost) * (1.0 if sample_weight is None else sample_weight)
+    weight = (weight / weight.mean()).astype(np.float32)
+
+    batch = min(_BATCH, len(inputs))
+    shape = tuple(hidden) if start is None else tuple(start.widths[1:-1].tolist())
+    classifier = MLPClassifier(shape, alpha=0.02, batch_size=batch, random_state=0, warm_start=True, tol=0)
+    # One thread gives the same weights on every machine size, and is faster at this size too.
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        classifier.partial_fit(inputs[:batch], same[:batch], classes=[False, True])
+        if start is not None:
+            layers = layers_of(start)
+            weights, bias = layers[0][:, :-1], layers[0][:, -1]
+            layers[0] = np.column_stack([weights * scale, bias + weights @ centre])
+            classifier.coefs_ = [layer[:, :-1].T.astype(np.float32, order="C") for layer in layers]
+            classifier.intercepts_ = [layer[:, -1].astype(np.float32) for layer in layers]
+        for share, slowing in ((0.55, 1), (0.3, 4), (0.15, 20)):
+            epochs = max(1, round(share * steps * batch / len(inputs)))
+            classifier.set_params(
+                learning_rate_init=rate / slowing, max_iter=epochs, n_iter_no_change=epochs + 1
+            )
+            classifier.fit(inputs, same, sample_weight=weight)
+
+    layers = [
+        np.column_stack([w.T, b]) for w, b in zip(classifier.coefs_, classifier.intercepts_, strict=True)
+    ]
+    weights = layers[0][:, :-1] / scale
+    layers[0] = np.column_stack([weights, layers[0][:, -1] - weights @ centre])
+    # Weights that decay towards nothing become denormal numbers, which are very slow to multiply.
+    return network_of([np.where(np.abs(layer) < 1e-7, 0, layer) for layer in layers], fill)

@@ -1,0 +1,137 @@
+"""The mix of worlds that the shipped model learns from. A seed gives one world; its last digit, the kind."""
+
+from dataclasses import replace
+
+from graphevent.training.worlds.chance import Chance
+from graphevent.training.worlds.photos import PhotoStyle, photo_world
+from graphevent.training.worlds.posts import PostStyle, post_world
+from graphevent.training.worlds.world import World
+
+KINDS = ("calendar", "news", "city", "crises", "calendar", "news", "library", "stream", "sample", "sagas")
+
+
+def kind_of(seed: int) -> str:
+    return KINDS[seed % len(KINDS)]
+
+
+def mixed_world(seed: int) -> World:
+    chance, kind = Chance(f"mix {seed}"), kind_of(seed)
+    if kind != "sample":
+        return (
+            _photos(seed, chance, kind)
+            if kind in ("calendar", "city", "library")
+            else _posts(seed, chance, kind)
+        )
+    if chance.flip(0.3):
+        world = _photos(seed, chance, chance.choice(("calendar", "city")))
+    else:
+        world = _posts(seed, chance, chance.choice(("news", "crises", "stream", "stream", "stream")))
+    count = min(int(chance.scale(40, 600)), len(world.documents))
+    if chance.flip(0.3):
+        return world.keeping(world.documents.slice(chance.randint(0, len(world.documents) - count), count))
+    return world.keeping(world.documents[sorted(chance.sample(range(len(world.documents)), count))])
+
+
+def _photos(seed: int, chance: Chance, kind: str) -> World:
+    documents = int(chance.scale(5_000, 25_000))
+    style = PhotoStyle(
+        per_day=chance.scale(15, 3000),
+        cities=int(chance.scale(5, 150)),
+        album_size=chance.scale(3, 14),
+        crowds=chance.uniform(1.1, 2.2),
+        outings=chance.choice((0, 0, 0, chance.uniform(0, 0.4))),
+        regulars=chance.uniform(0.25, 0.85),
+        backlog=chance.scale(0.002, 0.05),
+        comments=chance.scale(0.1, 1.2),
+        languages=chance.choice((1, 1, 2, 4)),
+        unspaced=chance.flip(0.05),
+    )
+    if kind == "city":
+        documents //= 2
+        style = replace(
+            style,
+            per_day=chance.scale(1.5, 150),
+            cities=chance.choice((1, 1, 1, 3)),
+            album_size=chance.scale(0.5, 8),
+            outings=chance.uniform(0.55, 1),
+        )
+    elif kind == "library":
+        documents //= 4
+        style = replace(
+            style,
+            per_day=chance.scale(0.5, 20),
+            cities=chance.randint(1, 12),
+            album_size=chance.scale(5, 50),
+            outings=chance.uniform(0, 0.6),
+            owners=int(chance.scale(1, 20)),
+            backlog=chance.scale(0.02, 0.7),
+        )
+    odds = {
+        "comments": 0.45,
+        "tags": 0.1,
+        "title": 0.08,
+        "description": 0.25,
+        "latitude": 0.15,
+        "author": 0.07,
+    }
+    missing = [field for field, odd in odds.items() if chance.flip(odd)]
+    missing += ["title", "description", "tags"][: chance.randint(2, 3)] if chance.flip(0.08) else []
+    missing += ["longitude"] if "latitude" in missing else []
+    missing += (
+        [chance.choice(("taken_at", "uploaded_at"))] if chance.flip(0.5 if kind == "city" else 0.2) else []
+    )
+    return photo_world(seed, documents, style).without(*missing)
+
+
+def _posts(seed: int, chance: Chance, kind: str) -> World:
+    documents = int(chance.scale(4_000, 14_000))
+    style = PostStyle(
+        per_day=chance.scale(200, 8000),
+        event_size=chance.scale(10, 80),
+        size_spread=chance.uniform(1, 1.7),
+        event_hours=chance.scale(1.5, 16),
+        chatter=chance.choice((0, chance.uniform(0, 0.3))),
+        related=chance.uniform(0.05, 0.45),
+        languages=chance.choice((1, 1, 1, 2)),
+        copies=chance.scale(0.05, 0.5),
+        on_topic=chance.uniform(0.15, 0.6),
+        length=chance.scale(9, 26),
+        replies=chance.scale(0.05, 2),
+        keyword=chance.flip(0.1),
+        unspaced=chance.flip(0.06),
+    )
+    if kind == "crises":
+        events = chance.scale(4, 25)
+        style = replace(
+            style,
+            per_day=documents / events / chance.scale(5, 60),
+            event_size=documents / events,
+            size_spread=chance.uniform(0.1, 1),
+            event_hours=chance.scale(5, 60),
+            chatter=chance.choice((0, 0, 0, 0.03)),
+            related=chance.uniform(0, 0.15),
+            languages=chance.randint(1, 5),
+            on_topic=chance.uniform(0.1, 0.45),
+        )
+    elif kind == "sagas":
+        style = replace(
+            style,
+            per_day=documents / chance.scale(4, 30),
+            size_spread=chance.uniform(1.5, 2.1),
+            event_hours=chance.scale(6, 30),
+            related=chance.uniform(0.05, 0.25),
+            on_topic=chance.uniform(0.1, 0.4),
+        )
+    elif kind == "stream":
+        documents //= 2
+        style = replace(
+            style,
+            per_day=chance.scale(10, 200_000),
+            event_size=chance.scale(3, 30),
+            chatter=chance.uniform(0.5, 1),
+            languages=chance.randint(1, 5),
+            length=chance.scale(7, 50),
+            keyword=chance.flip(0.4),
+        )
+    missing = [field for field, odd in {"comments": 0.6, "author": 0.25}.items() if chance.flip(odd)]
+    return post_world(seed, documents, style).without(*missing)

@@ -1,0 +1,212 @@
+"""Synthetic short posts: news in bursts and sagas, told from many angles, amid chatter and bots."""
+
+import math
+from dataclasses import dataclass, field
+
+from graphevent.training.worlds.chance import Chance, Lexicon
+from graphevent.training.worlds.world import Draft, Sheet, World
+
+
+@dataclass(frozen=True)
+class PostStyle:
+    per_day: float = 1500
+    event_size: float = 40  # the median
+    size_spread: float = 1.4
+    event_hours: float = 8  # the median time over which new angles appear
+    chatter: float = 0.15  # the share of posts about no event
+    related: float = 0.25  # the chance that an event shares names with a recent one
+    languages: int = 1
+    copies: float = 0.25  # the share of posts that repeat a headline
+    on_topic: float = 0.5  # how much of a post's wording comes from its event
+    length: float = 14
+    replies: float = 0.3  # for each post
+    keyword: bool = False  # gathered by one search term, which every post holds
+    unspaced: bool = False
+
+
+@dataclass
+class Subject:
+    """A kind of news, such as floods or elections."""
+
+    labels: list[int]
+    words: list[int]
+    stars: list[list[int]]
+
+
+@dataclass
+class Story:
+    subject: Subject
+    start: float
+    names: list[list[int]]
+    words: list[int]
+    mention: list[float] = field(default_factory=list)
+
+
+class Feed:
+    def __init__(self, seed: int, documents: int, style: PostStyle) -> None:
+        self.chance = chance = Chance(seed)
+        self.style, self.sheet = style, Sheet()
+        self.lexicon = lexicon = Lexicon(chance, style.unspaced)
+        self.hours = 24 * documents / style.per_day
+        self.subjects = [
+            Subject(
+                lexicon.content(chance.randint(2, 5)),
+                lexicon.content(int(chance.scale(30, 400))),
+                [lexicon.name(chance.randint(1, 2)) for _ in range(int(chance.scale(8, 200)))],
+            )
+            for _ in range(int(chance.scale(5, 50)))
+        ]
+        self.stories: list[Story] = []
+        self.people, self.people_head = int(documents * chance.scale(0.3, 30)) + 5, chance.scale(3, 3000)
+        self.outlets = [
+            lexicon.name() + lexicon.content(chance.randint(0, 3)) for _ in range(chance.randint(3, 80))
+        ]
+        self.by_outlets, self.by_regulars = chance.scale(0.01, 0.3), chance.scale(0.01, 0.4)
+        self.hashtags, self.famous = chance.uniform(0, 0.8), chance.uniform(0.05, 0.5)
+        self.naming, self.insiders = chance.uniform(0.45, 1), chance.uniform(0.05, 0.7)
+        self.keyword = lexicon.name() if style.keyword else []
+        self.daily_rhythm = chance.uniform(0, 0.9) if self.hours > 48 else 0
+        self.lists_tags = chance.flip(0.6)
+
+    def person(self) -> str:
+        return f"u{self.chance.rank(self.people, self.people_head)}"
+
+    def post(
+        self, label: str, author: str, hour: float, parts: list[list[int]], tags: list[str], language: int
+    ) -> int:
+        """`parts` are runs of meanings that stay together."""
+        if self.chance.flip(self.by_outlets):
+            outlet = self.chance.rank(len(self.outlets))
+            author, parts = f"outlet{outlet}", [*parts, self.outlets[outlet]] if outlet % 2 else parts
+        words = self.lexicon.words([meaning for part in (*parts, self.keyword) for meaning in part], language)
+        text = self.lexicon.space.join(words) + "".join(f" #{tag}" for tag in tags)
+        hour += self.daily_rhythm * math.sin(hour * math.pi / 12) * 12 / math.pi
+        return self.sheet.add(Draft(label, author, hour, text, tags if self.lists_tags else []))
+
+    def reply(self, posts: list[int], authors: list[str]) -> None:
+        chance = self.chance
+        for _ in range(chance.count(self.style.replies * len(posts) * chance.around(0.8, 0.7))):
+            post = chance.popular(posts, 1 + len(posts) / 20)
+            if chance.flip(self.insiders):
+                author = chance.choice(authors)
+            else:
+                author = (
+                    self.person()
+                    if chance.flip(0.6)
+                    else f"{self.sheet.drafts[post].author}fan{chance.rank(30)}"
+                )
+            self.sheet.comment(post, author, chance.around(0.5, 1.5))
+
+    def new_story(self, size: int) -> Story:
+        chance, lexicon = self.chance, self.lexicon
+        subject, start = chance.popular(self.subjects, 5), chance.uniform(0, self.hours)
+        names = [
+            chance.popular(subject.stars)
+            if chance.flip(self.famous)
+            else lexicon.name(chance.randint(1, 2), 0.2)
+            for _ in range(chance.randint(2, 5))
+        ]
+        words = lexicon.content(int(chance.scale(6, 30) * size**0.25))
+        if self.stories and chance.flip(self.style.related):
+            earlier = chance.choice(self.stories)
+            subject, start = earlier.subject, (earlier.start + chance.around(60, 1.1)) % self.hours
+            # A story of its own has a leading name of its own, or else comes well after the other.
+            lead = 0 if start - earlier.start > 72 and chance.flip(0.5) else 1
+            names[lead : lead + 1] = chance.some(earlier.names, 0.4) or earlier.names[:1]
+            words = chance.some(earlier.words, chance.uniform(0, 0.4)) + words
+            chance.shuffle(words)
+        names.insert(chance.randint(1, 2), [chance.popular(subject.labels)])
+        first, fall = self.naming * chance.uniform(0.6, 1), chance.uniform(0.45, 0.9)
+        self.stories.append(Story(subject, start, names, words, [first * fall**i for i in range(len(names))]))
+        return self.stories[-1]
+
+    def wording(self, story: Story, count: int, on_topic: float) -> list[list[int]]:
+        chance = self.chance
+        parts = [
+            name if chance.flip(0.65) else name[-1:]
+            for name, mention in zip(story.names, story.mention, strict=True)
+            if chance.flip(mention)
+        ]
+        topical = sum(chance.flip(on_topic) for _ in range(count))
+        parts += [
+            [chance.popular(story.words if chance.flip(0.6) else story.subject.words, 4)]
+            for _ in range(topical)
+        ]
+        return [*parts, self.lexicon.filler(count - topical)]
+
+    def event(self, size: int) -> None:
+        chance, lexicon, style = self.chance, self.lexicon, self.style
+        story, label = self.new_story(size), f"event{len(self.stories)}"
+        lasts = chance.around(style.event_hours * (size / style.event_size) ** 0.35, 0.9)
+        lasts, fades = min(lasts, 150), min(chance.around(1 + style.event_hours / 4, 0.8), 36)
+        foreseen = chance.uniform(0, 0.3) if chance.flip(0.3) else 0
+        angles = []
+        for number in range(1 + int(size ** chance.uniform(0.25, 0.65))):
+            onset = (
+                min(chance.around(lasts, 1.2), 900) * (-0.5 if chance.flip(foreseen) else 1) if number else 0
+            )
+            own = [lexicon.name(1, 0.6) for _ in range(chance.randint(1, 5))]
+            headline = own + self.wording(story, max(2, int(style.length * 0.6)), 0.6)
+            angles.append((onset, own, headline, chance.rank(style.languages, 0.5)))
+        first_language = chance.rank(style.languages, 0.7)
+        tags = [
+            "".join(lexicon.words(chance.choice(story.names[:2]) + chance.some(story.subject.labels, 0.25)))
+            for _ in range(chance.randint(1, 4))
+        ]
+        tagging, copies = self.hashtags * chance.uniform(0, 1.3), style.copies * chance.uniform(0.3, 1.7)
+        regulars = [self.person() for _ in range(2 + size // 15)]
+        angle_head, angled = chance.scale(1, 10), chance.uniform(0.3, 0.9)
+        posts = []
+        for _ in range(size):
+            onset, own, headline, language = chance.popular(angles, angle_head)
+            length = max(2, int(chance.around(style.length - 3, 0.35)))
+            if chance.flip(copies):
+                parts = [*chance.some(headline, 0.93), lexicon.filler(chance.rank(6))]
+            else:
+                parts = self.wording(story, length, style.on_topic * chance.uniform(0.2, 1.5))
+                parts += chance.some(own, 0.6) if chance.flip(angled) else []
+            hashtags = [chance.popular(tags, 0.7)] if chance.flip(tagging) else []
+            hashtags += (
+                lexicon.words([chance.popular(story.subject.words)]) if chance.flip(tagging / 3) else []
+            )
+            author = chance.popular(regulars) if chance.flip(self.by_regulars) else self.person()
+            hour = story.start + onset + min(chance.around(fades, 1.2), 600)
+            posts.append(
+                self.post(label, author, hour, parts, hashtags, (first_language + language) % style.languages)
+            )
+        self.reply(posts, [self.sheet.drafts[post].author for post in posts])
+
+    def chatter(self, count: int) -> None:
+        """Posts about nothing in particular, about lasting interests, and from bots' templates."""
+        chance, lexicon = self.chance, self.lexicon
+        bots = [lexicon.content(chance.randint(3, 10)) for _ in range(chance.randint(1, 12))]
+        by_bots, interested = chance.scale(0.003, 0.3), chance.uniform(0, 0.7)
+        author, hour = self.person(), 0.0
+        for number in range(count):
+            if chance.flip(0.1):
+                hour += chance.around(0.5, 2)
+            else:
+                author, hour = self.person(), chance.uniform(0, self.hours)
+            parts, tags = [lexicon.filler(max(1, int(chance.around(self.style.length * 0.8, 0.6))))], []
+            if chance.flip(by_bots):
+                bot = chance.rank(len(bots))
+                author, parts = f"bot{bot}", [bots[bot], lexicon.content(chance.randint(0, 4))]
+            elif chance.flip(interested):
+                subject = chance.popular(self.subjects, 5)
+                parts += [[chance.popular(subject.words, 4) for _ in range(chance.randint(1, 4))]]
+                parts += [chance.popular(subject.stars)] if chance.flip(0.3) else []
+                tags = lexicon.words(chance.some(subject.labels, self.hashtags / 3))
+            post = self.post(
+                f"chatter{number}", author, hour, parts, tags, chance.rank(self.style.languages, 0.7)
+            )
+            self.reply([post], [self.person()])
+
+
+def post_world(seed: int, documents: int, style: PostStyle | None = None) -> World:
+    style = style or PostStyle()
+    feed = Feed(seed, documents, style)
+    feed.chatter(int(documents * style.chatter))
+    while (room := documents - len(feed.sheet.drafts)) > 0:
+        size = feed.chance.around(style.event_size, style.size_spread)
+        feed.event(max(1, int(min(size, room, 20_000, max(0.35 * documents, 30)))))
+    return feed.sheet.world(seed, documents)
