@@ -1,71 +1,155 @@
-"""Read the design's two tables and SED XML into staged pieces."""
+"""One load from start to end: find the files, read them, settle repeated ids, label, and write the pieces."""
 
+import os
+import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import polars as pl
-from defusedxml import ElementTree
 
+from graphevent.errors import InputError
 from graphevent.progress import Progress
-from graphevent.readers.options import Input, ReadOptions
+from graphevent.readers import limits
+from graphevent.readers.columns import check_mapping, simplified
+from graphevent.readers.containers.frames import open_frame
+from graphevent.readers.inputs import Inputs
+from graphevent.readers.ledger import Ledger
+from graphevent.readers.options import DATE_ORDERS, FORMAT_NAMES, Input, ReadOptions
+from graphevent.readers.reading import Reading
+from graphevent.readers.repeats import one_row_an_id
 from graphevent.readers.report import SourceReport, Staged
-from graphevent.tables import COMMENTS, DOCUMENTS, conform
-
-
-def _read(source: Input) -> pl.DataFrame:
-    if isinstance(source, pl.DataFrame):
-        return source
-    path = Path(source)
-    if path.suffix == ".parquet":
-        return pl.read_parquet(path)
-    if path.suffix == ".jsonl":
-        return pl.read_ndjson(path, infer_schema_length=None)
-    if path.suffix == ".xml":
-        rows = [
-            {
-                "id": photo.get("id"),
-                "author": photo.get("username"),
-                "taken_at": photo.get("dateTaken", "")[:19],
-                "uploaded_at": photo.get("dateUploaded", "")[:19],
-                "title": photo.findtext("title"),
-                "description": photo.findtext("description"),
-                "tags": [tag.text for tag in photo.iter("tag")],
-            }
-            for photo in ElementTree.parse(path).getroot()
-        ]
-        return pl.DataFrame(rows, infer_schema_length=None)
-    return pl.read_csv(path, separator="\t" if b"\t" in path.read_bytes()[:40] else ",", infer_schema=False)
+from graphevent.readers.source import Source
+from graphevent.readers.values.cells import shown
+from graphevent.readers.values.times import check_zone
+from graphevent.tables import COMMENTS, DOCUMENTS
 
 
 def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, progress: Progress) -> Staged:
+    _check(options)
     folder.mkdir(parents=True, exist_ok=True)
-    staged = Staged([], [], [], None)
-    for number, source in enumerate([*sources, *options.comments]):
-        frame = _read(source).rename({column: name for name, column in options.mapping.items()}, strict=False)
-        frame = frame.rename({"event": "label", "document": "parent"}, strict=False)
-        for name, dtype in frame.schema.items():
-            if dtype == pl.String and name.endswith("_at"):
-                frame = frame.with_columns(pl.col(name).str.to_datetime(strict=False, time_zone="UTC"))
-            if dtype == pl.String and name == "tags":
-                frame = frame.with_columns(pl.col(name).str.split(","))
-        report = SourceReport(str(source)[:200], "table", rows=frame.height)
-        if number < len(sources):
-            frame = conform(frame, DOCUMENTS)
-            if options.labels is not None:
-                labels = _read(options.labels)
-                frame = frame.with_columns(
-                    label=pl.col("id").replace_strict(labels[:, 1], labels[:, 0], default=None)
-                )
-            pieces, report.documents = staged.documents, frame.height
-        else:
-            frame = conform(frame, COMMENTS).with_columns(
-                pl.col("kind").fill_null("reply"),
-                pl.col("id").fill_null(pl.struct(pl.all()).hash().cast(str)),
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
+        ledger = Ledger(folder / "rejects.csv", stack)
+        reading = Reading(options, ledger, scratch)
+        _read(_as_list(sources), options, Inputs(stack, scratch), reading, progress)
+        _refuse_if_empty(reading.reports)
+        _refuse_unused_mapping(options, reading.reports)
+        reading.keep_tables_apart()
+        with progress.step("Checking ids", reading.documents.rows + reading.comments.rows, "rows") as advance:
+            pieces = _Pieces(folder, options.prefix, ledger)
+            count = max(reading.documents.pieces_needed, reading.labels.spool.pieces_needed)
+            for rows, labels in zip(
+                reading.documents.by_id(count), reading.labels.spool.by_id(count), strict=True
+            ):
+                unique = None if rows is None else one_row_an_id(rows, ledger, reading.rounded_origins)
+                pieces.write("documents", reading.labels.apply(unique, labels))
+                advance(0 if rows is None else rows.height)
+            for rows in reading.comments.by_id(reading.comments.pieces_needed):
+                if rows is not None:
+                    pieces.write("comments", one_row_an_id(rows, ledger, reading.rounded_origins))
+                    advance(rows.height)
+        for report in reading.reports:
+            ledger.refuse_if_mostly_bad(report)
+        reading.labels.finish(required=options.labels is not None)
+        reports = [*reading.reports, *reading.labels.reports]
+        return Staged(pieces.paths["documents"], pieces.paths["comments"], reports, ledger.rejects)
+
+
+def _check(options: ReadOptions) -> None:
+    for option, value, allowed in (
+        ("format", options.format, FORMAT_NAMES),
+        ("date-order", options.date_order, DATE_ORDERS),
+    ):
+        if value is not None and value not in allowed:
+            raise InputError(f"--{option} {shown(value)} is not known. Use one of {', '.join(allowed)}.")
+    if not options.prefix.isprintable() or len(options.prefix.encode()) > limits.PREFIX_BYTES:
+        raise InputError(f"--prefix must be printable text of at most {limits.PREFIX_BYTES} bytes.")
+    if options.timezone is not None:
+        check_zone(options.timezone)
+    check_mapping(options.mapping)
+
+
+def _as_list(inputs: Sequence[Input] | Input) -> list[Input]:
+    return list(inputs) if isinstance(inputs, list | tuple) else [inputs]
+
+
+def _read(
+    sources: list[Input], options: ReadOptions, inputs: Inputs, reading: Reading, progress: Progress
+) -> None:
+    def found(given: list[Input]) -> tuple[list[Source], list[Input]]:
+        paths = [one for one in given if isinstance(one, str | os.PathLike)]
+        frames = [one for one in given if not isinstance(one, str | os.PathLike)]
+        return [file for path in paths for file in inputs.files(path)], frames
+
+    files, frames = found(sources)
+    comment_files, comment_frames = found(_as_list(options.comments))
+    label_files, label_frames = found([] if options.labels is None else [options.labels])
+    # A file that an option names is not also a part of the folder that it lies in.
+    claimed = {file.path.resolve() for file in (*comment_files, *label_files) if file.path}
+    files = [
+        file
+        for file in files
+        if not (claimed and file.found_in and file.path and file.path.resolve() in claimed)
+    ]
+    everything = [*files, *comment_files, *label_files]
+    with progress.step("Reading", sum(file.size for file in everything), "bytes") as advance:
+        for file in everything:
+            file.advance = advance
+        for as_comments, some_files, some_frames in (
+            (False, files, frames),
+            (True, comment_files, comment_frames),
+        ):
+            reading.files(some_files, as_comments=as_comments)
+            for number, frame in enumerate(some_frames, 1):
+                name = f"{'comments ' * as_comments}frame {number}"
+                reading.table(open_frame(name, frame), "frame", as_comments=as_comments)
+        reading.settle_set_aside(find_labels=options.labels is None)
+        for file in label_files:
+            reading.label_file(file)
+        reading.label_tables(open_frame("labels frame", frame) for frame in label_frames)
+
+
+def _refuse_if_empty(reports: list[SourceReport]) -> None:
+    if not reports:
+        raise InputError("There is nothing to load. Name a file or a folder.")
+    if not any(report.rows for report in reports):
+        reasons = [
+            f"{report.source}: {report.notes[0] if report.format == 'skipped' else 'It has no rows.'}"
+            for report in reports
+        ]
+        raise InputError(f"There are no posts to load. {' '.join(reasons[:3])}")
+
+
+def _refuse_unused_mapping(options: ReadOptions, reports: list[SourceReport]) -> None:
+    used = {simplified(column) for report in reports for column in report.understood.values()}
+    for field, column in options.mapping.items():
+        if column and simplified(column) not in used:
+            report = next(report for report in reports if report.rows)
+            fix = (
+                "Check its spelling."
+                if report.understood
+                else "To read it as a table, add --format json or csv."
             )
-            pieces, report.comments = staged.comments, frame.height
-        pieces.append(folder / f"{number}.parquet")
-        frame.with_columns(
-            (options.prefix + pl.col("id")).alias("id"), (options.prefix + pl.col("parent")).alias("parent")
-        ).write_parquet(pieces[-1])
-        staged.reports.append(report)
-    return staged
+            raise InputError(
+                f"--map {field}: there is no column {shown(column)} in {report.source} ({report.format}). {fix}"
+            )
+
+
+class _Pieces:
+    def __init__(self, folder: Path, prefix: str, ledger: Ledger) -> None:
+        self._folder, self._prefix, self._ledger = folder, prefix, ledger
+        self.paths: dict[str, list[Path]] = {"documents": [], "comments": []}
+
+    def write(self, table: str, rows: pl.DataFrame | None) -> None:
+        if rows is None or rows.is_empty():
+            return
+        for origin, count in rows["origin"].value_counts().iter_rows():
+            report = self._ledger.origins[origin].report
+            setattr(report, table, getattr(report, table) + count)
+        rows = rows.select((DOCUMENTS if table == "documents" else COMMENTS).names())
+        if self._prefix:
+            rows = rows.with_columns((self._prefix + pl.col("^(id|parent|root)$")).name.keep())
+        self.paths[table].append(self._folder / f"{table}-{len(self.paths[table])}.parquet")
+        with self.paths[table][-1].open("wb") as file:
+            rows.write_parquet(file, compression="lz4", statistics=False)

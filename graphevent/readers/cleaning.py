@@ -1,0 +1,232 @@
+"""Raw rows of any format -> rows of the two tables. What a value means is decided here, once."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+
+import polars as pl
+
+from graphevent.errors import InputError
+from graphevent.readers import limits
+from graphevent.readers.ledger import PLACE
+from graphevent.readers.options import ReadOptions
+from graphevent.readers.sink import Sink
+from graphevent.readers.survey import ID_FIELDS, Habits
+from graphevent.readers.values import ids, places, tags, times
+from graphevent.readers.values.cells import LIST_MARK, as_text, has_value, rewrite, shown
+from graphevent.readers.values.text import Markup, plain
+from graphevent.tables import COMMENT_KINDS, COMMENTS, DOCUMENTS, TIME, conform
+
+_KINDS = {
+    **{kind: kind for kind in COMMENT_KINDS},
+    **dict.fromkeys(("comment", "answer"), "reply"),
+    **dict.fromkeys(("retweet", "share", "boost", "reblog"), "repost"),
+    **dict.fromkeys(("favorite", "fave", "like"), "favourite"),
+}
+_NO_AUTHOR = ["[deleted]", "\\N", "#N/A", "<NA>"]
+# A camera's clock may run ahead, and still orders its owner's photos. Beyond this it is only wrong.
+_CLOCK_AHEAD_MS = 366 * times.DAY_MS
+_DOCUMENT_CONTENT = (
+    "author",
+    "title",
+    "description",
+    "tags",
+    "taken_at",
+    "uploaded_at",
+    "latitude",
+    "longitude",
+    "url",
+)
+_COMMENT_CONTENT = ("parent", "author", "kind", "created_at", "text")
+
+
+class Cleaner:
+    """Cleans the pieces of one source, and keeps count of the values that it had to leave out."""
+
+    def __init__(self, sink: Sink, habits: Habits, options: ReadOptions) -> None:
+        self._sink, self._habits, self._zone = sink, habits, options.timezone
+        self._readable: Counter[str] = Counter()
+        self._unreadable: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+
+    def documents(self, raw: pl.DataFrame) -> pl.DataFrame:
+        rows = pl.DataFrame({**self._ids(raw), **self._words(raw), **self._place(raw)})
+        if "label" in raw.columns:
+            rows = rows.with_columns(label=pl.coalesce("label", "tagged_label"))
+        else:
+            rows = rows.rename({"tagged_label": "label"})
+        rows = rows.with_columns(
+            self._time(raw, "taken_at"), self._time(raw, "uploaded_at"), self._platform(raw)
+        )
+        rows = conform(rows, DOCUMENTS).with_columns(_without_self_reference("parent"))
+        if "id" not in raw.columns:
+            rows = rows.with_columns(id=ids.from_content(rows.select(_DOCUMENT_CONTENT)))
+        latest = pl.col("uploaded_at").dt.epoch("ms").fill_null(int(time.time() * 1000)) + _CLOCK_AHEAD_MS
+        rows = rows.with_columns(
+            root=pl.when(pl.col("parent").is_not_null()).then(_without_self_reference("root")),
+            taken_at=pl.when(pl.col("taken_at").dt.epoch("ms") <= latest).then("taken_at"),
+            uploaded_at=_or_tweet_time("uploaded_at"),
+        )
+        timeless = pl.col("taken_at").is_null() & pl.col("uploaded_at").is_null()
+        return self._accepted(
+            raw, rows, [(pl.col("id").is_null(), "it has no id"), (timeless, _why_no_time(raw))]
+        )
+
+    def comments(self, raw: pl.DataFrame) -> pl.DataFrame:
+        given_kind = plain(_text(raw, "kind")).str.to_lowercase().fill_null("reply")
+        rows = pl.DataFrame(self._ids(raw)).with_columns(
+            self._time(raw, "created_at"),
+            self._platform(raw),
+            kind=given_kind.replace_strict(_KINDS, default=None, return_dtype=pl.String),
+            text=plain(_text(raw, "text"), self._sink.markup),
+        )
+        rows = conform(rows, COMMENTS).with_columns(created_at=_or_tweet_time("created_at"))
+        nameless = rows["id"].is_null()
+        rows = rows.with_columns(
+            id=rewrite(
+                rows["id"],
+                nameless,
+                lambda _: ids.from_content(rows.filter(nameless).select(_COMMENT_CONTENT)),
+            ),
+            # With no id and no time, equal rows are several comments, which repeats.py numbers.
+            countable=nameless & rows["created_at"].is_null() & (rows["kind"] == "reply"),
+        )
+        faults = [
+            (pl.col("parent").is_null(), "it names no document"),
+            (pl.col("author").is_null() & pl.col("platform").is_null(), "it has no author"),
+            (pl.col("kind").is_null(), f"its kind is not one of {', '.join(COMMENT_KINDS)}"),
+        ]
+        return self._accepted(raw, rows, faults)
+
+    def finish(self) -> None:
+        """Say which values were left out, or refuse a column that mostly cannot be read."""
+        for field, count in self._unreadable.items():
+            column = shown(self._sink.report.understood.get(field, field))
+            wanted = "times" if field.endswith("_at") else f"{field}s in degrees"
+            problem = f"Column {column} has values that are not {wanted}, such as {self._examples[field]}"
+            if count > max(2, self._readable[field]) and self._sink.report.understood:
+                raise InputError(
+                    f"{self._sink.report.source}: {problem}. Correct them, name another column with "
+                    f"--map {field}=COLUMN, or leave it out with --map {field}="
+                )
+            self._sink.note(f"{problem}: {count:,} left empty.")
+
+    def _ids(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
+        columns = {}
+        for field in (field for field in ID_FIELDS if field in raw.columns):
+            column = ids.tidy(raw[field])
+            if field in self._habits.with_point:
+                column = column.str.strip_suffix(".0")
+            if field == "author":
+                column = column.set(column.is_in(_NO_AUTHOR).fill_null(False), None)
+            elif field in ("parent", "root") and "kind" not in raw.columns:
+                column = column.set(~has_value(column) | column.is_in(["0", "-1"]), None)
+            columns[field] = column
+        return columns
+
+    def _words(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
+        markup = self._sink.markup
+        title, title_label = tags.take_event_tags(_text(raw, "title"))
+        description, description_label = tags.take_event_tags(_text(raw, "description"))
+        description = plain(description, markup)
+        given = tags.marked(_text(raw, "tags"), self._habits.tag_separator)
+        untagged = given.is_null()
+        given = rewrite(given, untagged, lambda _: tags.hashtags(description.filter(untagged)))
+        given, tag_label = tags.take_event_tags(given)
+        _, machine_label = tags.take_event_tags(_text(raw, "machine_tags"))
+        return {
+            "title": plain(title, Markup.ESCAPED if markup is Markup.HTML else markup),
+            "description": description,
+            "tags": tags.split(given),
+            "url": plain(_text(raw, "url")),
+            "tagged_label": machine_label.fill_null(tag_label)
+            .fill_null(description_label)
+            .fill_null(title_label),
+        }
+
+    def _place(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
+        place = {}
+        for field, limit in (("latitude", 90), ("longitude", 180)):
+            place[field], unreadable = places.degrees(raw.get_column(field, default=_text(raw, "")), limit)
+            self._count(raw, field, place[field], unreadable)
+        somewhere = (place["latitude"].abs() + place["longitude"].abs() > 0).fill_null(False)
+        return {field: degrees.set(~somewhere, None) for field, degrees in place.items()}
+
+    def _time(self, raw: pl.DataFrame, field: str) -> pl.Series:
+        if field not in raw.columns or raw[field].null_count() == raw.height:
+            return pl.Series(field, dtype=TIME).extend_constant(None, raw.height)
+        parsed = times.parse(raw[field], self._zone, self._habits.date_order)
+        self._count(raw, field, parsed.utc, parsed.unreadable)
+        if parsed.any_without_offset and not self._zone:
+            self._sink.note("Times with no offset are read as UTC; --timezone names another zone.")
+        return parsed.utc.alias(field)
+
+    def _platform(self, raw: pl.DataFrame) -> pl.Series:
+        platform = _text(raw, "platform")
+        if "platform" in self._sink.report.understood:
+            return ids.tidy(platform).str.to_lowercase().replace("x", "twitter")
+        return platform
+
+    def _count(self, raw: pl.DataFrame, field: str, values: pl.Series, unreadable: pl.Series) -> None:
+        self._readable[field] += values.count()
+        if unreadable.any():
+            self._unreadable[field] += int(unreadable.sum())
+            origin, row, value = raw.filter(unreadable).select(*PLACE, field).row(0)
+            self._examples.setdefault(
+                field, f"{shown(value)} ({self._sink.ledger.origins[origin].unit} {row})"
+            )
+
+    def _accepted(
+        self, raw: pl.DataFrame, rows: pl.DataFrame, faults: Iterable[tuple[pl.Expr, str | pl.Series]]
+    ) -> pl.DataFrame:
+        tests = [*_too_long(raw, rows), *faults]
+        faulty = rows.select(pl.any_horizontal(test for test, _ in tests).fill_null(False)).to_series()
+        if faulty.any():
+            reasons = rows.select(reason=pl.coalesce(pl.when(test).then(pl.lit(why)) for test, why in tests))
+            values = raw.filter(faulty).drop("platform")
+            shown_values = [as_text(column) for column in values.drop(PLACE)]
+            self._sink.ledger.reject_all(values.with_columns(*shown_values, *reasons.filter(faulty)))
+        return rows.hstack(raw.select(PLACE)).filter(~faulty)
+
+
+def _text(raw: pl.DataFrame, field: str) -> pl.Series:
+    if field in raw.columns:
+        return as_text(raw[field])
+    return pl.Series(field, dtype=pl.String).extend_constant(None, raw.height)
+
+
+def _without_self_reference(field: str) -> pl.Expr:
+    return pl.when(pl.col(field).ne_missing(pl.col("id"))).then(field)
+
+
+def _or_tweet_time(field: str) -> pl.Expr:
+    from_id = pl.when(pl.col("platform") == "twitter").then(ids.tweet_times(pl.col("id")))
+    return pl.col(field).fill_null(from_id.cast(TIME))
+
+
+def _why_no_time(raw: pl.DataFrame) -> str | pl.Series:
+    given = [raw[field] for field in ("uploaded_at", "taken_at") if raw.schema.get(field) == pl.String]
+    if not given:
+        return "it has no time"
+    value = pl.coalesce(given).str.head(40).str.replace_all(rf"\p{{C}}|{LIST_MARK}", "?")
+    return pl.select(
+        pl.format("its time '{}' is not a usable date", value).fill_null("it has no time")
+    ).to_series()
+
+
+def _too_long(raw: pl.DataFrame, rows: pl.DataFrame) -> list[tuple[pl.Expr, str]]:
+    tests = [
+        (
+            pl.col(field).str.len_bytes() > limits.ID_BYTES,
+            f"its {field} is over the limit of {limits.ID_BYTES:,} bytes",
+        )
+        for field in (*ID_FIELDS, "platform")
+        if field in rows.columns
+    ]
+    for field in ("title", "description", "text", "tags", "url"):
+        if raw.schema.get(field) == pl.String:
+            over = pl.lit(raw[field].str.len_bytes() > limits.FIELD_BYTES)
+            tests.append(
+                (over, f"its {field} is over the limit of {limits.FIELD_BYTES // limits.MEGABYTE} MB")
+            )
+    return tests

@@ -1,0 +1,125 @@
+"""What the user named -> the files in it: folders are walked and zip archives are opened."""
+
+import os
+import shutil
+import stat
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from graphevent.errors import InputError
+from graphevent.readers import limits
+from graphevent.readers.source import Source
+
+ZIP_MAGIC = b"PK\x03\x04"
+_WORKBOOK_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
+
+
+class Inputs:
+    """Finds the files of one load. Archives stay open until `stack` closes."""
+
+    def __init__(self, stack: ExitStack, scratch: Path) -> None:
+        self._stack, self._scratch = stack, scratch
+        self._members: dict[str, list[Source]] = defaultdict(list)
+        self._pipes = 0
+
+    def files(self, given: str | os.PathLike[str]) -> list[Source]:
+        path = Path(given).expanduser()
+        try:
+            if path.is_dir():
+                found = [self._file(file, found_in=_printable(path)) for file in self._walk(path)]
+            else:
+                found = [self._file(path)]
+        except FileNotFoundError:
+            raise InputError(f"{_printable(path)} does not exist. Check the path.") from None
+        except OSError as error:
+            name = _printable(error.filename or path)
+            raise InputError(
+                f"{name} cannot be read ({error.strerror}). Check the path and its permissions."
+            ) from None
+        files = [file for source in found for file in self._unzipped(source)]
+        if not files:
+            raise InputError(f"{_printable(path)} holds no files. Name the export itself.")
+        return files
+
+    def _walk(self, folder: Path) -> Iterator[Path]:
+        for path in sorted(folder.iterdir()):
+            if _is_hidden(path.name):
+                continue
+            if path.is_file():
+                yield path
+            elif path.is_dir() and not path.is_symlink() and not path.samefile(self._scratch.parent):
+                yield from self._walk(path)
+
+    def _file(self, path: Path, found_in: str | None = None) -> Source:
+        name = _printable(path)
+        if stat.S_ISFIFO(path.stat().st_mode):
+            # A pipe can be read only once, and recognising a format takes a second look.
+            self._pipes += 1
+            copy = self._scratch / f"pipe-{self._pipes}"
+            with path.open("rb") as pipe, copy.open("wb") as file:
+                shutil.copyfileobj(pipe, file)
+            path = copy
+        return Source(
+            name, path.stat().st_size, partial(path.open, "rb"), found_in, path, partial(self._beside, path)
+        )
+
+    def _beside(self, path: Path, name: str) -> list[Source]:
+        return [self._file(path.with_name(name))] if path.with_name(name).is_file() else []
+
+    def _in_archives(self, folder: str, name: str) -> list[Source]:
+        """A large export comes as several archives, with the owner's profile in only one."""
+        members = self._members[name]
+        return [member for member in members if member.name == f"{folder}/{name}"] or members
+
+    def _unzipped(self, source: Source) -> list[Source]:
+        with source.damage_explained(), source.open_raw() as raw:
+            if raw.read(4) != ZIP_MAGIC or source.path is None:
+                return [source]
+        archive = self._stack.enter_context(open_zip(source, source.path))
+        if _WORKBOOK_PARTS.intersection(archive.namelist()):
+            archive.close()
+            return [source]
+        members = []
+        for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
+            path = PurePosixPath(entry.filename)
+            if entry.is_dir() or any(_is_hidden(part) for part in path.parts if part != ".."):
+                continue
+            name = f"{source.name}/{_printable(path)}"
+            opener = partial(_open_member, archive, entry, name)
+            companions = partial(self._in_archives, name.rpartition("/")[0])
+            members.append(Source(name, entry.compress_size, opener, source.name, None, companions))
+            self._members[path.name].append(members[-1])
+        return members
+
+
+def open_zip(source: Source, path: Path) -> zipfile.ZipFile:
+    try:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
+        raise InputError(f"{source.name} is a damaged zip file ({error}). Fetch it again.") from None
+    # zipfile never yields more than an entry declares.
+    limits.check_expansion(source.name, source.size, sum(entry.file_size for entry in archive.infolist()))
+    return archive
+
+
+def _open_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> IO[bytes]:
+    try:
+        return archive.open(entry)
+    except (RuntimeError, ValueError):
+        raise InputError(
+            f"{name} is encrypted, or packed in a way that cannot be read. Unpack it and load the folder."
+        ) from None
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _printable(path: str | os.PathLike[str]) -> str:
+    name = os.fsencode(path).decode("utf-8", "replace")
+    return "".join(letter if letter.isprintable() else "?" for letter in name)

@@ -1,0 +1,72 @@
+"""Where each row came from, and the file of those that were rejected."""
+
+import csv
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from graphevent.errors import InputError
+from graphevent.readers.report import SourceReport
+
+# Every row carries these two columns until it is staged: an index of Ledger.origins, and its place there.
+PLACE = ("origin", "row")
+_CONTENT_SHOWN = 10_000
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str
+    # What `row` counts: "line", "row" or "record".
+    unit: str
+    report: SourceReport
+
+
+class Ledger:
+    def __init__(self, path: Path, stack: ExitStack) -> None:
+        self.origins: list[Origin] = []
+        self._path, self._stack = path, stack
+        self._writer: Any = None
+        self._first_reason: dict[int, str] = {}
+
+    @property
+    def rejects(self) -> Path | None:
+        return self._path if self._writer else None
+
+    def place(self, origin: int, row: int) -> str:
+        return f"{self.origins[origin].name}, {self.origins[origin].unit} {row}"
+
+    def reject(self, origin: int, row: int, reason: str, content: str) -> None:
+        if self._writer is None:
+            file = self._stack.enter_context(
+                self._path.open("w", encoding="utf-8", errors="replace", newline="")
+            )
+            self._writer = csv.writer(file)
+            self._writer.writerow(["source", "place", "reason", "content"])
+        source = self.origins[origin]
+        place = f"{source.unit} {row}"
+        self._writer.writerow([_inert(source.name), place, reason, _inert(content[:_CONTENT_SHOWN])])
+        source.report.rejected += 1
+        self._first_reason.setdefault(id(source.report), f"{place}: {reason}")
+
+    def reject_all(self, rows: pl.DataFrame) -> None:
+        """Reject rows that have a `reason` column; their other values are kept as JSON."""
+        content = (
+            pl.struct(pl.exclude(*PLACE, "reason")).struct.json_encode().str.replace_all(r"\\u001f", ",")
+        )
+        for rejected in rows.select(*PLACE, "reason", content=content).iter_rows():
+            self.reject(*rejected)
+
+    def refuse_if_mostly_bad(self, report: SourceReport) -> None:
+        if 2 * report.rejected > report.rows - report.not_posts:
+            raise InputError(
+                f"{report.source}: {report.rejected:,} of {report.rows:,} rows cannot be used, so nothing was "
+                f"loaded. The first is {self._first_reason[id(report)]}. Correct the file, or see --map and --format."
+            )
+
+
+def _inert(text: str) -> str:
+    """Keep a spreadsheet from running the text as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

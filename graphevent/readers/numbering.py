@@ -1,0 +1,52 @@
+"""Tables in one folder that each number their own rows. No --prefix could keep them apart, so their names do."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from graphevent.readers.ledger import Ledger
+from graphevent.readers.spool import Spool
+from graphevent.tables import ARRIVAL
+
+_ROW_NUMBER = r"^[0-9]{1,8}$"
+
+
+def kept_apart(documents: Spool, names: Mapping[int, str], ledger: Ledger, scratch: Path) -> Spool:
+    """`names` has the origins that are tables found in a folder. The first keeps its ids as they are."""
+    prefixes = {origin: f"{names[origin]}:" for origin in _numbered_apart(documents, names, scratch)}
+    if not prefixes:
+        return documents
+    for origin, prefix in prefixes.items():
+        ledger.origins[origin].report.notes.append(
+            f"Another table in the folder uses the same numbers for other posts, so these ids start with {prefix}"
+        )
+    renamed, start = Spool(scratch), pl.col("origin").replace_strict(prefixes, default="")
+    for rows in documents.drain():
+        renamed.add(
+            rows.with_columns((start + pl.col(field)).alias(field) for field in ("id", "parent", "root"))
+        )
+    return renamed
+
+
+def _numbered_apart(documents: Spool, names: Mapping[int, str], scratch: Path) -> list[int]:
+    """The tables that share several ids with earlier ones, and not one post."""
+    numbered = Spool(scratch)
+    for rows in documents:
+        rows = rows.filter(pl.col("origin").is_in(list(names)) & pl.col("id").str.contains(_ROW_NUMBER))
+        numbered.add(rows.select("id", "origin", time=ARRIVAL))
+    clashes: Counter[int] = Counter()
+    overlapping: set[int] = set()
+    for bucket in numbered.by_id(numbered.pieces_needed):
+        if bucket is not None:
+            later = bucket.unique().filter(pl.col("origin") > pl.col("origin").min().over("id"))
+            clashes.update(dict(later["origin"].value_counts().iter_rows()))
+            overlapping.update(
+                bucket.filter(pl.col("origin").n_unique().over("id", "time") > 1)["origin"].unique()
+            )
+    return (
+        []
+        if overlapping & clashes.keys()
+        else sorted(origin for origin, count in clashes.items() if count > 1)
+    )

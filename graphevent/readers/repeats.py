@@ -1,0 +1,109 @@
+"""Rows that share an id: one post met twice is merged, and two different posts never are."""
+
+import polars as pl
+
+from graphevent.errors import InputError
+from graphevent.readers.ledger import PLACE, Ledger
+from graphevent.readers.values import ids
+from graphevent.readers.values.cells import shown
+
+# A time taken from a tweet's id can be a few seconds from the one that the API states.
+_TWEET_TOLERANCE_MS, _TOLERANCE_MS = 5000, 999
+
+
+def one_row_an_id(rows: pl.DataFrame, ledger: Ledger, rounded: set[int]) -> pl.DataFrame:
+    """`rows` holds every row of its ids, and `rounded` the origins whose ids look rounded.
+
+    The result keeps each id's first place in the input. Its values do not depend on the order of `rows`.
+    """
+    if "countable" in rows.columns:
+        rows = _numbered(rows)
+    if rows["id"].n_unique() == rows.height:
+        return rows
+    shares_id = rows["id"].is_duplicated()
+    shared = rows.filter(shares_id).sort(PLACE)
+    clashes = _clashing_ids(shared, "id")
+    _refuse_rounded(shared.filter(pl.col("origin").is_in(rounded)), ledger)
+    if clashes.height:
+        shared = _without_clashes(shared, ledger)
+    for origin, count in (
+        shared.filter(~pl.col("id").is_first_distinct())["origin"].value_counts().iter_rows()
+    ):
+        ledger.origins[origin].report.repeated += count
+    return pl.concat([rows.filter(~shares_id), _merged(shared)])
+
+
+def _numbered(comments: pl.DataFrame) -> pl.DataFrame:
+    if not comments["countable"].any():
+        return comments.drop("countable")
+    number = pl.int_range(pl.len()).over("id", "origin")
+    numbered = pl.when(pl.col("countable") & (number > 0)).then(pl.format("{}-{}", "id", number + 1))
+    return comments.with_columns(id=numbered.otherwise("id")).drop("countable")
+
+
+def _differs(field: str) -> pl.Expr:
+    return pl.col(field).min() != pl.col(field).max()
+
+
+def _times_differ(field: str) -> pl.Expr:
+    tolerance = (
+        pl.when(pl.col("platform").max() == "twitter").then(_TWEET_TOLERANCE_MS).otherwise(_TOLERANCE_MS)
+    )
+    return (pl.col(field).max() - pl.col(field).min()).dt.total_milliseconds() > tolerance
+
+
+def _clashing_ids(rows: pl.DataFrame, *key: str, also: tuple[str, ...] = ()) -> pl.DataFrame:
+    """The keys whose rows disagree, with `what` they disagree on. A missing value agrees with any."""
+    tests = {field: _differs(field) for field in ("platform", "author", *also)}
+    if "created_at" in rows.columns:
+        tests |= {"time": _times_differ("created_at"), "document": _differs("parent")}
+    else:
+        # Owners correct the time taken, so it tells posts apart only where there is no upload time.
+        by_taken = pl.col("uploaded_at").has_nulls() & _times_differ("taken_at")
+        tests["time"] = _times_differ("uploaded_at") | by_taken
+    what = pl.coalesce(pl.when(test).then(pl.lit(name)) for name, test in tests.items())
+    return rows.group_by(key, maintain_order=True).agg(what=what).drop_nulls("what")
+
+
+def _refuse_rounded(rows: pl.DataFrame, ledger: Ledger) -> None:
+    text = ("text",) if "text" in rows.columns else ("title", "description")
+    rows = rows.filter(pl.col("id").str.contains(ids.ROUNDED))
+    for origin, id, _ in _clashing_ids(rows, "origin", "id", also=text).head(1).iter_rows():
+        first, second = rows.filter(origin=origin, id=id)["row"].head(2)
+        raise InputError(
+            f"{ledger.place(origin, first)} and {second}: different rows share the id {id}, because a spreadsheet "
+            f"or a program has rounded the long ids. {ids.HOW_TO_KEEP}"
+        )
+
+
+def _without_clashes(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Within a file nothing tells which row owns the id, so all are rejected. Between files, the load is."""
+    within = _clashing_ids(rows, "origin", "id")
+    cause = pl.when(pl.col("id").str.contains(ids.ROUNDED)).then(pl.lit(", perhaps rounded by a spreadsheet"))
+    reason = pl.format(
+        "a row with another {} has the same id{} (if the file joins two tables, load each with its own --prefix)",
+        "what",
+        cause.otherwise(pl.lit("")),
+    )
+    rejected = rows.join(within, on=["origin", "id"], maintain_order="left")
+    ledger.reject_all(rejected.with_columns(reason=reason).drop("what"))
+    rows = rows.join(within, on=["origin", "id"], how="anti", maintain_order="left")
+    for id, what in _clashing_ids(rows, "id").head(1).iter_rows():
+        places = rows.filter(id=id).unique("origin", keep="first", maintain_order=True).select(PLACE)
+        raise InputError(
+            f"The id {shown(id)} is in {ledger.place(*places.row(0))} and, with another {what}, in "
+            f"{ledger.place(*places.row(-1))}. Load the files separately, each with its own --prefix."
+        )
+    return rows
+
+
+def _merged(rows: pl.DataFrame) -> pl.DataFrame:
+    """The fullest copy of each post, with its gaps filled from the others."""
+    fields = [name for name in rows.columns if name not in ("id", *PLACE)]
+    text = pl.col("text" if "text" in fields else "description")
+    values = [pl.col(name).list.join(",") if name == "tags" else pl.col(name) for name in fields]
+    filled = pl.sum_horizontal(pl.col(fields).is_not_null())
+    best_first = rows.sort(text.str.len_bytes(), filled, *values, descending=True, nulls_last=True)
+    best = best_first.group_by("id").agg(pl.col(fields).drop_nulls().first())
+    first_places = rows.select("id", *PLACE).unique("id", keep="first", maintain_order=True)
+    return first_places.join(best, on="id", maintain_order="left").select(rows.columns)

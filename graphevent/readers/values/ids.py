@@ -1,0 +1,53 @@
+"""Ids, which are text; the marks that spreadsheets leave on them; and ids made from content."""
+
+from hashlib import blake2b
+
+import polars as pl
+
+from graphevent.readers.values.cells import LIST_MARK, as_text, rewrite
+from graphevent.readers.values.text import blank_to_null
+
+# A long number that was once held as a float.
+DAMAGED = r"^[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+$|^[0-9][.,][0-9]+[eE][0-9]{2}$|^[0-9]{17,}\.0$"
+LONG = r"^[0-9]{16,}$"
+# Spreadsheets keep 15 digits, and JavaScript 17.
+ROUNDED = r"^[0-9]{15}0+$|^[0-9]{16,17}00$"
+WITH_POINT = r"^[0-9]+\.0$"
+HOW_TO_KEEP = (
+    "Export the data again, and import that column as text if you open it in a spreadsheet or pandas."
+)
+
+_TWITTER_EPOCH_MS = 1288834974657
+# Until November 2010 tweets were numbered in sequence.
+_LAST_SEQUENTIAL_TWEET = 29_700_859_247
+
+
+def tidy(column: pl.Series) -> pl.Series:
+    column = as_text(column)
+    # ="0123" is how exports keep a spreadsheet from reading an id as a number.
+    column = rewrite(
+        column,
+        column.str.contains(r"^[^0-9a-zA-Z]|[^0-9a-zA-Z]$"),
+        lambda ids: ids.str.replace_all(r"^[\s\x00\u{feff}\x1f]+|[\s\x00]+$", "").str.replace(
+            r'^="(.*)"$', "$1"
+        ),
+    )
+    return blank_to_null(column)
+
+
+def tweet_times(ids: pl.Expr) -> pl.Expr:
+    """Epoch milliseconds, where the id is one that holds its time."""
+    number = ids.cast(pl.Int64, strict=False)
+    return pl.when(number > _LAST_SEQUENTIAL_TWEET).then(number // 2**22 + _TWITTER_EPOCH_MS)
+
+
+def from_content(rows: pl.DataFrame) -> pl.Series:
+    """The same id for the same values, in any file and any release: polars' own hash promises neither."""
+    if rows.is_empty():
+        return pl.Series(dtype=pl.String)
+    fields = [
+        as_text(column.to_physical() if column.dtype.is_temporal() else column).fill_null("")
+        for column in rows
+    ]
+    content = pl.select(pl.concat_str(fields, separator=LIST_MARK * 2)).to_series().cast(pl.Binary)
+    return pl.Series([blake2b(row, digest_size=10).hexdigest() for row in content.to_list()], dtype=pl.String)

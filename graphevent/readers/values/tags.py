@@ -1,0 +1,128 @@
+"""Tags: split as the file separates them, with event machine tags taken out as the label."""
+
+from collections import Counter
+
+import polars as pl
+
+from graphevent.readers.values.cells import LIST_MARK, rewrite
+from graphevent.readers.values.text import blank_to_null, plain
+
+SEPARATORS = {",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
+
+# Flickr also gives a machine tag with its punctuation removed.
+_EVENT_TAG = r"""(?i)(upcoming|last\.?fm)(?::event=["']?([0-9a-z]+)["']?|event([0-9]+))"""
+_WRITTEN_LIST = r"(?s)^\s*(?:\[.*\]|\{.*\}|c\(.*\))\s*$"
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+_HASHTAG = r"(?:^|[^\w&/#])[#＃]\w*[^\W\d]\w*"
+_UNTIDY = r"\x1f[\x1f #]| \x1f|[\x1f ]$|[^\x1f-\x7e]"
+
+
+def count_separators(column: pl.Series) -> Counter[str]:
+    """How many values use each separator. Spaces count only where there is no other."""
+    column = column.filter(~column.str.starts_with(LIST_MARK))
+    column = column.filter(~column.str.contains(_WRITTEN_LIST)).str.strip_chars()
+    counts = Counter({mark: int(column.str.contains(mark, literal=True).sum()) for mark in ",;|"})
+    counts[" "] = int(column.str.contains(r"^[^,;|]* [^,;|]*$").sum())
+    return +counts
+
+
+def choose_separator(counts: Counter[str]) -> str:
+    # Among commas a lone tag of two words is common; among spaces a comma is a rare slip.
+    mark = max(",;|", key=lambda mark: counts[mark])
+    return mark if 5 * counts[mark] >= counts[" "] else " "
+
+
+def marked(column: pl.Series, separator: str) -> pl.Series:
+    """Each value as one string, with LIST_MARK before every tag."""
+    column = rewrite(column, column.str.contains(_WRITTEN_LIST), _from_written_list)
+    if separator == " ":
+        loose = ~column.str.starts_with(LIST_MARK)
+    else:
+        loose = column.str.contains(r"^\s*#[^\s,;|]+(?:\s+#[^\s,;|]+)+\s*$")
+    column = rewrite(column, loose, _from_words)
+    return rewrite(
+        column,
+        ~column.str.starts_with(LIST_MARK),
+        lambda text: LIST_MARK + text.str.replace_all(separator, LIST_MARK, literal=True),
+    )
+
+
+def _joined(items: pl.Series) -> pl.Series:
+    return LIST_MARK + items.list.join(LIST_MARK)
+
+
+def _from_words(column: pl.Series) -> pl.Series:
+    return _joined(column.str.extract_all(r'"[^"]+"|[^\s,"]+')).str.replace_all('"', "", literal=True)
+
+
+def _from_written_list(column: pl.Series) -> pl.Series:
+    """A list as JSON, Python, NumPy, R or PostgreSQL prints it, of strings or of hashtag objects."""
+    inner = column.str.strip_chars().str.replace(r"(?s)^c?.(.*).$", "$1")
+    inner = rewrite(
+        inner,
+        inner.str.starts_with("{"),
+        lambda text: (
+            text.str.extract_all(rf"""["'](?:text|tag|name)["']: ?(?:{_QUOTED})""")
+            .list.eval(pl.element().str.replace(r"^[^:]*:", ""))
+            .list.join(",")
+        ),
+    )
+    items = inner.str.extract_all(rf"""{_QUOTED}|[^,\s][^,]*""")
+    text = _joined(items.list.eval(pl.element().str.replace(r"""(?s)^["'](.*)["']$""", "$1")))
+    return rewrite(text, text.str.contains("\\", literal=True), _without_escapes)
+
+
+def _without_escapes(column: pl.Series) -> pl.Series:
+    escapes = column.str.extract_all(r"(?:\\u[0-9a-fA-F]{4})+|\\.").explode().drop_nulls().unique().to_list()
+    letters = [
+        bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be", "replace")
+        if len(escape) > 2
+        else escape[1]
+        for escape in escapes
+    ]
+    longest_first = sorted(zip(escapes, letters, strict=True), key=lambda pair: -len(pair[0]))
+    return column.str.replace_many(dict(longest_first), leftmost=True) if escapes else column
+
+
+def hashtags(text: pl.Series) -> pl.Series:
+    """The hashtags in each text, marked."""
+    return rewrite(
+        text.set(~text.str.contains("[#＃]").fill_null(False), None),
+        text.str.contains("[#＃]"),
+        lambda text: _joined(
+            text.str.replace_all(r"https?://\S+", " ")
+            .str.extract_all(_HASHTAG)
+            .list.eval(pl.element().str.replace(r"^[^#＃]?[#＃]+", ""))
+        ),
+    )
+
+
+def split(column: pl.Series) -> pl.Series:
+    """Marked strings -> lists of tidy tags; null where there are none."""
+    column = rewrite(column, column.str.contains(_UNTIDY), _tidied)
+    return blank_to_null(column.str.strip_prefix(LIST_MARK)).str.split(LIST_MARK)
+
+
+def _tidied(column: pl.Series) -> pl.Series:
+    # A tab stands in for the mark, which plain() would remove with the other control characters.
+    column = column.str.replace_all(r"\s", " ").str.replace_all(LIST_MARK, "\t", literal=True)
+    column = plain(column).str.replace_all(r"\s*(?:^|\t)[\s#＃]*", LIST_MARK)
+    return column.str.strip_chars_end(LIST_MARK)
+
+
+def take_event_tags(column: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The text without its event machine tags, and the label that they give."""
+    tagged = column.str.contains(_EVENT_TAG).fill_null(False)
+    labels = rewrite(
+        column.set(~tagged, None),
+        tagged,
+        lambda text: (
+            text.str.to_lowercase()
+            .str.extract_all(_EVENT_TAG)
+            .list.eval(
+                pl.element().str.replace(_EVENT_TAG, "${1}:event=${2}${3}").str.replace(".", "", literal=True)
+            )
+            .list.max()
+        ),
+    )
+    return rewrite(column, tagged, lambda text: text.str.replace_all(_EVENT_TAG, "")), labels

@@ -1,0 +1,53 @@
+"""Titles, descriptions and comments as plain, tidy text."""
+
+import enum
+import html
+
+import polars as pl
+
+from graphevent.readers.values.cells import rewrite
+
+
+class Markup(enum.Enum):
+    PLAIN = enum.auto()
+    # Entities such as &amp;, and no tags.
+    ESCAPED = enum.auto()
+    # Entities, and tags wherever a value has a link, a break or a closing tag: "a <b" is not markup.
+    HTML = enum.auto()
+
+
+_IS_HTML = r"(?i)<(?:a\s+[^<>]*href|img\s+[^<>]*src|br\s*/?>|p>|/(?:a|p|b|i|u|em|strong|span|div|li|blockquote|h\d)>)"
+_BREAK = r"(?i)<br\s*/?>|</?(?:p|div|li|ul|ol|tr|td|blockquote|pre|h\d)(?:\s[^<>]*)?>"
+_HIDDEN = r"(?is)<script\b[^<>]*>[^<]*</script>|<style\b[^<>]*>[^<]*</style>|<!--[^<>]*-->"
+_TAG = r"""</?[a-zA-Z][\w:-]*(?:\s(?:[^<>"]|"[^"<]*")*|\s[^<>]*)?/?>"""
+_ENTITY = r"&#?[a-zA-Z0-9]{1,32};"
+_CONTROL = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u{feff}]"
+_UNUSUAL = r"[^\n\x20-\x7e]"
+
+
+def plain(column: pl.Series, markup: Markup = Markup.PLAIN) -> pl.Series:
+    if markup is Markup.HTML:
+        column = rewrite(column, column.str.contains(_IS_HTML), _without_tags)
+    if markup is not Markup.PLAIN:
+        column = rewrite(column, column.str.contains(_ENTITY), _unescaped)
+    return blank_to_null(rewrite(column, column.str.contains(_UNUSUAL), _tidied).str.strip_chars())
+
+
+def blank_to_null(column: pl.Series) -> pl.Series:
+    return column.set(column == "", None)
+
+
+def _without_tags(column: pl.Series) -> pl.Series:
+    # Linear in the text however tags nest, and vectorised, neither of which holds for a parser of pages.
+    column = column.str.replace_all(_HIDDEN, "").str.replace_all(_BREAK, "\n").str.replace_all(_TAG, "")
+    return column.str.replace_all(r"\n\s*\n", "\n")
+
+
+def _unescaped(column: pl.Series) -> pl.Series:
+    entities = column.str.extract_all(_ENTITY).explode().unique().to_list()
+    return column.str.replace_many(entities, [html.unescape(entity) for entity in entities])
+
+
+def _tidied(column: pl.Series) -> pl.Series:
+    column = column.str.replace_all(r"\r\n?", "\n").str.replace_all(r"[\u{a0}\x0b\x0c\x1f]", " ")
+    return column.str.replace_all(_CONTROL, "").str.normalize("NFC")
