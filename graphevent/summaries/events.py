@@ -1,53 +1,84 @@
-"""Events described from their clusters' digests and profiles, with no text reread."""
+"""Events described from their clusters' digests and profiles, with no document reread."""
 
 from collections.abc import Sequence
 
-import msgspec
 import numpy as np
 import polars as pl
 
 from graphevent.clustering.profiles import Profiles
+from graphevent.summaries import names
+from graphevent.summaries.digests import unpack_digests
+from graphevent.summaries.extents import event_points, event_times
+from graphevent.summaries.phrases import find_phrases
+from graphevent.summaries.places import nearest_towns
+from graphevent.summaries.ranking import rank_events
+from graphevent.summaries.samples import sample_events
+from graphevent.summaries.wording import read_words, tidy
 from graphevent.tables import TIME
+
+DESCRIPTIONS = pl.Schema(
+    {
+        "name": pl.String(),
+        "keywords": pl.List(pl.String),
+        "start": TIME,
+        "end": TIME,
+        "latitude": pl.Float64(),
+        "longitude": pl.Float64(),
+        "place": pl.String(),
+        "documents": pl.Int64(),
+        "authors": pl.Int64(),
+        "representatives": pl.List(pl.String),
+        "kind": pl.String(),
+        "score": pl.Float64(),
+    }
+)
 
 
 def describe_events(
     event_of: np.ndarray, digests: Sequence[bytes], profiles: Profiles, author_counts: np.ndarray
 ) -> pl.DataFrame:
-    """One row for each event, in the order of their numbers. `profiles` are unpacked, one for each cluster."""
-    ids, texts = zip(*map(msgspec.msgpack.decode, digests), strict=True)
-    moments = profiles.facts["moment"] * 3_600_000
-    clusters = pl.DataFrame(
+    """One row of DESCRIPTIONS for each event, in the order of their numbers.
+
+    `event_of`, `digests` and the unpacked `profiles` have one entry for each cluster.
+    """
+    if not len(digests):
+        return DESCRIPTIONS.to_frame()
+    event_of = np.asarray(event_of, np.int64)
+    unpacked = unpack_digests(digests)
+    sample = sample_events(event_of, unpacked)
+    documents = np.bincount(event_of, profiles.facts["documents"])
+    people = author_counts + np.bincount(event_of, unpacked.headers["nameless"])
+    times = event_times(sample, event_of, unpacked.headers["ends"])
+    latitude, longitude = event_points(sample)
+
+    fields = tidy(sample.texts)
+    wording, text = read_words(fields)
+    words, phrases = find_phrases(sample, wording, times.in_peak, event_of, profiles)
+    representatives, foremost = names.representatives(sample, words, wording)
+    events = pl.DataFrame(
         {
-            "event": event_of,
-            "id": ids,
-            "text": texts,
-            "start": moments[:, 0].astype(np.int64),
-            "end": moments[:, 2].astype(np.int64),
-            "documents": profiles.facts["documents"].astype(np.int64),
-        }
-    )
-    events = clusters.group_by("event").agg(
-        name=pl.col("text").first(),
-        start=pl.col("start").min().cast(TIME),
-        end=pl.col("end").max().cast(TIME),
-        documents=pl.col("documents").sum(),
-        representatives=pl.col("id").head(5),
-    )
-    return (
-        events.sort("event")
-        .with_columns(authors=pl.Series(author_counts, dtype=pl.Int64))
-        .select(
-            "name",
-            pl.col("name").str.split(" ").list.head(5).alias("keywords"),
-            "start",
-            "end",
-            pl.lit(None, pl.Float64).alias("latitude"),
-            pl.lit(None, pl.Float64).alias("longitude"),
-            pl.lit(None, pl.String).alias("place"),
-            "documents",
-            "authors",
-            "representatives",
-            kind=pl.when(pl.col("authors") == 1).then(pl.lit("album")).otherwise(pl.lit("event")),
-            score=pl.col("authors").cast(pl.Float64),
-        )
-    )
+            "shared_name": names.shared_names(sample, words, phrases, wording, text),
+            "own_name": names.own_names(fields[foremost]),
+            "is_lone": np.diff(sample.offsets) == 1,
+            "keywords": names.keywords(words, phrases, wording, text),
+            "start": _milliseconds(times.start),
+            "end": _milliseconds(times.end),
+            "latitude": latitude,
+            "longitude": longitude,
+            "documents": documents,
+            "authors": author_counts,
+            "representatives": representatives,
+        },
+        nan_to_null=True,
+    ).hstack([*nearest_towns(latitude, longitude), *rank_events(sample, phrases, times, people, documents)])
+    return events.with_columns(name=_name()).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
+
+
+def _milliseconds(hours: np.ndarray) -> np.ndarray:
+    return np.round(hours * 3_600_000).astype(np.int64)
+
+
+def _name() -> pl.Expr:
+    day = pl.col("start").cast(TIME).dt.strftime("%-d %B %Y")
+    wordless = pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", ")
+    return pl.coalesce(pl.when(~pl.col("is_lone")).then("shared_name"), "own_name", wordless)

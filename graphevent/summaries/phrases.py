@@ -1,0 +1,162 @@
+"""The phrases that could name each event, as its documents wrote them, and how well each would."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphevent.clustering.profiles import Profiles
+from graphevent.clustering.tokens import HASH_BASE
+from graphevent.kernels import kernel
+from graphevent.summaries.samples import Sample
+from graphevent.summaries.wording import BREAK, DESCRIPTION, GLUED, RUN_ON, SPACE, TITLE, Wording
+from graphevent.summaries.words import Tally, event_terms, tally, weak_words
+
+MAX_CHARACTERS = 60
+_MAX_WORDS = 12
+# Up to this length a phrase of a title counts though its words are rare, since others may have written it as one tag.
+_COMPOUND_WORDS = 4
+
+
+class Words(NamedTuple):
+    """One entry for each word of the Wording."""
+
+    offsets: np.ndarray  # where each event's start
+    key: np.ndarray
+    share: np.ndarray  # of the event's speakers
+    is_shared: np.ndarray
+    is_weak: np.ndarray
+    worth: np.ndarray  # nothing for a weak word
+
+
+class Phrases(NamedTuple):
+    """One entry for each use of a phrase."""
+
+    offsets: np.ndarray  # where each event's start
+    first: np.ndarray  # its words, inclusive
+    last: np.ndarray
+    is_word: np.ndarray  # written without a space
+    uses: Tally
+    share: np.ndarray
+    appeal: np.ndarray  # what its popularity and form multiply the worth of its words by
+
+
+def find_phrases(
+    sample: Sample, wording: Wording, in_peak: np.ndarray, event_of: np.ndarray, profiles: Profiles
+) -> tuple[Words, Phrases]:
+    terms = event_terms(event_of, profiles.terms)
+    # People vote on a shared event's name. With one voice, its excerpts do.
+    opens = sample.leads | (sample.voices == 1)[sample.event]
+    speaker_of, speakers = np.cumsum(opens), np.bincount(sample.event, opens)
+    excerpt = wording.tokens.row // 3
+    speaker, peak, crowd = speaker_of[excerpt], in_peak[excerpt], speakers[sample.event][excerpt]
+
+    offsets = np.searchsorted(excerpt, sample.offsets)
+    counted = tally(offsets, wording.tokens.stem, speaker, peak, terms)
+    share, is_shared = counted.speakers / crowd, counted.speakers > 1
+    is_weak = weak_words(wording, offsets, counted, share)
+    worth = counted.worth * np.select([is_weak, wording.is_number], [0, 0.2], 1)
+    words = Words(offsets, counted.key, share, is_shared, is_weak, worth)
+
+    # A number that nobody repeats is a counter, as in "Parade 17", and parts phrases as punctuation does.
+    counter = wording.is_number & ~is_shared
+    joint = wording.joint.copy()
+    joint[(np.append(counter, False) | np.append(False, counter)) & (joint == SPACE)] = BREAK
+    wording = wording._replace(joint=joint)
+    first, last, stem, spaces = _list_phrases(wording, words, counter, crowd > 1)
+
+    phrase_offsets = np.searchsorted(first, offsets)
+    uses = tally(phrase_offsets, stem, speaker[first], peak[first], terms)
+    has_title = (sample.texts["title"] != "").to_numpy(writable=True)
+    audience = crowd[first]
+    appeal = _forms(wording, is_weak, has_title, first, last) * np.sqrt((uses.speakers - 0.6) / audience)
+    return words, Phrases(phrase_offsets, first, last, spaces == 0, uses, uses.speakers / audience, appeal)
+
+
+def _list_phrases(wording: Wording, words: Words, counter: np.ndarray, has_company: np.ndarray) -> np.ndarray:
+    room = 2 * len(counter)
+    while True:
+        found = np.empty((4, room), np.int64)
+        count = _fill(wording, words, counter, has_company, found)
+        if count <= room:
+            return found[:, :count]
+        room = count
+
+
+@kernel
+def _fill(
+    wording: Wording, words: Words, counter: np.ndarray, has_company: np.ndarray, found: np.ndarray
+) -> int:
+    """List each phrase's first and last word, stem and spaces while there is room. Returns how many exist."""
+    tokens, joint = wording.tokens, wording.joint
+    count = 0
+    for first in range(len(counter)):
+        in_title = tokens.row[first] % 3 == TITLE
+        opens_title = in_title and joint[first] == BREAK
+        loose_start = words.is_weak[first] and joint[first + 1] != GLUED
+        if joint[first] == GLUED or (loose_start and not opens_title):
+            continue
+        spelling = spaces = content = 0
+        is_shared = True
+        for last in range(first, len(counter)):
+            if last > first and joint[last] != GLUED:
+                spaces += 1
+                if joint[last] == BREAK or not has_company[first]:
+                    break
+            if (
+                counter[last]
+                or tokens.end[last] - tokens.start[first] > MAX_CHARACTERS
+                or spaces == _MAX_WORDS
+            ):
+                break
+            is_shared &= words.is_shared[last]
+            if spaces and not (is_shared or in_title):
+                break
+            # The hash of the words run together, so that "Zombie Walk" and `zombiewalk` are one phrase.
+            for _ in range(tokens.end[last] - tokens.start[last] - 1):
+                spelling *= HASH_BASE
+            is_plural = tokens.stem[last] != tokens.word[last]
+            stem = (spelling if is_plural else spelling * HASH_BASE) + tokens.stem[last]
+            spelling = spelling * HASH_BASE + tokens.word[last]
+            content += not (words.is_weak[last] or wording.is_number[last])
+
+            is_heading = opens_title and joint[last + 1] == BREAK
+            loose_end = words.is_weak[last] and joint[last] != GLUED
+            is_tidy = not (loose_start or loose_end) and (is_shared or spaces < _COMPOUND_WORDS)
+            if content and joint[last + 1] != GLUED and (is_heading or is_tidy):
+                if count < found.shape[1]:
+                    found[0, count], found[1, count], found[2, count], found[3, count] = (
+                        first,
+                        last,
+                        stem,
+                        spaces,
+                    )
+                count += 1
+    return count
+
+
+@kernel
+def _forms(
+    wording: Wording, is_weak: np.ndarray, has_title: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
+) -> np.ndarray:
+    """How well each use reads as a name: best a whole title of a few words, with capitals as in print."""
+    tokens, joint = wording.tokens, wording.joint
+    forms = np.empty(len(firsts))
+    for use in range(len(firsts)):
+        first, last = firsts[use], lasts[use]
+        field, is_whole = tokens.row[first] % 3, joint[first] == BREAK and joint[last + 1] == BREAK
+        form = 1 / (1 + ((tokens.end[last] - tokens.start[first]) / 45) ** 2)
+        if field == TITLE:
+            form *= 1.5 if is_whole else 1.2
+        elif field == DESCRIPTION:
+            # Under a title, a description is often its author's boilerplate.
+            form *= 0.6 if has_title[tokens.row[first] // 3] else 1.05
+        written = parts = printed = 0
+        for word in range(first, last + 1):
+            parts += 1
+            written += word == first or joint[word] != GLUED
+            wants_capital = word == first or not is_weak[word]
+            printed += wording.is_capital[word] == wants_capital and not wording.is_shouted[word]
+            form *= 0.7 if wording.is_shouted[word] else 0.95 if wording.is_hashtag[word] else 1.0
+        form *= (1 + 0.2 * printed / parts) * (0.65 if written == 1 else 1.0) * (written / parts) ** 0.3
+        forms[use] = form * 0.85 ** ((joint[first] == RUN_ON) + (joint[last + 1] == RUN_ON))
+    return forms

@@ -1,0 +1,118 @@
+"""Excerpts made ready for naming: clutter removed, cut into words, and the joints between words marked."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import stopwordsiso
+
+from graphevent.clustering.tokens import Tokens, tokenize
+from graphevent.kernels import kernel
+
+TITLE, TAGS, DESCRIPTION = range(3)
+# What parts a word from the one before: nothing ("PrayFor", "l'Opéra"), nothing in a script that has no
+# spaces, a space, or punctuation, which no phrase crosses.
+GLUED, RUN_ON, SPACE, BREAK = range(4)
+BLANK = "¦"  # stands where clutter was
+
+_CAMERA_PREFIX = "c?img|dsc|dcp|dji|pict?|pxl|gopr|mvi|vid|image|photo|foto|picture|scan"
+_NOT_A_YEAR = r"(?:[03-9][0-9]{3}|1[0-8][0-9]{2}|2[1-9][0-9]{2})"
+_FILE_NAME = "|".join(
+    (
+        rf"(?i-u:\b_?(?:{_CAMERA_PREFIX})[a-z]?[ _-]?[0-9]\w*)",
+        r"(?-u:\b[A-Za-z_]{0,4}_[0-9]{3}\w*|\b[A-Za-z_]{0,5}[0-9]{5}\w*)",
+        rf"(?-u:\b[A-Z_][A-Z0-9_]{{3}}{_NOT_A_YEAR}\w*)",
+        r"(?i-u:\.(?:jpe?g|png|heic|tiff?|gif|dng|nef|cr[23]|mov|mp4)\b|^(?:untitled|image|photo)$)",
+        r"[A-Z]+ DIGITAL CAMERA|SONY DSC",
+    )
+)
+_MACHINE_TAG = r"[^,]*:[^,]*=[^,]*"
+_MARKUP = r"</?[a-zA-Z][^<>]*(?:>|$)"
+_CLUTTER = "|".join(
+    (
+        r"https?(?::[!-~]*|$)|[A-Za-z]*…$",  # links, and words cut short
+        r"(?-u:\b(?:RT|MT|via) )?@[A-Za-z0-9_.]*[A-Za-z0-9_]",
+        r"[\p{Cc}\u{202A}-\u{202E}\u{2066}-\u{2069}]|\\n",  # these would steer a terminal, or reverse text
+    )
+)
+_ENTITIES = {"&amp;": "&", "&quot;": '"', "&#39;": "'", "&lt;": "<", "&gt;": ">", "&nbsp;": " ", "_": " "}
+
+
+class Wording(NamedTuple):
+    """One entry for each word of every excerpt. A token's row is three times its excerpt, plus its field."""
+
+    tokens: Tokens
+    joint: np.ndarray  # one longer, and ends in a BREAK
+    is_number: np.ndarray
+    is_capital: np.ndarray
+    is_shouted: np.ndarray
+    is_hashtag: np.ndarray
+    stop_languages: np.ndarray  # a bit for each language that counts it a stop word
+    points: np.ndarray  # the characters of the text that the tokens' spans refer to
+
+
+def tidy(texts: pl.DataFrame) -> pl.DataFrame:
+    fields = texts.select(
+        pl.col("title").str.replace_all(_FILE_NAME, BLANK),
+        pl.col("tags").str.replace_all(_MACHINE_TAG, "").str.replace_all(_FILE_NAME, BLANK),
+        pl.col("description").str.replace_all(_MARKUP, BLANK).str.replace_all(_FILE_NAME, BLANK),
+    )
+    return fields.select(pl.all().str.replace_all(_CLUTTER, BLANK).str.replace_many(_ENTITIES))
+
+
+def read_words(fields: pl.DataFrame) -> tuple[Wording, str]:
+    """The words of tidied excerpts, and the text that their spans refer to."""
+    interleaved = np.arange(3 * len(fields)).reshape(3, -1).T.ravel()
+    tokens, text = tokenize(pl.concat(fields.get_columns()).gather(interleaved))
+    points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    initial, final = points[tokens.start], points[tokens.end - 1]
+    present = np.flatnonzero(np.bincount(np.concatenate([initial, final]))).tolist()
+    digit, upper = np.zeros((2, max(present, default=0) + 1), np.bool_)
+    digit[present] = [chr(point).isdecimal() for point in present]
+    upper[present] = [chr(point).isupper() for point in present]
+    stop_words = _stop_words()
+    languages = pl.Series(tokens.word).replace_strict(*stop_words, default=0).to_numpy(writable=True)
+    shouted = upper[final] & (tokens.end - tokens.start > 4)
+    joint, hashtag = _joints(tokens, points), points[tokens.start - 1] == _HASH
+    return Wording(tokens, joint, digit[initial], upper[initial], shouted, hashtag, languages, points), text
+
+
+@cache
+def _stop_words() -> pl.DataFrame:
+    """Each stop word's hash, and its languages as bits. English is the lowest."""
+    languages = ["en", *sorted(stopwordsiso.langs() - {"en"})][:63]
+    pairs = [(word, 1 << bit) for bit, code in enumerate(languages) for word in stopwordsiso.stopwords(code)]
+    words, bits = zip(*pairs, strict=True)
+    tokens, _ = tokenize(pl.Series(words))
+    single = np.bincount(tokens.row)[tokens.row] == 1
+    found = pl.DataFrame({"word": tokens.word[single], "bits": np.array(bits)[tokens.row[single]]})
+    return found.group_by("word").agg(pl.col("bits").bitwise_or())
+
+
+_SPACE, _HASH, _AMPERSAND, _STOP = map(ord, " #&.")
+_INSIDE_WORDS = tuple(map(ord, "'’-"))
+
+
+@kernel
+def _joints(tokens: Tokens, points: np.ndarray) -> np.ndarray:
+    joint = np.full(len(tokens.row) + 1, BREAK, np.int8)
+    in_hashtag = False
+    for token in range(len(tokens.row)):
+        start, after = tokens.start[token], tokens.end[token - 1]
+        gap, mark, is_hashtag = start - after, points[after], points[start - 1] == _HASH
+        if token == 0 or tokens.row[token] != tokens.row[token - 1]:
+            pass
+        elif gap < 0:
+            joint[token] = RUN_ON
+        elif gap == 0 or (gap == 1 and mark in _INSIDE_WORDS) or (gap == 1 and mark == _STOP and after - tokens.start[token - 1] == 1):
+            joint[token] = GLUED
+        elif mark == _SPACE and (
+            gap == 1
+            or (gap == 2 and is_hashtag and not in_hashtag)
+            or (gap == 3 and points[after + 1] == _AMPERSAND)
+        ):
+            joint[token] = SPACE
+        if joint[token] >= SPACE:
+            in_hashtag = is_hashtag
+    return joint
