@@ -6,7 +6,10 @@ from graphevent.cli.frame import app, invoke, main
 
 # Each module adds its commands when imported, and --help lists them in this order.
 _MODULES = (
+    "run",
     "load",
+    "stages",
+    "corrections",
     "database",
 )
 for _module in _MODULES:

@@ -1,10 +1,14 @@
 """The public API. Each area's verbs are one small class; `Workspace` joins them."""
 
+from graphevent.workspace.corrections import CorrectionVerbs
 from graphevent.workspace.database import DatabaseVerbs
 from graphevent.workspace.loading import LoadVerbs
+from graphevent.workspace.stages import StageVerbs
 
 
 class Workspace(
+    StageVerbs,
+    CorrectionVerbs,
     LoadVerbs,
     DatabaseVerbs,
 ):

@@ -1,0 +1,6 @@
+// All clusters of the events that $clusters are in.
+UNWIND $clusters AS id
+MATCH (:Cluster {id: id})-[:PART_OF]->(e:Event)
+WITH DISTINCT e
+MATCH (e)<-[:PART_OF]-(c:Cluster)
+RETURN collect(c.id) AS ids

@@ -1,0 +1,3 @@
+// The content of the note $id.
+MATCH (note:Graphevent {id: $id})
+RETURN note.content AS content

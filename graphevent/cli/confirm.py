@@ -1,0 +1,27 @@
+"""Asking before anything is deleted."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from graphevent.cli.frame import progress
+from graphevent.errors import InputError
+from graphevent.pipeline.outcomes import Confirm
+
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Delete without asking.")]
+
+
+def asker(yes: bool) -> Confirm:
+    def ask(what_goes: str) -> None:
+        progress().note(what_goes)
+        if yes:
+            return
+        sys.stderr.write("Go ahead? [y/N] ")
+        sys.stderr.flush()
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            if not sys.stdin.isatty():
+                sys.stderr.write("\n")
+            raise InputError("Nothing was deleted. Answer y, or add --yes, to go ahead.")
+
+    return ask

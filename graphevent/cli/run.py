@@ -1,0 +1,52 @@
+"""The commands `run` and `demo`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from graphevent.cli.frame import command, progress, with_options, workspace
+from graphevent.cli.load import Files, load_options, note_load
+from graphevent.cli.output import show_table
+from graphevent.cli.stages import ModelOption, Scheduler, describe_clustering, describe_merging
+
+if TYPE_CHECKING:
+    from graphevent.pipeline.outcomes import RunSummary
+    from graphevent.workspace import Workspace
+
+_EVENTS_SHOWN = 10
+
+
+def _show(summary: RunSummary, place: Workspace) -> None:
+    from graphevent.cli.explore import show_top_events
+
+    progress().note("\n".join([*describe_clustering(summary.cluster), *describe_merging(summary.merge)]))
+    if place is workspace():
+        show_top_events(_EVENTS_SHOWN)
+    else:
+        show_table(place.events(limit=_EVENTS_SHOWN), ["name", "kind", "start", "documents", "authors"])
+
+
+@command()
+@with_options(load_options, into="options")
+def run(
+    options: dict[str, Any], files: Files = None, model: ModelOption = None, scheduler: Scheduler = None
+) -> None:
+    """Load, cluster and merge, then show the top events.
+
+    Run it again with new files to extend the events.
+    Example: graphevent run photos.csv --comments comments.csv
+    """
+    summary = workspace().run(files or [], model=model, scheduler=scheduler, **options)
+    note_load(summary.load)
+    _show(summary, workspace())
+
+
+@command()
+def demo() -> None:
+    """Find the events in a small synthetic collection.
+
+    It stays in an empty workspace for you to explore, until you load data of your own.
+    Example: graphevent demo
+    """
+    with workspace().demo() as (place, summary):
+        _show(summary, place)

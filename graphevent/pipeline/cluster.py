@@ -1,0 +1,90 @@
+"""Unclustered documents -> Clusters, a window at a time.
+
+The plan of windows is stored before the first is written, so that a rerun cuts the rest at the same places.
+"""
+
+import json
+from concurrent.futures import Executor, as_completed
+from typing import Any
+
+from graphevent.clustering.window import cut_windows
+from graphevent.errors import ModelError, NotReadyError
+from graphevent.pipeline.cluster_window import WindowTask, cluster_window
+from graphevent.pipeline.methods import Chosen, model_in_file, model_in_graph
+from graphevent.pipeline.outcomes import ClusterSummary
+from graphevent.pipeline.repair import repair
+from graphevent.pipeline.reset import finish_reset
+from graphevent.progress import Progress
+from graphevent.store.connection import Row, Store
+from graphevent.store.metadata import read_metadata, unfinished, unfinished_stages
+from graphevent.store.notes import read_note, write_notes
+from graphevent.store.permits import Permit
+from graphevent.store.schema import count_nodes
+from graphevent.store.windows import BEFORE_ALL, window_ends
+
+
+def clustering_model(store: Store, given: Chosen | None) -> Chosen:
+    """The model that made the graph's clusters, which a given one must be; else the given or shipped one."""
+    metadata = read_metadata(store)
+    if "model" not in metadata or metadata.get("resetting") or not count_nodes(store)["Cluster"]:
+        return given or model_in_file(None)
+    if given and given.fingerprint != metadata["model"]:
+        raise ModelError(
+            f"The clusters in the graph were made by another model ({metadata['model']}, not "
+            f"{given.fingerprint}). Drop --model to go on with that one, or start again with "
+            "`graphevent cluster --reset --model MODEL`."
+        )
+    return given or model_in_graph(read_note(store, "model"))
+
+
+def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Progress) -> ClusterSummary:
+    """Run under the caller's writer lock."""
+    if "load" in unfinished_stages(store):
+        raise NotReadyError("The last `graphevent load` was interrupted. Run it again first.")
+    model = clustering_model(store, given)
+    finish_reset(store, progress)
+    if not count_nodes(store)["Document"]:
+        raise NotReadyError("There are no documents to cluster. Start with `graphevent load FILE`.")
+    summary = ClusterSummary(repaired=repair(store, "cluster", progress))
+    before = count_nodes(store)
+    if not before["Unclustered"] and "cluster" not in unfinished_stages(store):
+        return summary
+
+    with (
+        unfinished(store, "cluster"),
+        progress.step("Clustering", before["Unclustered"], "documents") as advance,
+    ):
+        with summary.seconds.spent("reading"):
+            plan = _plan(store, model, before)
+        permit = Permit.issue(store)
+        tasks = [WindowTask(permit, model.method, *window) for window in plan]
+        futures = {executor.submit(cluster_window, task): task for task in tasks}
+        try:
+            for future in as_completed(futures):
+                seconds = future.result()
+                summary.seconds.add(seconds)
+                advance(futures[future].documents if seconds.computing else 0)
+        finally:
+            for future in futures:
+                future.cancel()
+        write_notes(store, {"plan": None})
+    summary.documents, summary.windows = before["Unclustered"], len(plan)
+    summary.clusters = count_nodes(store)["Cluster"] - before["Cluster"]
+    return summary
+
+
+def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
+    """Each window's number, size and bounds. An interrupted plan holds unless the documents have changed."""
+    holdings = [nodes["Document"], nodes["Comment"], model.fingerprint]
+    stored = json.loads(read_note(store, "plan") or "{}")
+    if stored.get("holdings") == holdings:
+        return stored["windows"]
+    sizes = [end - start for start, end in cut_windows(nodes["Unclustered"])]
+    first = read_metadata(store).get("windows", 0)
+    windows: list[Any] = [(first, sum(sizes), None)] if sizes else []
+    if len(sizes) > 1 and model.method.windowed:
+        marks = [BEFORE_ALL, *window_ends(store, sizes)]
+        windows = [(first + place, size, marks[place : place + 2]) for place, size in enumerate(sizes)]
+    notes = {"plan": json.dumps({"holdings": holdings, "windows": windows}), "model": model.text}
+    write_notes(store, notes, windows=first + len(windows), model=model.fingerprint)
+    return windows

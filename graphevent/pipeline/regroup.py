@@ -1,0 +1,153 @@
+"""The one way in which Events change: merges, corrections and repairs all end here.
+
+A change takes many transactions, so it is first written whole, as a journal, in one. Every later step is safe
+to repeat, and a command that finds a journal applies it before it does anything else.
+"""
+
+import io
+import json
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from graphevent.clustering.profiles import unpack
+from graphevent.pipeline.ids import EVENT_ID
+from graphevent.pipeline.outcomes import Seconds
+from graphevent.progress import SILENT, Progress
+from graphevent.store import events
+from graphevent.store.batches import refuse_foreign_links, write_rows, write_until_done
+from graphevent.store.connection import Store
+from graphevent.store.events import EVIDENCE, PLACEMENT
+from graphevent.store.metadata import read_metadata
+from graphevent.store.notes import read_note, write_notes
+from graphevent.summaries.events import describe_events
+
+_LEADS = pl.col("event").is_first_distinct()
+
+
+def settle(members: pl.DataFrame) -> pl.DataFrame:
+    """Give each group of equal `event` the id that its oldest cluster brings, and evidence that fits it.
+
+    The oldest cluster has none. Any other whose partner is not in the event is there by a correction.
+    """
+    members = members.with_columns(event=EVENT_ID.first().over("event"), leader=pl.first("id").over("event"))
+    partners = members.select(partner="id", event="event", with_partner=True)
+    kept = ~_LEADS & pl.col("with_partner").is_not_null()
+    return (
+        members.join(partners, on=["partner", "event"], how="left", maintain_order="left")
+        .with_columns(
+            *(
+                pl.when(kept).then(name).alias(name)
+                for name in EVIDENCE
+                if name not in ("partner", "corrected")
+            ),
+            partner=pl.when(kept).then("partner").when(~_LEADS).then("leader"),
+            corrected=pl.when(kept).then("corrected").when(~_LEADS).then(True),
+        )
+        .drop("leader", "with_partner")
+    )
+
+
+def hand_over(members: pl.DataFrame, leaving: pl.Expr) -> pl.DataFrame:
+    """The members that stay. An event keeps its id and its given name when their bearer leaves."""
+    name = pl.col("given_name").drop_nulls().first().over("event")
+    return (
+        members.with_columns(
+            name=name, loses_name=(leaving & pl.col("given_name").is_not_null()).any().over("event")
+        )
+        .filter(~leaving)
+        .with_columns(
+            inherited=pl.when(_LEADS & (pl.col("event") != EVENT_ID)).then("event").otherwise("inherited"),
+            given_name=pl.when(_LEADS & pl.col("loses_name")).then("name").otherwise("given_name"),
+        )
+        .drop("name", "loses_name")
+    )
+
+
+def regroup(
+    store: Store,
+    command: str,
+    before: pl.DataFrame,
+    after: pl.DataFrame,
+    *,
+    late: list[str] | None = None,
+    stale: list[str] | None = None,
+    progress: Progress = SILENT,
+    seconds: Seconds | None = None,
+    **metadata: Any,
+) -> None:
+    """Make the graph hold `after`, and describe its events anew. Both frames are MEMBERS of whole events.
+
+    Clusters and events that only `before` has are deleted. The comments on the clusters `late` count as seen,
+    and the clusters `stale` as up to date. `metadata` is set with the last write. Until then, readers are
+    told that `command` is rewriting the events.
+    """
+    placements = after.select(*PLACEMENT)
+    moved = placements.join(before.select(*PLACEMENT), on=list(PLACEMENT), how="anti", nulls_equal=True)
+    state = read_metadata(store)
+    journal: dict[str, Any] = {
+        "clusters": after["id"].to_list(),
+        "gone_events": sorted(set(before["event"].drop_nulls()) - set(after["event"])),
+        "gone_clusters": sorted(set(before["id"]) - set(after["id"])),
+        "late": late or [],
+        "stale": stale or [],
+        "metadata": {"rewriting": state.get("rewriting"), **metadata},
+    }
+    refuse_foreign_links(store, events.nodes_of(store, journal["gone_events"], journal["gone_clusters"]))
+    packed = io.BytesIO()
+    moved.write_parquet(packed, metadata={"journal": json.dumps(journal)})
+    rewriting = state.get("rewriting", command)
+    revision = state.get("revision", 0) + 1
+    write_notes(store, {"journal": packed.getvalue()}, journal=True, rewriting=rewriting, revision=revision)
+    _apply(store, journal, moved, after, progress, seconds or Seconds())
+
+
+def finish_regroup(store: Store, progress: Progress = SILENT) -> None:
+    """Apply the journal that an interrupted command left, if any."""
+    if not read_metadata(store).get("journal"):
+        return
+    packed = bytes(read_note(store, "journal"))
+    journal = json.loads(pl.read_parquet_metadata(io.BytesIO(packed))["journal"])
+    moved = pl.read_parquet(packed)
+    after = events.read_members(store, journal["clusters"]).update(moved, on="id", include_nulls=True)
+    _apply(store, journal, moved, after.sort("position"), progress, Seconds())
+
+
+def _apply(
+    store: Store,
+    journal: dict[str, Any],
+    moved: pl.DataFrame,
+    after: pl.DataFrame,
+    progress: Progress,
+    seconds: Seconds,
+) -> None:
+    with progress.step("Writing events", after["event"].n_unique() + moved.height, "rows") as advance:
+        described = _describe(store, after, seconds) if after.height else None
+        with seconds.spent("storing"):
+            if described is not None:
+                events.write_events(store, described, advance)
+            events.write_placements(store, moved, advance)
+            events.delete_by_id(store, journal["gone_events"], journal["gone_clusters"])
+            write_rows(store, "write/clear_stale", journal["stale"])
+            if journal["late"]:
+                write_until_done(store, "write/clear_late", clusters=journal["late"])
+            write_notes(store, {"journal": None}, journal=None, **journal["metadata"])
+
+
+def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataFrame:
+    profiles = unpack(members["profile"].to_list())
+    groups = (
+        members.with_columns(authors=profiles.facts["authors"].astype(np.int64))
+        .group_by("event")
+        .agg("id", pl.first("authors"), pl.col("given_name").drop_nulls().first())
+        .sort("event")
+    )
+    with seconds.spent("reading"):
+        authors = groups["authors"].to_numpy(writable=True)
+        several = groups["id"].list.len() > 1
+        authors[several.to_numpy()] = events.count_authors(store, groups["id"].filter(several).to_list())
+    with seconds.spent("computing"):
+        event_of = members["event"].rank("dense").to_numpy().astype(np.int64) - 1
+        described = describe_events(event_of, members["digest"].to_list(), profiles, authors)
+    return described.with_columns(id=groups["event"], name=pl.coalesce(groups["given_name"], "name"))

@@ -1,0 +1,78 @@
+"""Clusters as members of events, and the events themselves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from graphevent.progress import Advance
+from graphevent.store.batches import Halving, delete_nodes
+from graphevent.store.connection import Store
+from graphevent.store.frames import read_frame, read_one
+
+# The properties of PART_OF. `corrected` marks a cluster that is there by a correction, not by a prediction.
+EVIDENCE: dict[str, Any] = {
+    "probability": pl.Float64,
+    "round": pl.Int64,
+    "partner": pl.String,
+    "comments": pl.Int64,
+    "mutual": pl.Int64,
+    "similarity": pl.Float64,
+    "corrected": pl.Boolean,
+}
+# All that merges and corrections can change about a cluster.
+PLACEMENT: dict[str, Any] = {
+    "id": pl.String,
+    "event": pl.String,
+    **EVIDENCE,
+    "joined": pl.Int64,  # clusters with one number stay in one event
+    "detached": pl.Boolean,
+    "given_name": pl.String,
+    "inherited": pl.String,  # the id of an event that this cluster leads, if not its own
+}
+MEMBERS = PLACEMENT | {
+    "position": pl.Int64,
+    "moment": pl.Int64,
+    "documents": pl.Int64,
+    "profile": pl.Binary,
+    "digest": pl.Binary,
+}
+_TIME_AND_PLACE = ("id", "start", "end", "latitude", "longitude")
+
+
+def read_members(store: Store, clusters: Sequence[str]) -> pl.DataFrame:
+    """MEMBERS, in order of first appearance."""
+    return read_frame(store, "read/members", MEMBERS, "clusters", clusters).sort("position")
+
+
+def with_fellows(store: Store, clusters: Sequence[str]) -> set[str]:
+    """These clusters, and all others of their events."""
+    return {*clusters, *read_one(store, "read/fellow_ids", clusters=clusters)}
+
+
+def count_authors(store: Store, groups: Sequence[Sequence[str]]) -> list[int]:
+    counts: list[int] = []
+    Halving(lambda batch: counts.extend(read_one(store, "read/author_counts", groups=batch)))(groups)
+    return counts
+
+
+def write_events(store: Store, events: pl.DataFrame, advance: Advance | None = None) -> None:
+    """Every column but the place's two becomes a property."""
+    rows = events.with_columns(pl.col("start", "end").dt.epoch("ms")).select(
+        *_TIME_AND_PLACE, others=pl.struct(pl.exclude(_TIME_AND_PLACE))
+    )
+    Halving(lambda batch: store.write("write/events", rows=batch.rows()))(rows, advance)
+
+
+def write_placements(store: Store, members: pl.DataFrame, advance: Advance | None = None) -> None:
+    Halving(lambda batch: store.write("write/placements", rows=batch.rows()))(
+        members.select(*PLACEMENT), advance
+    )
+
+
+def nodes_of(store: Store, events: Sequence[str], clusters: Sequence[str]) -> list[str]:
+    return read_one(store, "read/nodes_by_id", events=events, clusters=clusters) if events or clusters else []
+
+
+def delete_by_id(store: Store, events: Sequence[str], clusters: Sequence[str]) -> None:
+    delete_nodes(store, nodes_of(store, events, clusters))

@@ -1,0 +1,65 @@
+"""The verbs `join`, `detach`, `rename` and `forget`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from graphevent.pipeline.outcomes import Confirm, Forgotten
+from graphevent.workspace.base import WorkspaceBase
+
+
+class CorrectionVerbs(WorkspaceBase):
+    def join(self, one: str, other: str) -> str:
+        """Make two events one, whatever later merges predict. Returns the id that stays, which is the older.
+
+        Example:
+            workspace.join("e3f9a1c2b4d5e", "e77b0c9d1e2f3")
+        """
+        from graphevent.pipeline.corrections import join
+
+        with self.writing("join") as store:
+            return join(store, one, other)
+
+    def detach(self, cluster: str) -> str:
+        """Make a cluster an event of its own, which only `join` changes. Returns that event's id.
+
+        Example:
+            workspace.detach("c77b0c9d1e2f3")
+        """
+        from graphevent.pipeline.corrections import detach
+
+        with self.writing("detach") as store:
+            return detach(store, cluster)
+
+    def rename(self, event: str, name: str) -> str:
+        """Give an event a name that later merges keep; an empty one undoes this. Returns the event's id.
+
+        Example:
+            workspace.rename("e3f9a1c2b4d5e", "Harbour festival")
+        """
+        from graphevent.pipeline.corrections import rename
+
+        with self.writing("rename") as store:
+            return rename(store, event, name)
+
+    def forget(
+        self,
+        *,
+        author: str | Sequence[str] = (),
+        document: str | Sequence[str] = (),
+        confirm: Confirm | None = None,
+    ) -> Forgotten:
+        """Delete authors or posts, the comments on them, and all that clusters and events took from them.
+
+        `confirm` is told how much will go, and may raise to keep it.
+
+        Example:
+            workspace.forget(author="ana")
+        """
+        from graphevent.pipeline.forget import forget
+
+        authors, documents = (
+            [names] if isinstance(names, str) else list(names) for names in (author, document)
+        )
+        with self.writing("forget") as store:
+            return forget(store, authors, documents, confirm, self.progress)

@@ -1,0 +1,174 @@
+"""The verbs `cluster`, `merge`, `run`, `demo`, `evaluate` and `train`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from graphevent.merging.settings import DEFAULT_ROUNDS, MergeSettings
+from graphevent.pipeline.outcomes import ClusterSummary, Confirm, MergeSummary, RunSummary, TrainSummary
+from graphevent.server.folder import is_workspace
+from graphevent.workspace.loading import LoadVerbs
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from graphevent.pipeline.load_summary import LoadSummary
+    from graphevent.pipeline.methods import Chosen
+    from graphevent.progress import Progress
+    from graphevent.readers.options import Input
+    from graphevent.store.connection import Store
+
+ModelFile = str | os.PathLike[str] | None
+
+
+def _given(model: ModelFile) -> Chosen | None:
+    if model is None:
+        return None
+    from graphevent.pipeline.methods import model_in_file
+
+    return model_in_file(model)
+
+
+def _find_events(
+    store: Store, loaded: LoadSummary, given: Chosen | None, executor: Executor, progress: Progress
+) -> RunSummary:
+    from graphevent.pipeline.cluster import cluster
+    from graphevent.pipeline.merge import last_choices, merge
+
+    clustered = cluster(store, given, executor, progress)
+    return RunSummary(loaded, clustered, merge(store, *last_choices(store), executor, progress))
+
+
+class StageVerbs(LoadVerbs):
+    """`scheduler` is a Dask scheduler's address, a `distributed.Client` or an Executor; else threads."""
+
+    def cluster(
+        self,
+        *,
+        model: ModelFile = None,
+        reset: bool = False,
+        confirm: Confirm | None = None,
+        scheduler: Any = None,
+    ) -> ClusterSummary:
+        """Put the documents that are in no cluster into new clusters. Earlier clusters stay as they are.
+
+        The graph remembers its model, and refuses another. `reset` first deletes all clusters, events and
+        corrections; `confirm` is told how many, and may raise to keep them.
+
+        Example:
+            workspace.cluster(model="my-model.json", reset=True)
+        """
+        from graphevent.pipeline.cluster import cluster
+        from graphevent.pipeline.executors import executor_for
+        from graphevent.pipeline.reset import begin_reset
+
+        given = _given(model)
+        with self.writing("cluster") as store, executor_for(scheduler) as executor:
+            if reset:
+                begin_reset(store, confirm)
+            return cluster(store, given, executor, self.progress)
+
+    def merge(
+        self,
+        *,
+        model: ModelFile = None,
+        strategy: str = "fcfs-theta",
+        theta: float | None = None,
+        rounds: int = DEFAULT_ROUNDS,
+        scheduler: Any = None,
+    ) -> MergeSummary:
+        """Put each cluster in an event. The last merge's settings extend the events; others rebuild them.
+
+        The model defaults to the one that made the clusters, and `theta`, the last round's θ, to the model's.
+
+        Example:
+            summary = workspace.merge(theta=0.9)
+            print(summary.new, summary.grew, summary.joined)
+        """
+        from graphevent.pipeline.executors import executor_for
+        from graphevent.pipeline.merge import merge
+
+        settings, given = MergeSettings(strategy, theta, rounds), _given(model)
+        with self.writing("merge") as store, executor_for(scheduler) as executor:
+            return merge(store, given, settings, executor, self.progress)
+
+    def run(
+        self,
+        *sources: Input | Sequence[Input],
+        model: ModelFile = None,
+        scheduler: Any = None,
+        **options: Any,
+    ) -> RunSummary:
+        """`load`, `cluster` and `merge`, which keeps its last settings. `options` are `load`'s.
+
+        Example:
+            summary = workspace.run("monday.csv", comments="comments.csv")
+            print(len(summary.merge.new), "new events")
+        """
+        from graphevent.pipeline.executors import executor_for
+        from graphevent.pipeline.warm_up import warming_up
+
+        with warming_up(self.progress) as await_kernels, executor_for(scheduler) as executor:
+            given = _given(model)
+            if given and (not self.server or is_workspace(self.folder)):
+                from graphevent.pipeline.cluster import clustering_model
+
+                # A model that does not fit is refused before anything is loaded.
+                clustering_model(self.store, given)
+            loaded = self.load(*sources, **options)
+            with self.writing("run") as store:
+                await_kernels()
+                return _find_events(store, loaded, given, executor, self.progress)
+
+    @contextmanager
+    def demo(self) -> Iterator[tuple[Self, RunSummary]]:
+        """Run on a small synthetic collection, and yield the workspace that holds it, with the summary.
+
+        That is this one if it is empty, where the demo stays until the first `load`; else a temporary one.
+
+        Example:
+            with workspace.demo() as (place, summary):
+                print(place.events(limit=5))
+        """
+        from graphevent.pipeline.executors import threads
+        from graphevent.pipeline.warm_up import warming_up
+
+        with ExitStack() as held:
+            await_kernels = held.enter_context(warming_up(self.progress))
+            from graphevent.pipeline.demo import claim_for_demo, load_demo
+
+            place = self
+            with self.writing("demo", create=True) as store:
+                claimed = claim_for_demo(store)
+            if not claimed:
+                self.progress.note("This workspace holds your data, so the demo runs in a temporary one.")
+                place = held.enter_context(self.scratch())
+            with place.writing("demo", create=True) as store, threads() as executor:
+                loaded = load_demo(store, self.progress)
+                await_kernels()
+                summary = _find_events(store, loaded, None, executor, self.progress)
+            yield place, summary
+
+    def evaluate(self) -> dict[str, Any]:
+        """Score the clusters and the events against the labels: nmi, bcubed, precision, recall and count.
+
+        Example:
+            print(workspace.evaluate()["events"]["bcubed"])
+        """
+        from graphevent.pipeline.labelled import evaluate
+
+        return evaluate(self.store)
+
+    def train(self, out: str | os.PathLike[str], *, method: str = "graphevent") -> TrainSummary:
+        """Learn similarity and merging from the labelled documents, into a model file.
+
+        Example:
+            workspace.train("my-model.json")
+        """
+        from graphevent.pipeline.labelled import train
+
+        return train(self.store, Path(out), method, self.progress)
