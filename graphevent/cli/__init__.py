@@ -9,6 +9,10 @@ _MODULES = (
     "run",
     "load",
     "stages",
+    "explore",
+    "explain",
+    "query",
+    "report",
     "corrections",
     "database",
 )

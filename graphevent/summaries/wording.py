@@ -105,7 +105,11 @@ def _joints(tokens: Tokens, points: np.ndarray) -> np.ndarray:
             pass
         elif gap < 0:
             joint[token] = RUN_ON
-        elif gap == 0 or (gap == 1 and mark in _INSIDE_WORDS) or (gap == 1 and mark == _STOP and after - tokens.start[token - 1] == 1):
+        elif (
+            gap == 0
+            or (gap == 1 and mark in _INSIDE_WORDS)
+            or (gap == 1 and mark == _STOP and after - tokens.start[token - 1] == 1)
+        ):
             joint[token] = GLUED
         elif mark == _SPACE and (
             gap == 1

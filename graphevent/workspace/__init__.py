@@ -2,13 +2,17 @@
 
 from graphevent.workspace.corrections import CorrectionVerbs
 from graphevent.workspace.database import DatabaseVerbs
+from graphevent.workspace.exploring import ExploreVerbs
 from graphevent.workspace.loading import LoadVerbs
+from graphevent.workspace.reporting import ReportVerbs
 from graphevent.workspace.stages import StageVerbs
 
 
 class Workspace(
     StageVerbs,
     CorrectionVerbs,
+    ExploreVerbs,
+    ReportVerbs,
     LoadVerbs,
     DatabaseVerbs,
 ):

@@ -1,0 +1,8 @@
+// The best events, for the report.
+MATCH (e:Event)
+WHERE e.score IS NOT NULL
+WITH e ORDER BY e.score DESC, e.id LIMIT $limit
+RETURN e.id AS id, e.name AS name, e.kind AS kind, e.score AS score, e.keywords AS keywords,
+       e.start.epochMillis AS start, e.end.epochMillis AS end, e.place AS place,
+       e.location.latitude AS latitude, e.location.longitude AS longitude,
+       e.documents AS documents, e.authors AS authors, e.representatives AS representatives

@@ -1,0 +1,35 @@
+"""The command `report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from graphevent.cli.frame import command, wants_json, workspace
+from graphevent.cli.output import counted, show_json, show_text
+from graphevent.report.outcome import DEFAULT_EVENTS
+
+
+@command()
+def report(
+    file: Annotated[Path, typer.Argument(metavar="FILE.html", help="The page to write.")],
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", help="List the best N events.")] = DEFAULT_EVENTS,
+) -> None:
+    """Write the events as one web page, with a timeline and a map, that works offline.
+
+    Example: graphevent report lyon.html --title "Lyon in photographs"
+    """
+    written = workspace().report(file, title=title, limit=limit)
+    if wants_json():
+        show_json(written)
+        return
+    show_text(
+        f"Wrote {counted(written.events, 'event')} and {counted(written.documents, 'document')} "
+        f"to {written.file} ({written.bytes / 1e6:.1f} MB)."
+    )
+    if written.documents_left_out:
+        show_text(
+            f"Left out: {counted(written.events_left_out, 'event')} and "
+            f"{counted(written.documents_left_out, 'document')}. `graphevent export` writes them all."
+        )

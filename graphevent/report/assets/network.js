@@ -1,0 +1,90 @@
+// An event's authors in a ring, with those who commented on them around it, each near whom they answered.
+const RING = { width: 520, inner: 92, outer: 160 };
+
+// Authors who comment on each other sit side by side.
+function seating({ authors, links }) {
+  const seated = new Set();
+  const seat = (person) => {
+    if (person >= authors.length || seated.has(person)) return;
+    seated.add(person);
+    for (const [from, to] of links) if (from === person || to === person) seat(from + to - person);
+  };
+  authors.forEach((_, person) => seat(person));
+  return [...seated];
+}
+
+function positions(network) {
+  const { authors, others, links } = network;
+  const angles = [];
+  seating(network).forEach((person, seat) => (angles[person] = ((seat + 0.5) / authors.length) * 2 * Math.PI));
+  const guests = Map.groupBy(others.map((_, other) => authors.length + other), (guest) => links.find(([from]) => from === guest)[1]);
+  for (const [host, around] of guests) {
+    const step = Math.min(0.3, (2 * Math.PI) / authors.length / around.length);
+    around.forEach((guest, place) => (angles[guest] = angles[host] + (place - (around.length - 1) / 2) * step));
+  }
+  const inner = authors.length === 1 ? 0 : authors.length < 5 ? RING.inner * 0.6 : RING.inner + (others.length ? 0 : 30);
+  const outer = authors.length < 5 ? inner + 75 : RING.outer;
+  return angles.map((angle, person) => {
+    const radius = person < authors.length ? inner : outer - (person % 2) * 9;
+    return { x: Math.sin(angle) * radius * 1.5, y: -Math.cos(angle) * radius };
+  });
+}
+
+function networkFigure(event, showAuthor) {
+  const { authors, others, links, pairs } = event.network;
+  if (!authors.length) return [];
+  const at = positions(event.network);
+  const name = (person) => [...authors, ...others][person][0];
+  const curves = links.map(([from, to, comments]) => {
+    const [a, b] = [at[from], at[to]];
+    const pull = from < authors.length ? 0.2 : 0.45;
+    return shape(
+      "path",
+      {
+        d: `M${a.x},${a.y}Q${(a.x + b.x) * pull},${(a.y + b.y) * pull} ${b.x},${b.y}`,
+        class: from < authors.length ? "inside" : undefined,
+        "stroke-width": Math.min(5, Math.sqrt(comments)),
+      },
+      shape("title", {}, `${name(from)} → ${name(to)}: ${counted(comments, "comment")}`),
+    );
+  });
+  const focus = (person) =>
+    curves.forEach((curve, link) => curve.classList.toggle("dim", person >= 0 && !links[link].slice(0, 2).includes(person)));
+  const most = extent(authors.map(([, documents]) => documents))[1];
+  const people = [...authors, ...others].map(([author, documents], person) => {
+    const { x, y } = at[person];
+    const seated = person < authors.length;
+    const radius = seated ? 4 + 7 * Math.sqrt(documents / most) : 3.5;
+    const about = seated ? counted(documents, "document") : documents ? "also posted" : "only commented";
+    const sideways = Math.abs(x) > 45;
+    const label = {
+      x: sideways ? x + Math.sign(x) * (radius + 4) : x,
+      y: sideways ? y + 4 : y < 0 ? y - radius - 5 : y + radius + 13,
+      "text-anchor": sideways ? (x < 0 ? "end" : "start") : "middle",
+    };
+    return shape(
+      "g",
+      {
+        class: documents ? "author" : "visitor",
+        pointerenter: () => focus(person),
+        pointerleave: () => focus(-1),
+        click: () => documents && showAuthor(author),
+      },
+      shape("title", {}, `${author}: ${about}`),
+      shape("circle", { cx: x, cy: y, r: radius }),
+      seated && shape("text", label, clipped(author, sideways || authors.length < 12 ? 16 : 8)),
+    );
+  });
+  const reach = extent(at.map(({ y }) => Math.abs(y)))[1] + 28;
+  const viewBox = `${-RING.width / 2} ${-reach} ${RING.width} ${2 * reach}`;
+  const notes = [
+    authors.length < event.authors && `The busiest ${authors.length} of ${number(event.authors)} authors.`,
+    links.length ? "Lines are comments; hollow dots only commented." : "Nobody else commented on these documents.",
+    links.length < pairs && `The strongest ${links.length} of ${number(pairs)} links are drawn.`,
+  ];
+  return [
+    element("h3", {}, "Who was there"),
+    shape("svg", { class: "network", viewBox, role: "img", "aria-label": "Authors and their comments" }, curves, people),
+    element("p", { class: "note" }, notes.filter(Boolean).join(" ")),
+  ];
+}
