@@ -1,0 +1,9 @@
+// The documents $ids, with their authors and where they were placed.
+UNWIND $ids AS id
+MATCH (d:Document {id: id})
+OPTIONAL MATCH (d)<-[:POSTED]-(a)
+OPTIONAL MATCH (d)-[member:IN_CLUSTER]->(c)
+RETURN id, a.id AS author, d.title AS title, d.description AS description, d.tags AS tags,
+       d.taken_at AS taken_at, d.uploaded_at AS uploaded_at,
+       d.location.latitude AS latitude, d.location.longitude AS longitude, d.url AS url,
+       c.id AS cluster_id, member.score AS score

@@ -1,0 +1,3 @@
+// The event $id.
+MATCH (e:Event {id: $id})
+RETURN e

@@ -1,0 +1,41 @@
+// The $limit best events that pass every filter; a null filter is off. One branch, named by $via, supplies
+// the candidates through its index: 'score' and 'kind' the best $head, the others all that may pass.
+CALL () {
+  MATCH (e:Event)
+  USING INDEX e:Event(score)
+  WHERE $via = 'score' AND e.score IS NOT NULL
+  RETURN e ORDER BY e.score DESC, e.documents DESC, e.id LIMIT $head
+  UNION ALL
+  MATCH (e:Event)
+  USING INDEX e:Event(kind, score)
+  WHERE $via = 'kind' AND e.kind = $kind AND e.score IS NOT NULL
+  RETURN e ORDER BY e.kind DESC, e.score DESC, e.documents DESC, e.id LIMIT $head
+  UNION ALL
+  MATCH (:Author {id: $author})-[:POSTED]->()-[:IN_CLUSTER]->(c)
+  WITH DISTINCT c
+  MATCH (c)-[:PART_OF]->(e)
+  RETURN DISTINCT e
+  UNION ALL
+  MATCH (e:Event)
+  USING INDEX e:Event(location)
+  WHERE $via = 'place' AND point.distance(e.location, point($near)) <= $metres
+  RETURN e
+  UNION ALL
+  MATCH (e:Event)
+  USING INDEX e:Event(start, end)
+  WHERE $via = 'time' AND e.start < coalesce($until, datetime('9999')) AND e.end >= coalesce($since, datetime('0001'))
+  RETURN e
+  UNION ALL
+  MATCH (e:Event)
+  USING INDEX e:Event(documents)
+  WHERE $via = 'size' AND $min_documents <= e.documents <= $max_documents
+  RETURN e
+}
+WITH e
+WHERE $min_documents <= e.documents <= $max_documents
+  AND $min_authors <= e.authors <= $max_authors
+  AND ($kind IS NULL OR e.kind = $kind)
+  AND ($since IS NULL OR e.end >= $since)
+  AND ($until IS NULL OR e.start < $until)
+  AND ($near IS NULL OR point.distance(e.location, point($near)) <= $metres)
+RETURN e ORDER BY e.score DESC, e.documents DESC, e.id LIMIT $limit

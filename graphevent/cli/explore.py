@@ -1,0 +1,211 @@
+"""The commands `events`, `event`, `author` and `search`. They print plain rows, to spare importing polars."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from graphevent.cli.event_views import (
+    Row,
+    day,
+    excerpt,
+    show_events,
+    show_facts,
+    show_heading,
+    show_line,
+    size,
+)
+from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
+from graphevent.cli.output import console, counted, show_json, show_table
+from graphevent.summaries.kinds import KINDS
+
+if TYPE_CHECKING:
+    from graphevent.explore.listing import EventFilter
+    from graphevent.workspace import Workspace
+
+Limit = Annotated[int, typer.Option("--limit", "-n", metavar="N", help="Show at most this many.")]
+
+NO_CLEAR_EVENT = (
+    "No clear event in this collection: nowhere do several people post about the same unusual thing at once."
+)
+_BAR_WIDTH = 40
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, show_default=False)
+
+
+def _filter_options(
+    since: Annotated[
+        str | None, _option("TIME", "Not over before: 2012, 2012-12 or 2012-12-08 (UTC).")
+    ] = None,
+    until: Annotated[
+        str | None, _option("TIME", "Begun by the end of this year, month, day or time.")
+    ] = None,
+    near: Annotated[str | None, _option("PLACE", "Near a town, or LATITUDE,LONGITUDE.")] = None,
+    km: Annotated[float | None, _option("DISTANCE", "How near. [default: 25]")] = None,
+    author: Annotated[str | None, _option("ID", "In which this author posted.")] = None,
+    kind: Annotated[str | None, _option("NAME", f"One of {', '.join(KINDS)}.")] = None,
+    min_documents: Annotated[int | None, _option("N", "With at least this many documents.")] = None,
+    max_documents: Annotated[int | None, _option("N", "With at most this many documents.")] = None,
+    min_authors: Annotated[int | None, _option("N", "With at least this many authors.")] = None,
+    max_authors: Annotated[int | None, _option("N", "With at most this many authors.")] = None,
+) -> Any:
+    from graphevent.explore.listing import EventFilter
+
+    sizes = min_documents, max_documents, min_authors, max_authors
+    return EventFilter(since, until, near, km, author, kind, *sizes)
+
+
+def show_top_events(
+    limit: int = 10, wanted: EventFilter | None = None, place: Workspace | None = None
+) -> None:
+    """Print the best events of `place`, by default the command's workspace, as `run` does last."""
+    from graphevent.explore.listing import EventFilter, is_clear, list_events
+
+    place = place or workspace()
+    with place.reading() as store:
+        found = list_events(store, wanted or EventFilter(), limit)
+    unclear = not wanted and not any(map(is_clear, found))
+    if wants_json():
+        if unclear:
+            progress().note(NO_CLEAR_EVENT)
+        show_json(found)
+        return
+    if unclear:
+        show_line(NO_CLEAR_EVENT + (" These groups come closest:" if found else ""), "bold")
+        show_line()
+    if found:
+        show_events(found)
+        if console().is_terminal and place is workspace():
+            progress().note(f"\nLook closer with: graphevent event {found[0]['id']}")
+    elif wanted:
+        show_line("No event passes these filters.")
+
+
+@command()
+@with_options(_filter_options, into="wanted")
+def events(wanted: Any, limit: Limit = 20) -> None:
+    """List the events, best first.
+
+    Example: graphevent events --near Lyon --since 2012 --min-authors 3
+    """
+    show_top_events(limit, wanted)
+
+
+def note_successor(asked: str, found: str) -> None:
+    if asked != found:
+        progress().note(f"{asked} is part of the event {found}.")
+
+
+@command()
+def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` shows it.")]) -> None:
+    """Show one event: its timeline, its people and some of its documents."""
+    from graphevent.explore.details import event_details
+
+    with workspace().reading() as store:
+        found = event_details(store, id)
+    note_successor(id, found["id"])
+    if wants_json():
+        show_json(found)
+        return
+    start, end = found["start"], found["end"]
+    point = found["latitude"] is not None and f"({found['latitude']:.4f}, {found['longitude']:.4f})"
+    comments = found["comments"] and counted(found["comments"], "comment")
+    last_day = "" if start.date() == end.date() else f"{day(end)} "
+    show_line(found["name"], "bold")
+    for facts in (
+        [found["id"], found["kind"], f"score {found['score']:.1f}"],
+        [f"{day(start)} {start:%H:%M} to {last_day}{end:%H:%M} UTC"],
+        [" ".join(filter(None, (found["place"], point)))],
+        [size(found), comments, counted(found["clusters"], "cluster")],
+        [found["keywords"] and "Keywords: " + ", ".join(found["keywords"])],
+    ):
+        show_facts(facts)
+    estimated = " (estimated from a sample)" if found["estimated"] else ""
+    show_heading(f"Timeline{estimated}")
+    _show_timeline(found)
+    if found["top_authors"]:
+        show_heading(f"Most active authors{estimated}")
+        show_line(
+            ", ".join(f"{row['author']} ({row['documents']:,})" for row in found["top_authors"]), indent=2
+        )
+    show_heading("Examples")
+    for document in found["examples"]:
+        show_document(document)
+
+
+def show_document(document: Row) -> None:
+    texts = dict.fromkeys(filter(None, (document["title"], document["description"])))
+    show_line(excerpt(" — ".join(texts) or ", ".join(document["tags"] or ())) or "(no text)", indent=2)
+    moment = document["taken_at"] or document["uploaded_at"]
+    facts = (document["id"], document["author"], f"{day(moment)} {moment:%H:%M}", document["url"])
+    show_facts(facts, "dim", indent=4)
+
+
+def _show_timeline(event: Row) -> None:
+    rows, last_day = [], None
+    for period in event["timeline"]:
+        start = period["start"]
+        label = "" if day(start) == last_day else day(start)
+        rows.append(
+            (label + (f" {start:%H:%M}" if event["period_minutes"] < 24 * 60 else ""), period["documents"])
+        )
+        last_day = day(start)
+    rows = [("earlier", event["earlier"])] * bool(event["earlier"]) + rows
+    rows += [("later", event["later"])] * bool(event["later"])
+    label_width, most = max(len(label) for label, _ in rows), max(1, *(count for _, count in rows))
+    room = max(1, min(_BAR_WIDTH, console().width - label_width - 14))
+    block = "#" if console().options.ascii_only else "█"
+    for label, count in rows:
+        bar = block * -(-count * room // most)
+        show_line(f"{label:>{label_width}}  " + (f"{bar} {count:,}" if count else ""), indent=2, clip=True)
+
+
+@command()
+def author(
+    id: Annotated[str, typer.Argument(metavar="ID", help="As `event` shows it.")], limit: Limit = 10
+) -> None:
+    """Show an author's events, and whom they meet there."""
+    from graphevent.explore.details import author_details
+
+    with workspace().reading() as store:
+        found = author_details(store, id, limit)
+    if wants_json():
+        show_json(found)
+        return
+    show_line(found["id"], "bold")
+    posted = f"{counted(found['documents'], 'document')} in {counted(found['event_count'], 'event')}"
+    show_line(f"{posted} · {counted(found['comments'], 'comment')} written")
+    if not found["events"]:
+        return
+    show_heading("Events" + (f" (the best {limit:,})" if found["event_count"] > limit else ""))
+    show_events(found["events"], {"posted": "{:,} theirs"})
+    show_heading(
+        "Whom they meet there" + (" (from a part of those events' documents)" if found["partial"] else "")
+    )
+    show_table(found["companions"], ["author", "events", "documents"], empty="Nobody else posted in them.")
+
+
+@command()
+def search(
+    words: Annotated[list[str], typer.Argument(metavar="TEXT", help="Words that must all occur.")],
+    limit: Limit = 10,
+) -> None:
+    """Find events by the words in their documents.
+
+    Case and accents don't matter, and punctuation is never syntax. Example: graphevent search zombie walk
+    """
+    from graphevent.explore.search import search_events
+
+    with workspace().reading() as store:
+        found = search_events(store, " ".join(words), limit, progress())
+    if wants_json():
+        show_json(found)
+    elif found:
+        show_events(
+            found, {"matches": "{:,} matching"}, lambda row: row["text"] and f"“{excerpt(row['text'])}”"
+        )
+    else:
+        show_line("Nothing has all of these words. Try fewer, or another spelling.")

@@ -1,0 +1,116 @@
+"""The commands `query` and `export`."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from graphevent.cli.event_views import show_line
+from graphevent.cli.frame import command, progress, wants_json, workspace
+from graphevent.cli.output import counted, show_json, show_table, show_text
+from graphevent.errors import InputError
+
+_MOST_ITEMS_SHOWN = 8
+
+
+def _pairs(assignments: list[str]) -> dict[str, Any]:
+    pairs = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not (key and equals):
+            raise InputError(f"--param takes KEY=VALUE, as in --param limit=5; got {assignment!r}.")
+        pairs[key] = value
+    return pairs
+
+
+def _json_or_text(value: str) -> Any:
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError):
+        return value
+
+
+def _shortened(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > _MOST_ITEMS_SHOWN:
+        return [*value[:_MOST_ITEMS_SHOWN], f"and {len(value) - _MOST_ITEMS_SHOWN:,} more"]
+    return value
+
+
+def _show_library() -> None:
+    from graphevent.explore.library import describe_library
+
+    if wants_json():
+        show_json(describe_library())
+        return
+    for entry in describe_library():
+        takes = (
+            f"{row['name']}=ID" if row["default"] is None else f"[{row['name']}={row['default']}]"
+            for row in entry["parameters"]
+        )
+        show_line(f"{entry['name']}  {' '.join(takes)}", "bold")
+        show_line(entry["description"], indent=4)
+    progress().note("\nRun one with: graphevent query NAME --param KEY=VALUE")
+
+
+@command()
+def query(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Leave it out to list the queries.")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--param", "-p", metavar="KEY=VALUE", help="A parameter. May be repeated."),
+    ] = None,
+    cypher: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Run your own Cypher, read-only.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Let --cypher change the graph.")] = False,
+    show: Annotated[
+        bool, typer.Option("--show", help="Print the named query, to paste into Browser.")
+    ] = False,
+) -> None:
+    """Run a named query or your own Cypher, or list the queries.
+
+    Example: graphevent query co_attendees --param author=ana
+    """
+    parameters = _pairs(assignments or [])
+    if show:
+        if name is None or cypher is not None:
+            raise InputError("--show prints a named query. Give its name, and no --cypher.")
+        text = workspace().query_text(name, parameters).rstrip()
+        show_json({"cypher": text}) if wants_json() else show_text(text)
+    elif name is None and cypher is None and not (parameters or write):
+        _show_library()
+    else:
+        if cypher is not None:
+            parameters = {key: _json_or_text(value) for key, value in parameters.items()}
+        rows = workspace().query_rows(name, parameters, cypher=cypher, write=write)
+        if name and not wants_json():
+            rows = [{key: _shortened(value) for key, value in row.items()} for row in rows]
+        show_table(rows, empty="Done." if write else "")
+
+
+@command()
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help=".csv, .parquet, .geojson, .graphml or .gexf")],
+    events: Annotated[
+        bool, typer.Option("--events", help="Write the events, and not the documents.")
+    ] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="EVENT", help="Keep only this event. May be repeated.")
+    ] = None,
+) -> None:
+    """Write the documents with their events to a table, a map or a graph.
+
+    Example: graphevent export events.csv --events
+    """
+    written = workspace().export(file, events=events, only=only)
+    if wants_json():
+        show_json(written)
+        return
+    amounts = " and ".join(counted(number, what.removesuffix("s")) for what, number in written.counts.items())
+    left_out = f" Left out for having no place: {written.without_place:,}." if written.without_place else ""
+    show_text(f"Wrote {amounts} to {written.file}.{left_out}")

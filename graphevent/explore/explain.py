@@ -1,0 +1,199 @@
+"""Explanations. Each has its facts as data, and its `reasons` as sentences."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphevent.errors import InputError, NotFoundError, NotReadyError
+from graphevent.explore.lookup import Row, ask, find_event, sendable
+from graphevent.explore.merges import MOST_READ, chain, event_merges
+from graphevent.explore.wording import chance, distance, gap, km_between
+
+if TYPE_CHECKING:
+    from graphevent.store.connection import Store
+
+COMPARED_DOCUMENTS = 500
+_NAMES_SHOWN = 5
+
+
+class Subject(NamedTuple):
+    id: str
+    event: Row
+    cluster: str | None = None
+    document: Row | None = None
+
+
+def explain(store: Store, id: str, other: str | None = None) -> Row:
+    subject = _identify(store, id)
+    if other is None:
+        return _document(store, subject) if subject.document else _event(store, subject)
+    if other == id:
+        raise InputError("The two ids are the same. Give one, or two different ones.")
+    return _pair(store, subject, _identify(store, other))
+
+
+def _identify(store: Store, id: str) -> Subject:
+    """A comment stands for the document that it is on."""
+    found = ask(store, "documents", ids=[sendable(id)])
+    if not found:
+        try:
+            return Subject(id, find_event(store, id), id if id.startswith("c") else None)
+        except NotFoundError:
+            found = ask(
+                store, "documents", ids=[row["id"] for row in ask(store, "comment_document", id=sendable(id))]
+            )
+    if not found:
+        raise NotFoundError(
+            f"There is no document, cluster or event {id!r}. `graphevent event ID` shows some ids."
+        )
+    document = found[0]
+    try:
+        event = find_event(store, document["cluster_id"] or "")
+    except NotFoundError:
+        raise NotReadyError(
+            f"{id!r} is in no event yet. Run `graphevent cluster`, then `graphevent merge`."
+        ) from None
+    return Subject(id, event, document["cluster_id"], document)
+
+
+def _named(event: Row) -> str:
+    return f"“{event['name']}” ({event['id']})"
+
+
+def _placed(subject: Subject) -> list[str]:
+    if not (document := subject.document):
+        moved = not subject.cluster and subject.id != subject.event["id"]
+        return [f"{subject.id} was absorbed by {subject.event['id']}."] * moved
+    said = [f"{subject.id} is a comment on {document['id']}."] * (subject.id != document["id"])
+    if document["score"] is None:
+        return [
+            *said,
+            f"{document['id']} began the cluster {subject.cluster}: no earlier one was like enough.",
+        ]
+    return [
+        *said,
+        f"{document['id']} joined the cluster {subject.cluster} with a score of {chance(document['score'])}.",
+    ]
+
+
+def _document(store: Store, subject: Subject) -> Row:
+    from graphevent.explore.resemblance import compare
+
+    assert subject.document
+    sample = ask(store, "cluster_sample", id=subject.cluster, most=COMPARED_DOCUMENTS)[0]
+    others = ask(store, "documents", ids=[id for id in sample["ids"] if id != subject.document["id"]])
+    company = f"{sample['documents']:,} documents" if others else "no other document"
+    return {
+        "about": "document",
+        "document": subject.document,
+        "score": subject.document["score"],
+        "cluster": {"id": subject.cluster, "documents": sample["documents"]},
+        "event": subject.event,
+        "reasons": [*_placed(subject), f"The cluster has {company}, and is part of {_named(subject.event)}."],
+        "compared_with": len(others),
+        "fields": compare(subject.document, others) if others else [],
+    }
+
+
+def _event(store: Store, subject: Subject) -> Row:
+    oldest, merges = event_merges(store, subject.event["id"])
+    made = f"{_named(subject.event)} is the cluster {oldest['cluster']} alone: nothing was merged with it."
+    if merges:
+        made = (
+            f"{_named(subject.event)} was merged from {len(merges) + 1:,} clusters. "
+            f"The oldest is {oldest['cluster']}."
+        )
+    reasons = [*_placed(subject), made]
+    if subject.cluster and subject.cluster != oldest["cluster"]:
+        merges = chain({merge["cluster"]: merge for merge in merges}, subject.cluster, oldest["cluster"])
+        reasons.append(f"These merges lead to it from {subject.cluster}.")
+    about = "cluster" if subject.cluster else "event"
+    return {"about": about, "event": subject.event, "oldest": oldest, "reasons": reasons, "merges": merges}
+
+
+def _pair(store: Store, one: Subject, other: Subject) -> Row:
+    together = one.event["id"] == other.event["id"]
+    found = (_together if together else _apart)(store, one, other)
+    if one.document and other.document:
+        from graphevent.explore.resemblance import compare
+
+        found["fields"] = compare(one.document, [other.document])
+    return {"about": "pair", "together": together, "events": [one.event, other.event], "fields": [], **found}
+
+
+def _together(store: Store, one: Subject, other: Subject) -> Row:
+    reasons = [f"Together, in {_named(one.event)}.", *_placed(one), *_placed(other)]
+    oldest, merges = event_merges(store, one.event["id"])
+    ends = [subject.cluster or _own_cluster(subject, merges) or oldest["cluster"] for subject in (one, other)]
+    steps = chain({merge["cluster"]: merge for merge in merges}, *ends)
+    if steps:
+        merged = "One merge leads" if len(steps) == 1 else f"{len(steps)} merges lead"
+        reasons.append(f"{merged} from {ends[0]} to {ends[1]}.")
+    return {"reasons": reasons, "merges": steps}
+
+
+def _own_cluster(subject: Subject, merges: list[Row]) -> str | None:
+    """The cluster after which an absorbed event was named."""
+    return next((merge["cluster"] for merge in merges if merge["cluster"][1:] == subject.id[1:]), None)
+
+
+def _apart(store: Store, one: Subject, other: Subject) -> Row:
+    from graphevent.explore.second_opinion import second_opinion
+
+    first, second = one.event, other.event
+    ids = [first["id"], second["id"]]
+    authors = [ask(store, "event_authors", id=id, most=MOST_READ)[0]["ids"] for id in ids]
+    comments = (
+        ask(store, "comments_by", id=id, authors=writers, most=MOST_READ)[0]["comments"]
+        for id, writers in zip(ids, reversed(authors), strict=True)
+    )
+    between = max(first["start"], second["start"]) - min(first["end"], second["end"])
+    facts = {
+        **second_opinion(store, ids),
+        "gap_seconds": max(0.0, between.total_seconds()),
+        "km": km_between(first, second),
+        "shared_keywords": [word for word in first["keywords"] if word in second["keywords"]],
+        "shared_authors": sorted(set(authors[0]) & set(authors[1])),
+        "comments": sum(comments),
+    }
+    opening = f"Apart, in {_named(first)} and in {_named(second)}."
+    return {"reasons": [opening, _verdict(facts), *_circumstances(facts)], **facts, "merges": []}
+
+
+def _verdict(facts: Row) -> str:
+    if facts["detached"]:
+        return "One of them was set apart with `graphevent detach`, so no merge touches it."
+    if facts["probability"] is None:
+        return (
+            "They were merged by a paper's method, which keeps no probability for a pair that stayed apart."
+        )
+    odds = f"The probability that they are one event is {chance(facts['probability'])}"
+    if not facts["candidates"]:
+        return f"Merging never weighs this pair: neither is among the other's closest candidates. {odds}."
+    if facts["probability"] < facts["theta"]:
+        return f"{odds}, and a merge needs {chance(facts['theta'])}."
+    return (
+        f"{odds} as they stand now, which would be enough; but it was lower, or another cluster objected, "
+        "in each round of the merge. `graphevent join` can put them together."
+    )
+
+
+def _circumstances(facts: Row) -> list[str]:
+    def some(names: list[str]) -> str:
+        more = len(names) - _NAMES_SHOWN
+        return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "") or "none"
+
+    said = [
+        f"Time: {gap(facts['gap_seconds'])} between them." if facts["gap_seconds"] else "Time: they overlap."
+    ]
+    if facts["km"] is not None:
+        said.append(f"Place: {distance(facts['km'])} between them.")
+    alike = (
+        "" if facts["similarity"] is None else f" Their words' similarity is {facts['similarity']:.2f}, of 1."
+    )
+    return [
+        *said,
+        f"Keywords of both: {some(facts['shared_keywords'])}.{alike}",
+        f"Authors in both: {some(facts['shared_authors'])}.",
+        f"Comments by the authors of one on the documents of the other: {facts['comments'] or 'none'}.",
+    ]

@@ -1,0 +1,68 @@
+"""Events and authors by id, and an event as one row."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from graphevent.errors import InputError, NotFoundError
+
+if TYPE_CHECKING:
+    from graphevent.store.connection import Store
+
+Row = dict[str, Any]
+
+EVENT_COLUMNS = (
+    "id",
+    "name",
+    "kind",
+    "start",
+    "end",
+    "documents",
+    "authors",
+    "score",
+    "place",
+    "latitude",
+    "longitude",
+    "keywords",
+    "representatives",
+)
+# Cypher's integers have 64 bits.
+MOST = 2**62
+
+
+def ask(store: Store, name: str, /, **parameters: Any) -> list[Row]:
+    """Run `cypher/explore/commands/NAME.cypher`, and give plain Python values."""
+    from graphevent.store.values import plain
+
+    return plain(store.read(f"explore/commands/{name}", **parameters))
+
+
+def event_row(event: Row) -> Row:
+    """An Event node's properties as EVENT_COLUMNS."""
+    flat = {"keywords": [], "representatives": []} | event | event.get("location", {})
+    return {name: flat.get(name) for name in EVENT_COLUMNS}
+
+
+def sendable(text: object) -> str:
+    """Text that the driver can encode. Bytes that were not valid in the terminal match nothing."""
+    return str(text).encode(errors="replace").decode()
+
+
+def checked_limit(limit: int | None) -> int:
+    if limit is not None and limit < 1:
+        raise InputError(f"--limit must be 1 or more, not {limit}.")
+    return min(limit or MOST, MOST)
+
+
+def find_event(store: Store, id: str) -> Row:
+    """The event with this id, the one that absorbed it, or the one that holds the cluster with this id."""
+    from graphevent.store.readiness import resolve_event
+
+    found = ask(store, "event", id=sendable(id)) or ask(store, "event", id=resolve_event(store, id)[0])
+    return event_row(found[0]["e"])
+
+
+def find_author(store: Store, id: str) -> Row:
+    for author in ask(store, "find_author", id=sendable(id)):
+        return author
+    raise NotFoundError(f"There is no author {id!r}. Give the id exactly as `graphevent event ID` shows it.")

@@ -1,0 +1,58 @@
+"""Full-text search, ranked by event."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from graphevent.errors import InputError
+from graphevent.explore.lookup import Row, ask, checked_limit, event_row, sendable
+from graphevent.progress import Progress
+
+if TYPE_CHECKING:
+    from graphevent.store.connection import Store
+
+# A common word is ranked from its best matches only, so that it costs no more than a rare one.
+MOST_HITS = 10_000
+MOST_CHARACTERS = 300
+_MOST_DESCRIBED = 1_000
+
+
+def lucene_query(text: str) -> str:
+    """Every word is required, and quoted, so that nothing in it is syntax."""
+    words = dict.fromkeys(sendable(text).split())
+    if not words or len(text) > MOST_CHARACTERS:
+        raise InputError(f"Give some words to search for, of at most {MOST_CHARACTERS} characters in all.")
+    return " AND ".join('"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"' for word in words)
+
+
+def search_events(store: Store, text: str, limit: int | None, progress: Progress) -> list[Row]:
+    """Events with their number of `matches`, `relevance`, and best `document` with its `text`."""
+    query, limit = lucene_query(text), checked_limit(limit)
+    _await_index(store, progress)
+    result = ask(store, "search", text=query, hits=MOST_HITS, described=_MOST_DESCRIBED, limit=limit)[0]
+    if result["hits"] >= MOST_HITS:
+        progress.note(
+            f"Only the best {MOST_HITS:,} matching documents are counted. Add a word to narrow the search."
+        )
+    best = ask(store, "documents", ids=[row["document"] for row in result["found"]])
+    texts = {document["id"]: _matching_text(document, text) for document in best}
+    return [
+        event_row(row["e"])
+        | {name: row[name] for name in ("matches", "relevance", "document")}
+        | {"text": texts.get(row["document"])}
+        for row in result["found"]
+    ]
+
+
+def _matching_text(document: Row, text: str) -> str:
+    fields = filter(None, (document["title"], document["description"], ", ".join(document["tags"] or ())))
+    words = text.casefold().split()
+    return max(fields, key=lambda field: sum(word in field.casefold() for word in words), default="")
+
+
+def _await_index(store: Store, progress: Progress) -> None:
+    from graphevent.store.schema import SEARCH_INDEX, create_search_index
+
+    if {"name": SEARCH_INDEX, "state": "ONLINE"} not in store.read("read/indexes"):
+        with progress.step("Finishing the search index"):
+            create_search_index(store, wait=True)

@@ -1,0 +1,63 @@
+"""A table as CSV, Parquet or GeoJSON, written in pieces."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from graphevent.store.batches import BATCH_SIZE
+
+ISO_TIME = "%Y-%m-%dT%H:%M:%S%.fZ"
+# Text that already has apostrophes before the sign gets one more, so that dropping one always restores it.
+_FORMULA = r"^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])"
+_NEGATIVE_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?$"
+
+
+def pieces_of(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    return iter(table.collect_batches(chunk_size=BATCH_SIZE))
+
+
+def flattened(table: pl.LazyFrame) -> pl.LazyFrame:
+    """For formats that have no lists and no times."""
+    return table.with_columns(cs.list().list.join(",").replace("", None), cs.datetime().dt.strftime(ISO_TIME))
+
+
+def inert(text: pl.Expr) -> pl.Expr:
+    """Text that a spreadsheet will not run as a formula."""
+    risky = text.str.contains(_FORMULA) & ~text.str.contains(_NEGATIVE_NUMBER)
+    return pl.when(risky).then("'" + text).otherwise(text)
+
+
+def write_csv(table: pl.LazyFrame, path: Path) -> None:
+    flat = flattened(table)
+    texts = cs.expand_selector(flat, cs.string())
+    safe = flat.with_columns(inert(pl.col(name)).alias(name) for name in texts)
+    # All text is quoted, since a spreadsheet may also split cells at semicolons or tabs.
+    with path.open("wb") as file:
+        file.write(",".join(flat.collect_schema()).encode() + b"\n")
+        for piece in pieces_of(safe):
+            piece.write_csv(file, include_header=False, quote_style="non_numeric")
+
+
+def write_parquet(table: pl.LazyFrame, path: Path) -> None:
+    table.sink_parquet(path)
+
+
+def write_geojson(table: pl.LazyFrame, path: Path) -> None:
+    """One point for each row, all of which have a place."""
+    feature = pl.struct(
+        type=pl.lit("Feature"),
+        id="id",
+        geometry=pl.struct(type=pl.lit("Point"), coordinates=pl.concat_list("longitude", "latitude")),
+        properties=pl.struct(pl.exclude("latitude", "longitude")),
+    )
+    features = table.with_columns(cs.datetime().dt.strftime(ISO_TIME)).select(feature.struct.json_encode())
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write('{"type":"FeatureCollection","features":[')
+        separator = "\n"
+        for piece in pieces_of(features):
+            if len(piece):
+                file.write(separator + ",\n".join(piece.to_series()))
+                separator = ",\n"
+        file.write("\n]}\n")

@@ -1,0 +1,98 @@
+"""The result as frames, read from the graph in pieces."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+
+from graphevent.explore.lookup import Row
+from graphevent.store import frames
+from graphevent.store.batches import BATCH_SIZE, batched
+from graphevent.store.connection import Store
+from graphevent.tables import TIME
+
+_TEXTS = pl.List(pl.String)
+
+DOCUMENT_ROWS: dict[str, Any] = {
+    **dict.fromkeys(("id", "cluster_id", "event_id", "event_name", "event_kind"), pl.String),
+    "score": pl.Float64,
+    **dict.fromkeys(("author", "title", "description"), pl.String),
+    "tags": _TEXTS,
+    **dict.fromkeys(("taken_at", "uploaded_at"), TIME),
+    **dict.fromkeys(("latitude", "longitude"), pl.Float64),
+    **dict.fromkeys(("url", "platform", "label"), pl.String),
+}
+EVENT_ROWS: dict[str, Any] = {
+    **dict.fromkeys(("id", "name", "kind"), pl.String),
+    **dict.fromkeys(("start", "end"), TIME),
+    **dict.fromkeys(("documents", "authors"), pl.Int64),
+    "score": pl.Float64,
+    "place": pl.String,
+    **dict.fromkeys(("latitude", "longitude"), pl.Float64),
+    **dict.fromkeys(("keywords", "representatives"), _TEXTS),
+}
+COMMENT_ROWS: dict[str, Any] = {
+    **dict.fromkeys(("commenter", "document", "author"), pl.String),
+    "comments": pl.Int64,
+}
+
+
+def frame_of(rows: list[Row]) -> pl.DataFrame:
+    """A column that mixes types beyond what polars can unite holds Python objects."""
+    return pl.DataFrame([_column(name, [row[name] for row in rows]) for name in (rows[0] if rows else ())])
+
+
+def _column(name: str, values: list[Any]) -> pl.Series:
+    try:
+        return pl.DataFrame([{name: value} for value in values], infer_schema_length=None).to_series()
+    except (TypeError, pl.exceptions.PolarsError):
+        return pl.Series(name, values, pl.Object)
+
+
+def with_frames(details: Row, *tables: str) -> Row:
+    return details | {name: frame_of(details[name]) for name in tables}
+
+
+def event_frame(rows: list[Row], **more_columns: Any) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema=EVENT_ROWS | more_columns)
+
+
+def _piece(store: Store, name: str, schema: dict[str, Any], **parameters: Any) -> pl.DataFrame:
+    return frames.frame_of(frames.read_one(store, f"explore/commands/{name}", **parameters), schema)
+
+
+def document_ids(store: Store, events: list[str] | None) -> Iterator[Sequence[str]]:
+    """The ids of all documents, or of those in the `events`, sorted, in one or more batches."""
+    if events is not None:
+        ids = store.read("explore/commands/event_document_ids", events=events)[0]["ids"]
+        yield from batched(sorted(ids)) if ids else [ids]
+        return
+    after = ""
+    while True:
+        yield (ids := store.read("explore/commands/document_ids", after=after, limit=BATCH_SIZE)[0]["ids"])
+        if len(ids) < BATCH_SIZE:
+            return
+        after = ids[-1]
+
+
+def documents_piece(store: Store, ids: Sequence[str]) -> pl.DataFrame:
+    return _piece(store, "export_documents", DOCUMENT_ROWS, ids=ids)
+
+
+def all_documents(store: Store, events: list[str] | None) -> pl.DataFrame:
+    return pl.concat(documents_piece(store, ids) for ids in document_ids(store, events))
+
+
+def comments_piece(store: Store, ids: Sequence[str]) -> pl.DataFrame:
+    return _piece(store, "export_comments", COMMENT_ROWS, ids=ids)
+
+
+def event_pieces(store: Store, events: list[str] | None) -> Iterator[pl.DataFrame]:
+    after = ""
+    while True:
+        yield (
+            piece := _piece(store, "export_events", EVENT_ROWS, events=events, after=after, limit=BATCH_SIZE)
+        )
+        if len(piece) < BATCH_SIZE:
+            return
+        after = piece["id"][-1]

@@ -1,0 +1,42 @@
+"""Gaps, distances and probabilities, in words."""
+
+import math
+
+from graphevent.explore.lookup import Row
+
+_EARTH_KM = 6371.0
+_UNITS = (("year", 31_557_600), ("month", 2_629_800), ("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def gap(seconds: float) -> str:
+    unit, length = next(((unit, length) for unit, length in _UNITS if seconds >= 2 * length), ("second", 1))
+    number = round(seconds / length)
+    return f"{number} {unit}{'' if number == 1 else 's'}"
+
+
+def distance(km: float) -> str:
+    return f"{km * 1000:.0f} m" if km < 1 else f"{km:.1f} km" if km < 10 else f"{km:,.0f} km"
+
+
+def chance(probability: float) -> str:
+    """Never rounded to certainty."""
+    return (
+        "over 0.999"
+        if probability > 0.999
+        else "under 0.001"
+        if probability < 0.001
+        else f"{probability:.3f}"
+    )
+
+
+def km_between(one: Row, other: Row) -> float | None:
+    """The haversine distance, or None unless both have a place."""
+    if one["latitude"] is None or other["latitude"] is None:
+        return None
+    north, other_north = math.radians(one["latitude"]), math.radians(other["latitude"])
+    east = math.radians(one["longitude"] - other["longitude"])
+    half = (
+        math.sin((north - other_north) / 2) ** 2
+        + math.cos(north) * math.cos(other_north) * math.sin(east / 2) ** 2
+    )
+    return 2 * _EARTH_KM * math.asin(min(1, math.sqrt(half)))

@@ -1,0 +1,53 @@
+"""Our style sheet and saved queries, for Neo4j Browser.
+
+Browser keeps both in the web browser's storage, which only a page from its own address can write, and a
+Community server has no setting for them. So the private server runs a copy of Browser's jar, plus one page.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from importlib import resources
+from pathlib import Path
+from zipfile import ZipFile
+
+SETUP_PAGE = "graphevent.html"
+_CYPHER = resources.files("graphevent.cypher")
+
+
+def style_sheet() -> str:
+    return _text("graphevent.grass")
+
+
+def saved_queries() -> dict[str, str]:
+    files = (file for folder in ("browser", "explore") for file in _CYPHER.joinpath(folder).iterdir())
+    texts = {file.name: file.read_text(encoding="utf-8") for file in files if file.name.endswith(".cypher")}
+    return {name.removesuffix(".cypher"): text for name, text in sorted(texts.items())}
+
+
+def with_setup_page(jars: list[Path]) -> list[Path]:
+    """The class path, with the copy in place of Browser's own jar."""
+    return [_extended(jar) if "neo4j-browser" in jar.name else jar for jar in jars]
+
+
+def _text(name: str) -> str:
+    return _CYPHER.joinpath("browser").joinpath(name).read_text(encoding="utf-8")
+
+
+def _extended(jar: Path) -> Path:
+    added = {
+        SETUP_PAGE: _text(SETUP_PAGE),
+        "graphevent.js": _text("graphevent.js"),
+        "graphevent.json": json.dumps({"style": style_sheet(), "queries": saved_queries()}),
+    }
+    digest = hashlib.sha256(json.dumps(added).encode()).hexdigest()[:12]
+    copy = jar.parent.parent / "browser" / f"{jar.stem}-{digest}.jar"
+    if not copy.exists():
+        copy.parent.mkdir(exist_ok=True)
+        partial = Path(shutil.copyfile(jar, copy.with_suffix(f".{os.getpid()}.partial")))
+        with ZipFile(partial, "a") as archive:
+            for name, text in added.items():
+                archive.writestr(f"browser/{name}", text)
+        partial.replace(copy)
+    return copy
