@@ -14,6 +14,7 @@ _MODULES = (
     "query",
     "report",
     "corrections",
+    "experiment",
     "database",
 )
 for _module in _MODULES:

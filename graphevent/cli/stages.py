@@ -12,6 +12,7 @@ from graphevent.cli.confirm import Yes, asker
 from graphevent.cli.frame import command, wants_json, workspace
 from graphevent.cli.output import counted, show_json, show_table, show_text
 from graphevent.merging.settings import DEFAULT_ROUNDS, STRATEGIES
+from graphevent.papers.names import METHODS
 from graphevent.pipeline.outcomes import ClusterSummary, MergeSummary
 
 ModelOption = Annotated[
@@ -132,7 +133,7 @@ def evaluate() -> None:
 def train(
     out: Annotated[Path, typer.Option("--out", metavar="MODEL", help="The model file to write.")],
     method: Annotated[
-        str, typer.Option("--method", metavar="NAME", help="Ours, or one of the papers' methods.")
+        str, typer.Option("--method", metavar="NAME", help=f"Ours, or one of the papers': {', '.join(METHODS)}.")
     ] = "graphevent",
 ) -> None:
     """Learn a model from the labelled documents.

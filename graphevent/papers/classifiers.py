@@ -38,7 +38,9 @@ def sample_pairs(sampling: str, events: np.ndarray, seed: int = 0) -> tuple[np.n
 def _earliest(events: np.ndarray, centroids: bool, random: np.random.Generator) -> tuple:
     first = events[:FIRST_DOCUMENTS]
     if centroids:
-        documents, others = (grid.ravel() for grid in np.meshgrid(np.arange(len(first)), np.unique(first)))
+        # Section 7.1 takes these documents' own events. If that is one, section 6's "all centroids" do.
+        rivals = np.unique(first if (first != first[0]).any() else events)
+        documents, others = (grid.ravel() for grid in np.meshgrid(np.arange(len(first)), rivals))
     else:
         documents, others = np.triu_indices(len(first), 1)
     same = events[documents] == (others if centroids else events[others])

@@ -16,6 +16,9 @@ SAMPLINGS = ("TIME-DC", "TIME-DD", "RANDOM-DC", "RANDOM-DD")
 # The second paper's name for each --strategy.
 MERGES = {"Merge-ALL": "all", "Merge-FCFS": "fcfs", "Merge-FCFS-θ": "fcfs-theta"}
 DEFAULT = "graphevent"
+ABLATION = ("single pass", "plus merging on content", "plus comments")
+RESULTS_FORMAT = "graphevent-experiment"
+DEFAULT_FOLDER = "graphevent-experiment"
 
 _SPELLINGS = {name.casefold(): name for name in METHODS} | {"time": TIME, "location": PLACE}
 

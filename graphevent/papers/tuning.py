@@ -1,21 +1,21 @@
 """Training as in section 7.1: settings and classifiers from the training set, the rest from validation."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
-from graphevent.measures import Scores, score
+from graphevent.measures import score
 from graphevent.merging.candidates import Mapper
 from graphevent.papers.classifiers import learn_weights
 from graphevent.papers.exact_pass import Assignment
 from graphevent.papers.methods import Clusterer, Method
 from graphevent.papers.names import CLASSIFIERS, FEATURES, PLACE, SAMPLINGS, TEXTS, TIME
 from graphevent.papers.obstacles import NotPossibleError
+from graphevent.papers.parts import Part, objective
 from graphevent.papers.proximity import ANTIPODES_METRES, YEAR_MINUTES, from_log_scale
-from graphevent.papers.representations import TEXT_SETTINGS, Representation, represent
+from graphevent.papers.representations import TEXT_SETTINGS
 
 # Threshold searches cluster this many documents from the start of their set.
 SEARCH_DOCUMENTS = 30_000
@@ -24,26 +24,6 @@ STEPS = tuple(step / 20 for step in range(21))
 _FINER_STEPS = (0.01, 0.002)
 _LOG_SCALES = {TIME: YEAR_MINUTES, PLACE: ANTIPODES_METRES}
 _LACKING = {"Title": "a title", "Description": "a description", "Tags": "a tag", PLACE: "a place"}
-
-
-@dataclass(frozen=True)
-class Part:
-    """Labelled documents in order of arrival: a training, validation or test set."""
-
-    documents: pl.DataFrame
-
-    @cached_property
-    def representation(self) -> Representation:
-        return represent(self.documents)
-
-    @cached_property
-    def events(self) -> np.ndarray:
-        return self.documents["label"].rank("dense").to_numpy().astype(np.int64) - 1
-
-
-def quality(scores: Scores) -> float:
-    """Section 4.2's objective. It is rounded so that equal partitions tie."""
-    return round(scores.nmi + scores.bcubed, 9)
 
 
 class Tuner:
@@ -95,7 +75,7 @@ class Tuner:
         documents, events = self.validation.representation, self.validation.events
 
         def validate(clusterer: Clusterer) -> float:
-            return quality(score(events, Method.alone(clusterer).cluster(documents).cluster_of))
+            return objective(score(events, Method.alone(clusterer).cluster(documents).cluster_of))
 
         return dict(zip(self._clusterers, self._map(validate, self._clusterers.values()), strict=True))
 
@@ -103,7 +83,7 @@ class Tuner:
         self, run: Callable[[float], Assignment], part: Part, thresholds: Iterable[float]
     ) -> dict[float, float]:
         events = part.events[:SEARCH_DOCUMENTS]
-        return dict(self._map(lambda at: (at, quality(score(events, run(at).cluster_of))), thresholds))
+        return dict(self._map(lambda at: (at, objective(score(events, run(at).cluster_of))), thresholds))
 
 
 def _best(tried: dict[float, float]) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from graphevent.errors import InputError, ModelError, NotReadyError
+from graphevent.errors import ModelError, NotReadyError
 from graphevent.measures import score
 from graphevent.pipeline.outcomes import TrainSummary
 from graphevent.progress import Progress
@@ -58,11 +58,10 @@ def _label_counts(store: Store) -> pl.DataFrame:
 def train(store: Store, out: Path, method: str, progress: Progress) -> TrainSummary:
     """Only reads the graph: the trial clusters go to a scratch workspace."""
     from graphevent.models.model import write_model_file
-    from graphevent.pipeline.methods import TRAINERS
+    from graphevent.pipeline.methods import trainer_for
     from graphevent.pipeline.scratch import scratch_link_counter
 
-    if method not in TRAINERS:
-        raise InputError(f"There is no method {method!r}. Use one of {', '.join(TRAINERS)}.")
+    trainer = trainer_for(method)
     if out.is_dir() or not os.access(out.parent, os.W_OK | os.X_OK):
         raise ModelError(
             f"Cannot write the model to {out}. Give --out a file in a folder that you can write to."
@@ -72,7 +71,7 @@ def train(store: Store, out: Path, method: str, progress: Progress) -> TrainSumm
     if documents.height == MOST_TRAINING_DOCUMENTS:
         progress.note(f"Training on the latest {MOST_TRAINING_DOCUMENTS:,} labelled documents.")
     with scratch_link_counter(progress) as count_links:
-        content, held_out = TRAINERS[method](documents, comments, count_links, progress)
+        content, held_out = trainer(documents, comments, count_links, progress)
     write_model_file(content, out)
     return TrainSummary(str(out), method, documents.height, documents["label"].n_unique(), held_out._asdict())
 

@@ -39,7 +39,7 @@ def load(
     mending = "load" in unfinished_stages(store)
     with progress.step("Comparing with the graph", summary.documents + summary.comments, "rows") as advance:
         changes = match(None if empty else store, staged, folder, prefix, advance)
-        placed = place_posts(store, changes, graph_is_empty=empty, mending=mending)
+        placed = place_posts(None if empty else store, changes, mending=mending)
 
     replies = placed.filter(_MOVED, role="reply")
     comments = placed.filter(role="comment")

@@ -25,11 +25,12 @@ _CAN_HEAD = pl.col("role").is_in(["document", "orphan", "reply"])
 _LINK = pl.Schema(posts.THREAD_LINK)
 
 
-def place_posts(store: Store, changes: Changes, *, graph_is_empty: bool, mending: bool) -> pl.DataFrame:
+def place_posts(store: Store | None, changes: Changes, *, mending: bool = False) -> pl.DataFrame:
     """The `id`, `role` and `document` of each new or newly placed post that answers another.
 
     `document` is the post's own id for a reply that stays a Document, and null for a comment that waits.
-    When `mending` an interrupted load, all that wait are looked at again.
+    When `mending` an interrupted load, all that wait are looked at again. `store` is None for an
+    empty graph.
     """
     documents = _links(
         changes.scan("documents"),
@@ -38,12 +39,12 @@ def place_posts(store: Store, changes: Changes, *, graph_is_empty: bool, mending
     comments = _links(changes.scan("comments"), pl.lit("comment"))
     new = pl.concat([documents, comments])
     links = new.filter(pl.col("role") != "document")
-    if not graph_is_empty:
+    if store:
         links = pl.concat([links, _loose_posts(store, new, mending)])
 
     wanted = pl.concat([links["parent"], links["root"]]).drop_nulls().unique().to_frame("id")
     anchors = [documents.filter(role="document").join(wanted, on="id", how="semi")]
-    if not graph_is_empty:
+    if store:
         stored = posts.thread_anchors(store, wanted.join(documents, on="id", how="anti")["id"])
         orphans = links.filter(role="orphan").select("id", role=pl.lit("document"))
         anchors.append(stored.join(orphans, on=["id", "role"], how="anti"))

@@ -1,6 +1,6 @@
 """The seam between the stages and a model's method: all that `cluster`, `merge` and `train` ask of one.
 
-To add a method, give its `Method` a branch in `_parse`, and its trainer an entry in `TRAINERS`.
+To add a method, give its `Method` a branch in `_parse`, and its trainer one in `trainer_for`.
 """
 
 import json
@@ -21,6 +21,8 @@ from graphevent.merging.links import CommentLinks
 from graphevent.merging.rounds import Merged, merge_clusters
 from graphevent.merging.settings import MergeSettings
 from graphevent.models.model import METHOD, Model, fingerprint, read_model_file
+from graphevent.papers.names import METHODS, parse_method
+from graphevent.pipeline.executors import threads
 from graphevent.progress import Progress
 
 CountLinks = Callable[[pl.DataFrame, pl.DataFrame, pl.DataFrame], CommentLinks]
@@ -72,6 +74,10 @@ class Chosen:
 def _parse(content: dict[str, Any]) -> Method:
     if content["method"] == METHOD:
         return OwnMethod(Model.from_json(content))
+    if content["method"] in METHODS:
+        from graphevent.papers.models import PaperModel
+
+        return PaperModel.from_json(content)
     raise ValueError(f"there is no method {content['method']!r}")
 
 
@@ -101,4 +107,16 @@ def _train_own(
     return trained.model.to_json(), trained.held_out
 
 
-TRAINERS: dict[str, Trainer] = {METHOD: _train_own}
+def trainer_for(name: str) -> Trainer:
+    """Raises InputError for an unknown name."""
+    if name.casefold() == METHOD:
+        return _train_own
+    parse_method(name)
+
+    def train_published(*inputs: Any) -> tuple[dict[str, Any], Scores]:
+        from graphevent.papers.models import train_paper_model
+
+        with threads() as pool:
+            return train_paper_model(name, pool.map, *inputs)
+
+    return train_published

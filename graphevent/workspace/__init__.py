@@ -2,6 +2,7 @@
 
 from graphevent.workspace.corrections import CorrectionVerbs
 from graphevent.workspace.database import DatabaseVerbs
+from graphevent.workspace.experimenting import ExperimentVerbs
 from graphevent.workspace.exploring import ExploreVerbs
 from graphevent.workspace.loading import LoadVerbs
 from graphevent.workspace.reporting import ReportVerbs
@@ -13,6 +14,7 @@ class Workspace(
     CorrectionVerbs,
     ExploreVerbs,
     ReportVerbs,
+    ExperimentVerbs,
     LoadVerbs,
     DatabaseVerbs,
 ):

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from graphevent.readers.options import Input
 
 
-def _listed(inputs: Input | Sequence[Input] | None) -> list[Input]:
+def listed(inputs: Input | Sequence[Input] | None) -> list[Input]:
     if inputs is None:
         return []
     return (
-        [item for nested in inputs for item in _listed(nested)]
+        [item for nested in inputs for item in listed(nested)]
         if isinstance(inputs, list | tuple)
         else [inputs]
     )
@@ -50,13 +50,13 @@ class LoadVerbs(WorkspaceBase):
         from graphevent.pipeline.load import keep_rejects, load, staging_folder
         from graphevent.readers import ReadOptions, stage
 
-        options = ReadOptions(_listed(comments), labels, format, mapping or {}, prefix, timezone, date_order)
-        if not _listed(sources) and not options.comments:
+        options = ReadOptions(listed(comments), labels, format, mapping or {}, prefix, timezone, date_order)
+        if not listed(sources) and not options.comments:
             raise InputError(
                 "There is nothing to load. Name a file or a folder, or comments with --comments."
             )
         with staging_folder() as folder:
-            staged = stage(_listed(sources), folder, options, self.progress)
+            staged = stage(listed(sources), folder, options, self.progress)
             summary = LoadSummary.of(staged, dry_run=dry_run)
             if not dry_run:
                 with self.writing("load", create=True) as store:

@@ -1,0 +1,134 @@
+"""A paper's method as a model: its file, its training, and what `cluster` and `merge` ask of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from graphevent.clustering.profiles import Profiles
+from graphevent.clustering.window import Window
+from graphevent.errors import InputError
+from graphevent.measures import Scores
+from graphevent.merging.candidates import Mapper
+from graphevent.merging.links import CommentLinks, group_links, index_links
+from graphevent.merging.rounds import EVIDENCE, Merged
+from graphevent.merging.settings import MergeSettings
+from graphevent.models.model import Scorer
+from graphevent.papers import comment_merger
+from graphevent.papers.comment_merger import fit_merger, linked_pairs, merge_once, numbered_pairs
+from graphevent.papers.methods import Clusterer, Method
+from graphevent.papers.names import FEATURES, METHODS, parse_method
+from graphevent.papers.obstacles import NotPossibleError
+from graphevent.papers.parts import split
+from graphevent.papers.representations import TextSetting, represent
+from graphevent.papers.tuning import Tuner
+from graphevent.progress import Progress
+from graphevent.tables import conform
+from graphevent.training.trial import LinkCounter
+
+
+@dataclass(frozen=True)
+class PaperModel:
+    method: Method
+    # None where the training data had too few comments. Each cluster is then an event.
+    merger: Scorer | None
+    windowed: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {**describe(self.method), "merger": self.merger and self.merger.to_json()}
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> "PaperModel":
+        """Raises ValueError, KeyError or TypeError unless the content is a whole model."""
+        name, features = content["method"], content["features"]
+        clusterers = tuple(
+            Clusterer(
+                each["name"],
+                TextSetting(bool(each["stemming"]), bool(each["drop_stop_words"])),
+                each["threshold"],
+            )
+            for each in features
+        )
+        weights = tuple(each["weight"] for each in features)
+        used = [each.feature for each in clusterers]
+        if name not in METHODS or not used or used != [feature for feature in FEATURES if feature in used]:
+            raise ValueError("it names an unknown method or feature")
+        bounded = (content["threshold"], *(each.threshold for each in clusterers), *map(abs, weights))
+        if not all(0 <= value <= 1 for value in bounded):
+            raise ValueError("a weight or a threshold is out of range")
+        merger = content["merger"]
+        return cls(
+            Method(name, clusterers, weights, content["threshold"]),
+            None if merger is None else Scorer.from_json(merger, comment_merger.FEATURES),
+        )
+
+    def cluster(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
+        return self.method.cluster(represent(window.documents)[window.borrowed :])
+
+    def merge(
+        self, ids: pl.Series, profiles: Profiles, links: CommentLinks, settings: MergeSettings, **state: Any
+    ) -> Merged:
+        """One round, as published. `state` may hold `merge_clusters`'s `oldest`, `fresh` and `frozen`."""
+        oldest = state.get("oldest", np.arange(len(ids)))
+        if self.merger is None:
+            return Merged(oldest, pl.DataFrame(schema=EVIDENCE))
+        leaders, group_of = np.unique(oldest, return_inverse=True)
+        linked = linked_pairs(group_links(index_links(links, ids), group_of, len(leaders)))
+        fresh = np.bincount(group_of, state.get("fresh")) > 0
+        frozen = np.bincount(group_of, state.get("frozen", np.zeros(len(ids)))) > 0
+        linked = linked.only(fresh[linked.pairs].any(axis=1) & ~frozen[linked.pairs].any(axis=1))
+        probability = linked.probability(self.merger)
+        theta = self.merger.threshold if settings.theta is None else settings.theta
+        founder, reason = merge_once(linked, probability, settings.strategy, theta)
+        joined = np.flatnonzero(reason >= 0)
+        pair, names = reason[joined], ids.gather(leaders)
+        evidence = pl.DataFrame(
+            {
+                "cluster": names.gather(joined),
+                "partner": names.gather(linked.pairs[pair].sum(axis=1) - joined),
+                "probability": probability[pair],
+                "round": np.ones(len(pair)),
+                "comments": linked.total[pair],
+                "mutual": linked.mutual[pair],
+            }
+        )
+        return Merged(leaders[founder[group_of]], conform(evidence, EVIDENCE))
+
+
+def describe(method: Method) -> dict[str, Any]:
+    features = [
+        {"name": each.feature, **each.setting._asdict(), "threshold": each.threshold, "weight": weight}
+        for each, weight in zip(method.clusterers, method.weights, strict=True)
+    ]
+    return {"method": method.name, "threshold": method.threshold, "features": features}
+
+
+def train_paper_model(
+    name: str,
+    mapper: Mapper,
+    documents: pl.DataFrame,
+    comments: pl.DataFrame,
+    count_links: LinkCounter,
+    progress: Progress,
+) -> tuple[dict[str, Any], Scores]:
+    """The earlier half of the labelled documents is the training set; the later is the validation set."""
+    name, sampling = parse_method(name)
+    training, validation = split(documents, comments, 2, "The graph")
+    try:
+        with progress.step(f"Training {name}"):
+            method = Tuner(training, validation, mapper).fit(name, sampling)
+    except NotPossibleError as error:
+        raise InputError(f"{name} cannot be trained: {error}. Choose another --method.") from error
+    found = cluster_of = method.cluster(validation.representation).cluster_of
+    with progress.step("Training the merge classifier"):
+        linked = numbered_pairs(validation.links(cluster_of, count_links), cluster_of)
+        try:
+            merger = fit_merger(linked, cluster_of, validation.events)
+            found = merge_once(linked, linked.probability(merger), "fcfs-theta", merger.threshold)[0][
+                cluster_of
+            ]
+        except NotPossibleError as error:
+            merger = None
+            progress.note(f"This model will merge nothing: {error}.")
+    return PaperModel(method, merger).to_json(), validation.score(found)
