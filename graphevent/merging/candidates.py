@@ -10,11 +10,12 @@ from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
 from graphevent.merging.groups import Groups
 from graphevent.merging.links import GIVEN, RECEIVED
-from graphevent.merging.timelines import MIDDLE
+from graphevent.merging.timelines import MIDDLE, Timelines, nearest_gap
 from graphevent.sparse import Rows, offer, offsets_of, row_of_entries, strongest
 
 Mapper = Callable[..., Iterable[Any]]
 
+MAX_GAP_DAYS = 14
 _INDEXED_TERMS = 16
 _INDEXED_AUTHORS = 8
 _BY_COMMENTS = 5
@@ -70,7 +71,21 @@ def candidate_pairs(groups: Groups, mapper: Mapper = map) -> np.ndarray:
     rank[by_size] = np.arange(count)
     names = np.sort(np.minimum(rank[one], rank[other]) * count + np.maximum(rank[one], rank[other]))
     names = names[np.diff(names, prepend=-1) > 0]
-    return by_size[np.column_stack(np.divmod(names, count))]
+    pairs = by_size[np.column_stack(np.divmod(names, count))]
+    return pairs[_near_in_time(pairs, groups.moments, groups.uploads)]
+
+
+@kernel
+def _near_in_time(pairs: np.ndarray, moments: Timelines, uploads: Timelines) -> np.ndarray:
+    """A camera's clock may be wrong, so being uploaded at about the same time will do."""
+    near = np.empty(len(pairs), np.bool_)
+    for pair in range(len(pairs)):
+        larger, smaller = pairs[pair, 0], pairs[pair, 1]
+        near[pair] = (
+            nearest_gap(moments, larger, smaller) <= 24 * MAX_GAP_DAYS
+            or nearest_gap(uploads, larger, smaller) <= 24 * MAX_GAP_DAYS
+        )
+    return near
 
 
 def _search(search: Search) -> np.ndarray:

@@ -29,7 +29,10 @@ TRAITS = (
     "comments",
     "share_of_time",
 )
+# What the collection is like around a group. Where most documents stand alone, weak likeness means little.
+SURROUNDINGS = ("reach", "crowd", "loners", "general_burst")
 NEAR_HOURS = (3.0, 24.0, 120.0)
+_SURROUNDING_CLUSTERS = 500  # on either side in time
 
 
 class Groups(NamedTuple):
@@ -44,8 +47,9 @@ class Groups(NamedTuple):
     uploads: Timelines
     everyone_near: np.ndarray  # all groups' documents within NEAR_HOURS of the middle moment
     place: np.ndarray
-    reach: np.ndarray
-    crowd: np.ndarray
+    surroundings: np.ndarray  # SURROUNDINGS
+    voice: np.ndarray
+    holders: np.ndarray  # for each term, the voices of all that hold it
 
 
 class Clusters:
@@ -63,6 +67,28 @@ class Clusters:
         self.moments = points_of(self.facts["moment"], self.documents)
         self.uploads = points_of(self.facts["uploaded"], self.documents)
         self.everyone = timelines_of(self.moments, np.zeros(len(self.facts), np.int64), 1)
+        self.holders = np.bincount(self.terms.keys, self.terms.values[:, HOLDERS]).astype(np.float64)
+        self.surroundings = self._surroundings()
+
+    def _surroundings(self) -> np.ndarray:
+        middle = self.facts["moment"][:, MIDDLE]
+        in_time = np.argsort(middle, kind="stable")
+        place = np.argsort(in_time)
+        low, high = (
+            np.maximum(place - _SURROUNDING_CLUSTERS, 0),
+            np.minimum(place + _SURROUNDING_CLUSTERS, len(place)),
+        )
+
+        def around(values: np.ndarray) -> np.ndarray:
+            before = np.concatenate([[0], np.cumsum(values[in_time])])
+            return before[high] - before[low]
+
+        weight, bursty = (
+            row_totals(self.terms.offsets, self.terms.values[:, column]) for column in (WEIGHT, BURSTY)
+        )
+        loners = np.sqrt(around(self.documents == 1) / around(self.voice))
+        burst = around(bursty / (weight + 1e-6)) / (high - low)
+        return np.column_stack([np.log(self.facts["reach"]), np.log(self.facts["crowd"]), loners, burst])
 
     def grouped(self, group_of: np.ndarray) -> Groups:
         """`group_of` numbers the groups from 0, leaving none out."""
@@ -106,8 +132,8 @@ class Clusters:
                 np.log(documents / self._everyone(start - 12, end + 12)),
             ]
         ).astype(np.float32)
-        reach, crowd = (
-            np.log(total(self.facts[name] * self.documents) / documents) for name in ("reach", "crowd")
+        surroundings = np.column_stack(
+            [total(column * self.documents) / documents for column in self.surroundings.T]
         )
         return Groups(
             documents,
@@ -121,8 +147,9 @@ class Clusters:
             uploads,
             everyone_near,
             place,
-            reach,
-            crowd,
+            surroundings,
+            voice,
+            self.holders,
         )
 
     def _everyone(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from graphevent.clustering.context import log_hours, log_km
 from graphevent.clustering.profiles import HOLDERS
 from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
-from graphevent.merging.groups import NEAR_HOURS, TRAITS, Groups
+from graphevent.merging.groups import NEAR_HOURS, SURROUNDINGS, TRAITS, Groups
 from graphevent.merging.links import GIVEN, MUTUAL, RECEIVED
 from graphevent.merging.timelines import EARLY, LATE, MIDDLE, documents_near, nearest_gap
 from graphevent.sparse import Rows, key_count
@@ -25,6 +25,12 @@ LIKENESS = (
     "best_shared_burst",
     "total_shared_burst",
     "best_term",
+    "larger_matched",
+    "smaller_matched",
+    "larger_burst_matched",
+    "smaller_burst_matched",
+    "exclusive",
+    "surprise",
     "shared_authors",
     "larger_by_shared_authors",
     "smaller_by_shared_authors",
@@ -47,28 +53,31 @@ _CIRCUMSTANCES = (
     *(f"dominance_within_{hours:.0f}h" for hours in NEAR_HOURS),
     "distance",
     "has_distance",
-    "reach",
-    "crowd",
 )
 FEATURES = (
     *LIKENESS,
     *_CIRCUMSTANCES,
+    *SURROUNDINGS,
     *(f"{side}_{name}" for side in ("larger", "smaller") for name in (*_RIVALS, *TRAITS)),
 )
 COSINE, TOTAL_COMMENTS, MUTUAL_COMMENTS = (
     LIKENESS.index(name) for name in ("cosine", "total_comments", "mutual_comments")
 )
+_AUTHORS, _COMMENTERS = LIKENESS.index("shared_authors"), LIKENESS.index("shared_commenters")
+_IS_COUNT = np.array([name.startswith(("shared_", "total_", "mutual_", "surprise")) for name in LIKENESS])
 _WIDTH, _LIKENESS_WIDTH = len(FEATURES), len(LIKENESS)
 
 
 def likeness(groups: Groups, pairs: np.ndarray) -> np.ndarray:
     """LIKENESS for pairs in order of their larger group. Counts and cosines are as measured, not rescaled."""
     out = np.zeros((len(pairs), len(LIKENESS)), np.float32)
-    _compare_terms(out, pairs, groups.terms, groups.burst, key_count(groups.terms))
-    out[:, 9:12] = _overlap(pairs, groups.authors, key_count(groups.authors))
+    _compare_terms(out, pairs, groups.terms, groups.burst, groups.voice, groups.holders)
+    out[:, _AUTHORS:_COMMENTERS] = _overlap(pairs, groups.authors, key_count(groups.authors))
     if len(groups.links.commenters.keys):
-        out[:, 12] = _overlap(pairs, groups.links.commenters, key_count(groups.links.commenters))[:, 0]
-        _compare_comments(out[:, 13:], pairs, groups.links.partners, groups.received)
+        out[:, _COMMENTERS] = _overlap(pairs, groups.links.commenters, key_count(groups.links.commenters))[
+            :, 0
+        ]
+        _compare_comments(out[:, TOTAL_COMMENTS:], pairs, groups.links.partners, groups.received)
     return out
 
 
@@ -87,9 +96,9 @@ def _look_up(entry_of: np.ndarray, rows: Rows, pairs: np.ndarray, pair: int) -> 
 
 @kernel
 def _compare_terms(
-    out: np.ndarray, pairs: np.ndarray, terms: Rows, burst: np.ndarray, vocabulary: int
+    out: np.ndarray, pairs: np.ndarray, terms: Rows, burst: np.ndarray, voice: np.ndarray, holders: np.ndarray
 ) -> None:
-    entry_of, values = np.full(vocabulary, -1, np.int32), terms.values
+    entry_of, values, all_voices = np.full(len(holders), -1, np.int32), terms.values, voice.sum()
     for pair in range(len(pairs)):
         larger, smaller = _look_up(entry_of, terms, pairs, pair), pairs[pair, 1]
         for entry in range(terms.offsets[smaller], terms.offsets[smaller + 1]):
@@ -109,6 +118,21 @@ def _compare_terms(
             out[pair, 6] = max(out[pair, 6], shared_burst)
             out[pair, 7] += shared_burst
             out[pair, 8] = max(out[pair, 8], weight)
+            # A term is matched in full only if it is as widespread on the other side.
+            ratio = values[entry, HOLDERS] / values[match, HOLDERS]
+            out[pair, 9] += values[match, WEIGHT] ** 2 * min(1, ratio)
+            out[pair, 10] += values[entry, WEIGHT] ** 2 / max(1, ratio)
+            out[pair, 11] += values[match, BURSTY] ** 2 * min(1, ratio)
+            out[pair, 12] += values[entry, BURSTY] ** 2 / max(1, ratio)
+            within = values[match, HOLDERS] * voice[larger] + values[entry, HOLDERS] * voice[smaller]
+            everywhere = holders[terms.keys[entry]]
+            out[pair, 13] += weight * within / everywhere
+            elsewhere = (max(0.0, everywhere - within) + 1) / (
+                all_voices - voice[larger] - voice[smaller] + 20
+            )
+            out[pair, 14] += values[entry, HOLDERS] * np.log1p(
+                np.float32(0.3 * values[match, HOLDERS] / elsewhere)
+            )
 
 
 @kernel
@@ -175,8 +199,9 @@ def pair_features(groups: Groups, pairs: np.ndarray, like: np.ndarray, rivals: n
         larger, smaller, out = pairs[pair, 0], pairs[pair, 1], features[pair]
         for column in range(_LIKENESS_WIDTH):
             value = like[pair, column]
-            is_count = column == 5 or column == 7 or column == 9 or 12 <= column <= 14
-            out[column] = np.log1p(min(value, np.float32(200))) if is_count and value > 0 else np.sqrt(value)
+            out[column] = (
+                np.log1p(min(value, np.float32(200))) if _IS_COUNT[column] and value > 0 else np.sqrt(value)
+            )
 
         at = _LIKENESS_WIDTH
         middle = moments.marks[smaller, MIDDLE]
@@ -199,8 +224,10 @@ def pair_features(groups: Groups, pairs: np.ndarray, like: np.ndarray, rivals: n
             out[at + 10 + scale] = np.sqrt(np.sqrt(near / (others + 1)))
         out[at + 13] = log_km(groups.place, larger, groups.place, smaller)
         out[at + 14] = not np.isnan(out[at + 13])
-        out[at + 15], out[at + 16] = groups.reach[smaller], groups.crowd[smaller]
-        at += 17
+        at += 15
+        for column in range(groups.surroundings.shape[1]):
+            out[at] = groups.surroundings[smaller, column]
+            at += 1
 
         near = _affinity(groups, larger, smaller)
         for group in (larger, smaller):

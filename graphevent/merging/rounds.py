@@ -72,7 +72,7 @@ def merge_clusters(
 
     `oldest` gives events that exist already; they can grow and join, but never split. Only pairs that touch a
     `fresh` cluster's group are merged, and none that touch a `frozen` one's. `mapper` is `map`, or an
-    executor's: the result is the same.
+    executor's: the result is the same. `watch` sees each round before it merges, and may change its probabilities.
     """
     clusters = Clusters(profiles, index_links(links, ids))
     oldest = np.arange(len(ids)) if oldest is None else oldest
@@ -87,12 +87,24 @@ def merge_clusters(
         if settings.strategy == "all":
             founder, reason = merge_all(len(leaders), seen.pairs, seen.probability)
         else:
-            founder, reason = merge_fcfs(len(leaders), seen.pairs, seen.probability, theta)
+            founder, reason = merge_fcfs(len(leaders), seen.pairs, _without_bridges(seen, theta), theta)
         joined = np.flatnonzero(reason >= 0)
         if len(joined):
             evidence.append(_evidence(ids.gather(leaders), seen, joined, reason[joined], number))
             oldest, seen = leaders[founder[seen.group_of]], None
     return Merged(oldest, pl.concat(evidence))
+
+
+def _without_bridges(seen: Round, theta: float) -> np.ndarray:
+    """Let a group agree with just one larger group, so that no stray document can found a union of two events.
+
+    Its other agreements become NaN, which neither admits nor objects.
+    """
+    smaller, best = seen.pairs[:, 1], np.zeros(len(seen.groups.documents))
+    np.maximum.at(best, smaller, seen.probability)
+    return np.where(
+        (seen.probability >= theta) & (seen.probability < best[smaller]), np.nan, seen.probability
+    )
 
 
 def _score_round(

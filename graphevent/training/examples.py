@@ -20,6 +20,8 @@ from graphevent.training.trial import Clustered, merge_collection
 
 _EASY_SHARE = 0.12
 _STAKE_POWER = 0.75
+# Joining a hotchpotch is wrong, even if its commonest label happens to fit.
+_MIN_PURITY = 0.5
 
 
 class Examples(NamedTuple):
@@ -36,14 +38,16 @@ def truth_of(documents: pl.DataFrame) -> np.ndarray:
     return documents["label"].rank("dense").to_numpy().astype(np.int64)
 
 
-def majority(group_of: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """The commonest true label in each group."""
+def majority(group_of: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest true label in each group, and the share of the group that has it."""
     labels = int(truth.max()) + 1
     cells, counts = np.unique(group_of * labels + truth, return_counts=True)
-    groups, label = np.divmod(cells[np.argsort(counts, kind="stable")], labels)
-    result = np.zeros(int(group_of.max()) + 1, np.int64)
-    result[groups] = label
-    return result
+    rising = np.argsort(counts, kind="stable")
+    groups, label = np.divmod(cells[rising], labels)
+    sizes = np.bincount(group_of)
+    commonest, purity = np.zeros(len(sizes), np.int64), np.zeros(len(sizes))
+    commonest[groups], purity[groups] = label, counts[rising] / sizes[groups]
+    return commonest, purity
 
 
 def _sample(
@@ -60,7 +64,8 @@ def pass_examples(window: Window, model: Model, wanted: int, seed: int) -> Examp
     result = window.run_pass(model.similarity.network, model.similarity.threshold, record=True)
     truth = truth_of(window.documents)
     document, place = np.nonzero(result.candidates >= 0)
-    same = majority(result.founder, truth)[result.candidates[document, place]] == truth[document]
+    label, purity = (column[result.candidates[document, place]] for column in majority(result.founder, truth))
+    same = (label == truth[document]) & (purity >= _MIN_PURITY)
     features = result.features[document, place]
     probability = probabilities(model.similarity.network, features)
     rate = min(1 / _EASY_SHARE, 3 * wanted / max(len(same), 1))
@@ -69,20 +74,35 @@ def pass_examples(window: Window, model: Model, wanted: int, seed: int) -> Examp
 
 
 def merge_examples(
-    clustered: Clustered, truth: np.ndarray, links: CommentLinks, model: Model, wanted: int, seed: int
+    clustered: Clustered,
+    truth: np.ndarray,
+    links: CommentLinks,
+    model: Model,
+    wanted: int,
+    seed: int,
+    guided: bool,
 ) -> Examples:
-    """Up to about `wanted` pairs of groups, from every round of merging."""
+    """Up to about `wanted` pairs of groups, from every round of merging.
+
+    A `guided` run is kept from false merges, so it meets whole, related events that an unguided one would have
+    fused early. An unguided run meets the results of its own mistakes.
+    """
     parts, random = [], np.random.default_rng(seed)
 
     def watch(seen: Round) -> None:
-        labels = majority(seen.group_of[clustered.cluster_of], truth)[seen.pairs]
-        same, sizes = labels[:, 0] == labels[:, 1], seen.groups.documents[seen.pairs]
+        label, purity = (
+            column[seen.pairs] for column in majority(seen.group_of[clustered.cluster_of], truth)
+        )
+        same = (label[:, 0] == label[:, 1]) & (purity.prod(axis=1) >= _MIN_PURITY)
+        sizes = seen.groups.documents[seen.pairs]
         # What a wrong merge costs in B-Cubed grows with the harmonic mean of the two sizes.
         stake = np.minimum(2 * sizes.prod(axis=1) / sizes.sum(axis=1), 300) ** _STAKE_POWER
         rate = min(0.5, 0.3 * wanted / max(stake.sum(), 1))
         rows, weight = _sample(same, seen.probability, stake, rate, random)
         features = pair_features(seen.groups, seen.pairs[rows], seen.likeness[rows], seen.rivals)
         parts.append(Examples(features, same[rows], np.minimum(weight, 30)))
+        if guided:
+            seen.probability[~same] = 0
 
     merge_collection(clustered, model, links, watch)
     return pooled(parts)

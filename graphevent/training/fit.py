@@ -25,7 +25,7 @@ FALSE_MERGE_COST = 2.0
 MIN_LABELLED = 50
 MAX_LABELLED = 300_000
 _HELD_OUT_SHARE = 0.25
-_THRESHOLDS = (0.9, 0.8, 0.96)
+_THRESHOLDS = (0.98, 0.95, 0.99)
 _THETAS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.85)
 # A later entry above must win by this much, so that noise does not pick an extreme.
 _WORTHWHILE_GAIN = 0.0003
@@ -131,11 +131,11 @@ def fit_merger(
         for lesson in range(recipe.merge_lessons):
             examples = _in_parallel(
                 lambda seed, case, model=model, lesson=lesson: merge_examples(
-                    *case, model, wanted, 1000 * seed + lesson
+                    *case, model, wanted, 1000 * seed + lesson, guided=(seed + seed // 10 + lesson) % 2 == 0
                 ),
                 cases,
             )
-            lessons = [*lessons[-1:], pooled(examples)]
+            lessons = [*lessons[-2:], pooled(examples)]
             merger = _refit(model.merger, pooled(lessons), recipe.merge_hidden, FALSE_MERGE_COST, recipe)
             model = replace(model, merger=merger)
             advance(1)

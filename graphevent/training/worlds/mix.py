@@ -33,7 +33,7 @@ def mixed_world(seed: int) -> World:
 
 
 def _photos(seed: int, chance: Chance, kind: str) -> World:
-    documents = int(chance.scale(5_000, 25_000))
+    documents = int(chance.scale(4_000, 20_000))
     style = PhotoStyle(
         per_day=chance.scale(15, 3000),
         cities=int(chance.scale(5, 150)),
@@ -84,14 +84,14 @@ def _photos(seed: int, chance: Chance, kind: str) -> World:
 
 
 def _posts(seed: int, chance: Chance, kind: str) -> World:
-    documents = int(chance.scale(4_000, 14_000))
+    documents = int(chance.scale(3_000, 12_000))
     style = PostStyle(
         per_day=chance.scale(200, 8000),
         event_size=chance.scale(10, 80),
         size_spread=chance.uniform(1, 1.7),
         event_hours=chance.scale(1.5, 16),
-        chatter=chance.choice((0, chance.uniform(0, 0.3))),
-        related=chance.uniform(0.05, 0.45),
+        chatter=chance.uniform(0.02, 0.35) if chance.flip(0.65) else 0,
+        related=chance.uniform(0.1, 0.55),
         languages=chance.choice((1, 1, 1, 2)),
         copies=chance.scale(0.05, 0.5),
         on_topic=chance.uniform(0.15, 0.6),
@@ -108,8 +108,8 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
             event_size=documents / events,
             size_spread=chance.uniform(0.1, 1),
             event_hours=chance.scale(5, 60),
-            chatter=chance.choice((0, 0, 0, 0.03)),
-            related=chance.uniform(0, 0.15),
+            chatter=chance.choice((0, 0, 0.02, 0.1)),
+            related=chance.uniform(0, 0.4),
             languages=chance.randint(1, 5),
             on_topic=chance.uniform(0.1, 0.45),
         )
@@ -119,7 +119,7 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
             per_day=documents / chance.scale(4, 30),
             size_spread=chance.uniform(1.5, 2.1),
             event_hours=chance.scale(6, 30),
-            related=chance.uniform(0.05, 0.25),
+            related=chance.uniform(0.05, 0.4),
             on_topic=chance.uniform(0.1, 0.4),
         )
     elif kind == "stream":

@@ -44,6 +44,7 @@ class Customs:
     naming: float  # how readily they write down what they were at
     geotagging: float
     wrong_clocks: float
+    second_batches: float
     upload_hours: float
     languages: int
     app_tags: list[list[int]]
@@ -135,8 +136,19 @@ class Photographer:
             wrong = [hour + error for hour in taken]
         return [bad if chance.flip(share) else good for good, bad in zip(claimed, wrong, strict=True)]
 
-    def album(self, occasion: Occasion, photos: int, earliest_upload: float = -1e9) -> list[Draft]:
-        chance, lexicon = self.chance, self.lexicon
+    def album(self, occasion: Occasion, photos: int, earliest_upload: float) -> list[Draft]:
+        """One person's photos of an occasion: mostly one batch, sometimes several, each described afresh."""
+        chance, taken, drafts = self.chance, self.visit(occasion, photos), list[Draft]()
+        if chance.flip(0.5):
+            chance.shuffle(taken)
+        while taken:
+            count = chance.randint(1, len(taken)) if chance.flip(self.customs.second_batches) else len(taken)
+            drafts += self.batch(occasion, sorted(taken[:count]), earliest_upload)
+            taken = taken[count:]
+        return drafts
+
+    def batch(self, occasion: Occasion, taken: list[float], earliest_upload: float) -> list[Draft]:
+        chance, lexicon, photos = self.chance, self.lexicon, len(taken)
         year = str(2012 + int(occasion.start // _YEAR))
         name = occasion.name if chance.flip(self.customs.naming) else []
         name = name if chance.flip(0.75) else chance.some(name, 0.7)
@@ -148,7 +160,6 @@ class Photographer:
         )
         titles = self.titles if chance.flip(0.8) else chance.choice(("file", "name", "subject", "caption"))
         geotags, pinned = self.geotags and chance.flip(0.85), chance.flip(0.6)
-        taken = self.visit(occasion, photos)
         uploaded = self.uploads(taken, earliest_upload)
         drafts = []
         for number, claimed in enumerate(self.clock(taken, uploaded)):

@@ -42,6 +42,7 @@ class Scene:
             naming=chance.uniform(0.55, 0.98),
             geotagging=chance.choice((chance.uniform(0.1, 0.6), chance.uniform(0.1, 0.6), 1.0)),
             wrong_clocks=chance.scale(0.02, 0.25),
+            second_batches=chance.uniform(0.03, 0.3),
             upload_hours=chance.scale(10, 120),
             languages=style.languages,
             app_tags=[lexicon.name(chance.randint(2, 5)) for _ in range(4)],
@@ -53,7 +54,7 @@ class Scene:
         self.everyone: list[Photographer] = []
         self.friends: dict[str, list[str]] = {}
         self.sittings = [self.hours + chance.scale(100, 4 * _YEAR) for _ in range(chance.randint(2, 8))]
-        self.by_attendees, self.album_spread = chance.uniform(0.05, 0.7), chance.uniform(0.8, 1.4)
+        self.by_attendees, self.album_spread = chance.uniform(0.2, 0.85), chance.uniform(0.8, 1.4)
         self.occasions = 0
 
     def new_city(self, country: list[int]) -> City:
@@ -142,11 +143,12 @@ class Scene:
 
     def series(self, city: City, event: Occasion) -> None:
         chance = self.chance
-        members, days = self.crowd(city, 2, []), chance.choice((7, 7, 14, 28, 28, 91))
+        draw = chance.choice((1, 1, 2, 4))
+        members, days = self.crowd(city, 2 * draw, []), chance.choice((7, 7, 14, 28, 28, 91))
         for edition in range(min(chance.randint(2, 8), 1 + int(self.hours / 24 / days))):
             subjects = self.new_event(city).subjects + event.subjects[:1]
             start = (event.start + 24 * days * edition) % (self.hours // 24 * 24 + 24)
-            self.photograph(replace(event, start=start, subjects=subjects), self.crowd(city, 1, members))
+            self.photograph(replace(event, start=start, subjects=subjects), self.crowd(city, draw, members))
 
     def festival(self, city: City, event: Occasion) -> None:
         """Several days, perhaps all over town, every year, with side parties that are events of their own."""
@@ -160,12 +162,12 @@ class Scene:
             crowd = self.crowd(city, draw, faithful if chance.flip(0.3) else [])
             self.photograph(edition, crowd, 1.5)
             faithful += crowd
-            for _ in range(chance.rank(4, 0.5) if chance.flip(0.4) else 0):
+            for _ in range(chance.rank(5, 1.5) if chance.flip(0.6) else 0):
                 party = self.new_event(city)
                 start = (
                     edition.start // 24 * 24 + 24 * chance.randrange(edition.days) + chance.uniform(19, 22)
                 )
-                party = replace(party, start=start, hours=3, subjects=[event.name, *party.subjects])
+                party = replace(party, start=start, hours=3, region=[*party.region, event.name])
                 self.photograph(party, self.crowd(city, 1, crowd))
 
     def outing(self, city: City) -> None:
@@ -185,7 +187,7 @@ class Scene:
 def photo_world(seed: int, documents: int, style: PhotoStyle | None = None) -> World:
     scene = Scene(seed, documents, style or PhotoStyle())
     chance = scene.chance
-    tours, series, festivals = chance.scale(0.08, 1.5), chance.scale(0.03, 0.2), chance.scale(0.06, 0.3)
+    tours, series, festivals = chance.scale(0.08, 1.5), chance.scale(0.04, 0.3), chance.scale(0.06, 0.3)
     while len(scene.sheet.drafts) < documents:
         city = chance.popular(scene.cities)
         # An event brings some four albums, and an outing one.

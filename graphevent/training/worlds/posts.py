@@ -37,6 +37,7 @@ class Subject:
 class Story:
     subject: Subject
     start: float
+    lasts: float
     names: list[list[int]]
     words: list[int]
     mention: list[float] = field(default_factory=list)
@@ -66,6 +67,7 @@ class Feed:
         self.naming, self.insiders = chance.uniform(0.45, 1), chance.uniform(0.05, 0.7)
         self.keyword = lexicon.name() if style.keyword else []
         self.daily_rhythm = chance.uniform(0, 0.9) if self.hours > 48 else 0
+        self.anchored = chance.uniform(0.5, 1)
         self.lists_tags = chance.flip(0.6)
 
     def person(self) -> str:
@@ -97,7 +99,7 @@ class Feed:
                 )
             self.sheet.comment(post, author, chance.around(0.5, 1.5))
 
-    def new_story(self, size: int) -> Story:
+    def new_story(self, size: int, lasts: float) -> Story:
         chance, lexicon = self.chance, self.lexicon
         subject, start = chance.popular(self.subjects, 5), chance.uniform(0, self.hours)
         names = [
@@ -109,15 +111,17 @@ class Feed:
         words = lexicon.content(int(chance.scale(6, 30) * size**0.25))
         if self.stories and chance.flip(self.style.related):
             earlier = chance.choice(self.stories)
-            subject, start = earlier.subject, (earlier.start + chance.around(60, 1.1)) % self.hours
+            subject, start = earlier.subject, (earlier.start + chance.around(72, 1.4)) % self.hours
             # A story of its own has a leading name of its own, or else comes well after the other.
-            lead = 0 if start - earlier.start > 72 and chance.flip(0.5) else 1
-            names[lead : lead + 1] = chance.some(earlier.names, 0.4) or earlier.names[:1]
-            words = chance.some(earlier.words, chance.uniform(0, 0.4)) + words
+            lead = 0 if abs(start - earlier.start) > earlier.lasts * 4 + 24 and chance.flip(0.6) else 1
+            names[lead : lead + 1] = chance.some(earlier.names, chance.uniform(0.3, 0.8)) or earlier.names[:1]
+            words = chance.some(earlier.words, chance.uniform(0, 0.5)) + words
             chance.shuffle(words)
         names.insert(chance.randint(1, 2), [chance.popular(subject.labels)])
         first, fall = self.naming * chance.uniform(0.6, 1), chance.uniform(0.45, 0.9)
-        self.stories.append(Story(subject, start, names, words, [first * fall**i for i in range(len(names))]))
+        self.stories.append(
+            Story(subject, start, lasts, names, words, [first * fall**i for i in range(len(names))])
+        )
         return self.stories[-1]
 
     def wording(self, story: Story, count: int, on_topic: float) -> list[list[int]]:
@@ -127,6 +131,8 @@ class Feed:
             for name, mention in zip(story.names, story.mention, strict=True)
             if chance.flip(mention)
         ]
+        if not parts and chance.flip(self.anchored):
+            parts = [chance.popular(story.names, 1)]
         topical = sum(chance.flip(on_topic) for _ in range(count))
         parts += [
             [chance.popular(story.words if chance.flip(0.6) else story.subject.words, 4)]
@@ -136,9 +142,9 @@ class Feed:
 
     def event(self, size: int) -> None:
         chance, lexicon, style = self.chance, self.lexicon, self.style
-        story, label = self.new_story(size), f"event{len(self.stories)}"
         lasts = chance.around(style.event_hours * (size / style.event_size) ** 0.35, 0.9)
         lasts, fades = min(lasts, 150), min(chance.around(1 + style.event_hours / 4, 0.8), 36)
+        story, label = self.new_story(size, lasts + fades), f"event{len(self.stories)}"
         foreseen = chance.uniform(0, 0.3) if chance.flip(0.3) else 0
         angles = []
         for number in range(1 + int(size ** chance.uniform(0.25, 0.65))):
