@@ -115,7 +115,7 @@ def _clipped(text: str | None, characters: int) -> str:
 
 
 def _network(row: Entry) -> Entry:
-    """`authors` are [name, documents], `others` [name, whether they posted too], `links` [from, to, comments]."""
+    """`authors` are [name, documents], `others` [name, posted too], and `links` [from, to, comments]."""
     number = {name: place for place, (name, _) in enumerate(row["authors"])}
     others: list[list[Any]] = []
     links = []

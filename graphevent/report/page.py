@@ -1,4 +1,4 @@
-"""One self-contained HTML page in the project's style. Its policy forbids every request and foreign script."""
+"""One self-contained HTML page in our style. Its policy forbids every request and foreign script."""
 
 import hashlib
 from base64 import b64encode
@@ -18,8 +18,8 @@ def asset(name: str) -> str:
 def render_page(title: str, body: str, *, style: str = "", scripts: Sequence[str] = ()) -> str:
     """`title` is plain text. `body` is HTML, in which the caller has escaped all users' text.
 
-    assets/page.css styles `main`, `header`, headings and tables, and has the classes `card`, `tiles`, `notice`,
-    `muted`, `number` and `scroll`. Only `scripts` may run, and images must be inline SVG or `data:` addresses.
+    assets/page.css styles `main`, `header`, headings and tables, and has the classes `card`, `tiles`,
+    `notice`, `muted`, `number` and `scroll`. Only `scripts` may run; images are inline SVG or `data:`.
     """
     digests = (b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts)
     allowed = " ".join(f"'sha256-{digest}'" for digest in digests) or "'none'"

@@ -14,7 +14,7 @@ from graphevent.report.outcome import MAX_BYTES, Reported
 from graphevent.report.page import asset, render_page, write_page
 from graphevent.summaries.kinds import CLEAR_SCORE
 
-_OWN_SCRIPTS = ("elements.js", "charts.js", "network.js", "detail.js", "list.js")
+_OWN_SCRIPTS = ("elements.js", "charts.js", "timeline.js", "map.js", "network.js", "detail.js", "list.js")
 _BOKEH_SCRIPTS = ("bokeh.min.js", "bokeh-api.min.js")
 _KEPT_IN_A_TRIM = 0.9
 
@@ -25,8 +25,8 @@ def write_report(contents: Contents, path: Path, title: str | None, max_bytes: i
     background = atlas(located[:, 0], located[:, 1]) if len(located) else None
     # Found without importing Bokeh, which takes a second and is not needed.
     folder = Path(str(distribution("bokeh").locate_file("bokeh/server/static/js")))
-    scripts = [(folder / name).read_text(encoding="utf-8") for name in _BOKEH_SCRIPTS]
-    scripts.append("(() => {\n'use strict';\n" + "\n".join(map(asset, _OWN_SCRIPTS)) + "})();")
+    scripts = ["(() => {\n'use strict';\n" + "\n".join(map(asset, _OWN_SCRIPTS)) + "})();"]
+    scripts += [(folder / name).read_text(encoding="utf-8") for name in _BOKEH_SCRIPTS]
 
     while True:
         page = _page(contents, background, scripts, title or "What happened")

@@ -16,6 +16,7 @@ from graphevent.summaries.samples import sample_events
 from graphevent.summaries.wording import read_words, tidy
 from graphevent.tables import TIME
 
+_FEW_POSTS = 5
 DESCRIPTIONS = pl.Schema(
     {
         "name": pl.String(),
@@ -51,15 +52,15 @@ def describe_events(
     times = event_times(sample, event_of, unpacked.headers["ends"])
     latitude, longitude = event_points(sample)
 
-    fields = tidy(sample.texts)
-    wording, text = read_words(fields)
+    wording, text = read_words(tidy(sample.texts))
     words, phrases = find_phrases(sample, wording, times.in_peak, event_of, profiles)
     representatives, foremost = names.representatives(sample, words, wording)
     events = pl.DataFrame(
         {
             "shared_name": names.shared_names(sample, words, phrases, wording, text),
-            "own_name": names.own_names(fields[foremost]),
-            "is_lone": np.diff(sample.offsets) == 1,
+            "own_name": names.own_names(sample.texts[foremost]),
+            "excerpts": np.diff(sample.offsets),
+            "is_post": (sample.texts["title"] == "").gather(foremost),
             "keywords": names.keywords(words, phrases, wording, text),
             "start": _milliseconds(times.start),
             "end": _milliseconds(times.end),
@@ -81,4 +82,11 @@ def _milliseconds(hours: np.ndarray) -> np.ndarray:
 def _name() -> pl.Expr:
     day = pl.col("start").cast(TIME).dt.strftime("%-d %B %Y")
     wordless = pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", ")
-    return pl.coalesce(pl.when(~pl.col("is_lone")).then("shared_name"), "own_name", wordless)
+    # The word or two that a few posts have in common say less than any one of them does.
+    is_thin = (
+        pl.col("is_post")
+        & (pl.col("excerpts") < _FEW_POSTS)
+        & ~pl.col("shared_name").str.contains(r"[^·] [^·]")
+    )
+    quoted = pl.when(is_thin | (pl.col("excerpts") == 1)).then("own_name")
+    return pl.coalesce(quoted, "shared_name", "own_name", wordless)

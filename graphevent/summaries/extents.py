@@ -11,8 +11,9 @@ from graphevent.summaries.samples import Sample
 
 PEAK_HOURS = 14 * 24.0
 # A moment is believed within this many hours of the median, plus so many median deviations.
-_SLACK_HOURS = 5 * 24.0
-_DEVIATIONS = 12.0
+_SLACK_HOURS = 3 * 24.0
+_DEVIATIONS = 6.0
+_TALK_LINGERS = 2.0  # posts, unlike photos, go on this many times longer afterwards
 _SAME_PLACE_KM = 100.0
 _MIN_LOCATED_SHARE = 0.1
 
@@ -45,7 +46,8 @@ def event_times(sample: Sample, event_of: np.ndarray, cluster_ends: np.ndarray) 
     moments = np.concatenate(
         [np.column_stack([moment, excerpts["ends"]])[counted].ravel(), cluster_ends[crowded].ravel()]
     )
-    believed = np.abs(moments - middle[owner]) <= slack[owner]
+    lag = (moments - middle[owner]) / slack[owner]
+    believed = (lag >= -1) & (lag <= np.where(by_camera, 1, _TALK_LINGERS)[owner])
     start, end = middle.copy(), middle.copy()
     np.minimum.at(start, owner[believed], moments[believed])
     np.maximum.at(end, owner[believed], moments[believed])

@@ -6,5 +6,6 @@ ALBUM = "album"  # one person's documents
 MINOR = "minor"  # a lone document, or too few people to tell
 KINDS = (EVENT, TOPIC, ALBUM, MINOR)
 
-# Only the kind "event" scores this much. A collection whose best score is lower holds no clear event.
-CLEAR_SCORE = 1.0
+# Only the kind "event" scores over 1. Chance gives small ones, so a collection whose best score is lower than
+# this, which takes some four people, holds no clear event.
+CLEAR_SCORE = 2.5

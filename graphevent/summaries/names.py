@@ -6,23 +6,21 @@ import polars as pl
 from graphevent.clustering.tokens import clean
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, row_of_entries, strongest
+from graphevent.summaries.headlines import best_phrases
 from graphevent.summaries.phrases import MAX_CHARACTERS, Phrases, Words
 from graphevent.summaries.samples import Sample
-from graphevent.summaries.wording import BLANK, Wording
+from graphevent.summaries.wording import BLANK, Wording, tidy
 
 MAX_KEYWORDS = 8
 MAX_REPRESENTATIVES = 5
-# A terse name takes a second phrase, if that scores this much of the first and several people use it.
-_TERSE_CHARACTERS = 20
-_SECOND_SHARE = 0.25
 _RETOLD_WORTH = 0.3
-_CASE_BIT = 32
+_LOOSE_PUNCTUATION = r"^[\s:,.;|)-]+|[\s:,;|(-]+$|\s*\(\s*\)"
 
 
 def shared_names(sample: Sample, words: Words, phrases: Phrases, wording: Wording, text: str) -> pl.Series:
     """The phrase or two that most of an event's speakers would recognise; null where there is none."""
     parts = []
-    for chosen in _best_phrases(words, phrases, wording, sample.voices > 1):
+    for chosen in best_phrases(words, phrases, wording, sample.voices > 1):
         written = _written(phrases, chosen, wording, text).str.replace_all("#", "", literal=True)
         is_hashtag = np.zeros(len(chosen), np.bool_)
         is_hashtag[chosen >= 0] = wording.is_hashtag[phrases.first[chosen[chosen >= 0]]]
@@ -31,23 +29,30 @@ def shared_names(sample: Sample, words: Words, phrases: Phrases, wording: Wordin
             r" |^\p{Lu}?[\p{Lo}\p{M}]+$|^\p{Lu}\p{Ll}+$"
         )
         parts.append(pl.when(keeps_mark).then("#" + written).otherwise(written))
-    lead, second = parts
-    capital = lead.str.slice(0, 1).str.to_uppercase() + lead.str.slice(1)
+    lead, second = map(_unshouted, parts)
+    raised = lead.str.slice(0, 1).str.to_uppercase() + lead.str.slice(1)
+    capital = pl.when(lead.str.contains(r"^.\p{Lu}")).then(lead).otherwise(raised)  # but "iPhone"
     return pl.select(pl.coalesce(capital + " · " + second, capital)).to_series()
 
 
-def own_names(fields: pl.DataFrame) -> pl.Series:
-    """What one excerpt calls itself: its title, or else the start of its text, or else its first tags."""
+def _unshouted(text: pl.Expr) -> pl.Expr:
+    is_shouted = text.str.contains(r"\p{Lu}{5} | \p{Lu}{5}") & ~text.str.contains(r"\p{Ll}")
+    return pl.when(is_shouted).then(text.str.to_titlecase()).otherwise(text)
+
+
+def own_names(texts: pl.DataFrame) -> pl.Series:
+    """What each excerpt calls itself: its title, or else the start of its text, or else its first tags."""
     tags = pl.col("tags").str.split(",").list.filter(_has_word(pl.element())).list.head(4).list.join(", ")
-    texts = fields.with_columns(tags).select(pl.col("title", "description", "tags"))
-    tidied = pl.DataFrame([clean(column) for column in texts]).select(
-        pl.all()
-        .str.replace_all(rf"[\s{BLANK}]+", " ")
-        .str.replace_all(r"^[\s:,.;|()-]+|[\s:,;|(-]+$|\s*\(\s*\)", "")
+    fields = tidy(texts, as_sentences=True).with_columns(tags).select("title", "description", "tags")
+    fields = pl.DataFrame([clean(column) for column in fields]).select(
+        pl.all().str.replace_all(rf"[\s{BLANK}]+", " ").str.replace_all(_LOOSE_PUNCTUATION, "")
     )
-    name = pl.coalesce(pl.when(_has_word(pl.col(field))).then(field) for field in tidied.columns)
+    names = fields.select(
+        name=pl.coalesce(pl.when(_has_word(pl.col(field))).then(field) for field in fields.columns)
+    )
+    name = pl.col("name")
     shortened = name.str.slice(0, MAX_CHARACTERS).str.replace(r"[\s,;:.]+\S{0,15}$", "") + "…"
-    return tidied.select(
+    return names.select(
         pl.when(name.str.len_chars() > MAX_CHARACTERS).then(shortened).otherwise(name)
     ).to_series()
 
@@ -86,52 +91,6 @@ def _lists(offsets: np.ndarray, values: pl.Series) -> pl.Series:
     lists = pl.DataFrame({"row": row_of_entries(offsets), "values": values}).group_by("row").agg("values")
     rows = pl.DataFrame({"row": np.arange(len(offsets) - 1)})
     return rows.join(lists, "row", "left", maintain_order="left")["values"].fill_null([])
-
-
-@kernel
-def _best_phrases(words: Words, phrases: Phrases, wording: Wording, is_shared: np.ndarray) -> np.ndarray:
-    """Each event's best phrase, and one that adds to it if it is terse; -1 for none."""
-    chosen, scores = np.full((2, len(is_shared)), -1), np.zeros(len(phrases.first))
-    for event in range(len(is_shared)):
-        lead, best = -1, 0.0
-        for phrase in range(phrases.offsets[event], phrases.offsets[event + 1]):
-            for word in range(phrases.first[phrase], phrases.last[phrase] + 1):
-                share = max(words.share[word], phrases.share[phrase])
-                scores[phrase] += words.worth[word] * np.sqrt(share) * phrases.appeal[phrase]
-            if scores[phrase] > best:
-                lead, best = phrase, scores[phrase]
-        if lead < 0:
-            continue
-        chosen[0, event] = lead
-        start, end = wording.tokens.start[phrases.first[lead]], wording.tokens.end[phrases.last[lead]]
-        if end - start >= _TERSE_CHARACTERS or not (is_shared[event] or phrases.is_word[lead]):
-            continue
-        best *= _SECOND_SHARE
-        for phrase in range(phrases.offsets[event], phrases.offsets[event + 1]):
-            if scores[phrase] > best and phrases.uses.speakers[phrase] > 1:
-                repeats = phrases.uses.key[phrase] == phrases.uses.key[lead]
-                for word in range(phrases.first[phrase], phrases.last[phrase] + 1):
-                    for said in range(phrases.first[lead], phrases.last[lead] + 1):
-                        if not (words.is_weak[word] or words.is_weak[said]):
-                            repeats |= words.key[word] == words.key[said]
-                            repeats |= _echoes(wording, word, said) or _echoes(wording, said, word)
-                if not repeats:
-                    chosen[1, event], best = phrase, scores[phrase]
-    return chosen
-
-
-@kernel
-def _echoes(wording: Wording, word: int, other: int) -> bool:
-    """Whether a word's first letters occur in another, as "floods" does in "flooding" and "qldfloods"."""
-    start, end, points = wording.tokens.start, wording.tokens.end, wording.points
-    length = min(5, end[word] - start[word])
-    for place in range(start[other], end[other] - length + 1):
-        same = 0
-        for letter in range(length):
-            same += points[start[word] + letter] | _CASE_BIT == points[place + letter] | _CASE_BIT
-        if same == length and length >= 3:
-            return True
-    return False
 
 
 @kernel

@@ -13,7 +13,7 @@ from graphevent.summaries.words import Tally, event_terms, tally, weak_words
 
 MAX_CHARACTERS = 60
 _MAX_WORDS = 12
-# Up to this length a phrase of a title counts though its words are rare, since others may have written it as one tag.
+# Up to this length, a title's phrase counts though its words are rare: others may have made it one tag.
 _COMPOUND_WORDS = 4
 
 
@@ -38,6 +38,7 @@ class Phrases(NamedTuple):
     uses: Tally
     share: np.ndarray
     appeal: np.ndarray  # what its popularity and form multiply the worth of its words by
+    polish: np.ndarray  # how near this spelling is to what print would use
 
 
 def find_phrases(
@@ -68,8 +69,11 @@ def find_phrases(
     uses = tally(phrase_offsets, stem, speaker[first], peak[first], terms)
     has_title = (sample.texts["title"] != "").to_numpy(writable=True)
     audience = crowd[first]
-    appeal = _forms(wording, is_weak, has_title, first, last) * np.sqrt((uses.speakers - 0.6) / audience)
-    return words, Phrases(phrase_offsets, first, last, spaces == 0, uses, uses.speakers / audience, appeal)
+    form, polish = _forms(wording, is_weak, has_title, first, last)
+    appeal = form * np.sqrt((uses.speakers - 0.6) / audience)
+    return words, Phrases(
+        phrase_offsets, first, last, spaces == 0, uses, uses.speakers / audience, appeal, polish
+    )
 
 
 def _list_phrases(wording: Wording, words: Words, counter: np.ndarray, has_company: np.ndarray) -> np.ndarray:
@@ -137,10 +141,10 @@ def _fill(
 @kernel
 def _forms(
     wording: Wording, is_weak: np.ndarray, has_title: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray]:
     """How well each use reads as a name: best a whole title of a few words, with capitals as in print."""
     tokens, joint = wording.tokens, wording.joint
-    forms = np.empty(len(firsts))
+    forms, polish = np.empty(len(firsts)), np.empty(len(firsts))
     for use in range(len(firsts)):
         first, last = firsts[use], lasts[use]
         field, is_whole = tokens.row[first] % 3, joint[first] == BREAK and joint[last + 1] == BREAK
@@ -159,4 +163,6 @@ def _forms(
             form *= 0.7 if wording.is_shouted[word] else 0.95 if wording.is_hashtag[word] else 1.0
         form *= (1 + 0.2 * printed / parts) * (0.65 if written == 1 else 1.0) * (written / parts) ** 0.3
         forms[use] = form * 0.85 ** ((joint[first] == RUN_ON) + (joint[last + 1] == RUN_ON))
-    return forms
+        is_slogan = wording.is_hashtag[first] and written == 1 < parts
+        polish[use] = written + (printed + is_slogan) / (parts + 2) + 0.01 * form
+    return forms, polish

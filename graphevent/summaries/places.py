@@ -25,7 +25,7 @@ class Place(NamedTuple):
 
 
 def read_towns() -> pl.DataFrame:
-    """Every town of 5,000 people or more: town, country, code (the country's), latitude, longitude, population."""
+    """Towns of 5,000 or more: town, country, its two-letter code, latitude, longitude and population."""
     return pl.scan_parquet(_gazetteer(), glob=False).drop("names", "regions").collect()
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from graphevent.sparse import row_of_entries
 from graphevent.summaries import kinds
-from graphevent.summaries.extents import Times
+from graphevent.summaries.extents import PEAK_HOURS, Times
 from graphevent.summaries.phrases import Phrases
 from graphevent.summaries.samples import Sample
 
@@ -17,6 +17,7 @@ MIN_PEOPLE = 3
 _MIN_BURST = 0.3
 _MIN_PEAK_SHARE = 0.4
 _ALBUM_SHARE = 0.8
+_CROWD = 6
 
 
 def rank_events(
@@ -33,10 +34,14 @@ def rank_events(
     peak_share = np.bincount(sample.event, sample.leads & times.in_peak) / sample.voices
 
     is_event = (witnessed > 0) & (peak_share >= _MIN_PEAK_SHARE)
-    is_album = (documents > 1) & (people < MIN_PEOPLE) & (sample.main_share >= _ALBUM_SHARE)
-    kind = np.select(
-        [is_event, is_album, people >= MIN_PEOPLE], [kinds.EVENT, kinds.ALBUM, kinds.TOPIC], kinds.MINOR
+    is_album = (documents > 1) & (people < _CROWD) & (sample.main_share >= _ALBUM_SHARE)
+    is_topic = (people >= MIN_PEOPLE) & (
+        (times.end - times.start > PEAK_HOURS) | (peak_share < 1) | (people >= _CROWD)
     )
-    doubtful = evidence * scale * peak_share**2 + 0.02 * np.log1p(people) + 0.002 * np.log(documents)
+    kind = np.select([is_event, is_album, is_topic], [kinds.EVENT, kinds.ALBUM, kinds.TOPIC], kinds.MINOR)
+    # Below 1: first what was nearly an event, then by people, and last the albums and lone documents by size.
+    doubtful = ~is_album * (evidence * scale * peak_share**2 + 0.05 * np.log(people)) + 0.002 * np.log(
+        documents
+    )
     score = np.where(is_event, 1 + witnessed * scale, doubtful / (1 + doubtful))
     return pl.DataFrame({"kind": kind, "score": score.round(4)})

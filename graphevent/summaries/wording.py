@@ -32,10 +32,12 @@ _MARKUP = r"</?[a-zA-Z][^<>]*(?:>|$)"
 _CLUTTER = "|".join(
     (
         r"https?(?::[!-~]*|$)|[A-Za-z]*…$",  # links, and words cut short
-        r"(?-u:\b(?:RT|MT|via) )?@[A-Za-z0-9_.]*[A-Za-z0-9_]",
+        r"(?-u:\b[a-z0-9.-]+\.[a-z]{2,}/)[!-~]*",
         r"[\p{Cc}\u{202A}-\u{202E}\u{2066}-\u{2069}]|\\n",  # these would steer a terminal, or reverse text
     )
 )
+_MENTION = r"(?-u:\b(?:RT|MT|via) )?@[A-Za-z0-9_.]*[A-Za-z0-9_]"
+_ADDRESSEES = rf"^(?:[\s:.]*{_MENTION})+"
 _ENTITIES = {"&amp;": "&", "&quot;": '"', "&#39;": "'", "&lt;": "<", "&gt;": ">", "&nbsp;": " ", "_": " "}
 
 
@@ -52,13 +54,15 @@ class Wording(NamedTuple):
     points: np.ndarray  # the characters of the text that the tokens' spans refer to
 
 
-def tidy(texts: pl.DataFrame) -> pl.DataFrame:
+def tidy(texts: pl.DataFrame, as_sentences: bool = False) -> pl.DataFrame:
+    """Blank out file names, markup, links and mentions. Sentences keep the mentions inside them."""
+    clutter = f"{_ADDRESSEES if as_sentences else _MENTION}|{_CLUTTER}"
     fields = texts.select(
         pl.col("title").str.replace_all(_FILE_NAME, BLANK),
         pl.col("tags").str.replace_all(_MACHINE_TAG, "").str.replace_all(_FILE_NAME, BLANK),
         pl.col("description").str.replace_all(_MARKUP, BLANK).str.replace_all(_FILE_NAME, BLANK),
     )
-    return fields.select(pl.all().str.replace_all(_CLUTTER, BLANK).str.replace_many(_ENTITIES))
+    return fields.select(pl.all().str.replace_all(clutter, BLANK).str.replace_many(_ENTITIES))
 
 
 def read_words(fields: pl.DataFrame) -> tuple[Wording, str]:

@@ -8,10 +8,11 @@ from graphevent.clustering.profiles import HOLDERS
 from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, bucket, row_of_entries
-from graphevent.summaries.wording import Wording
+from graphevent.summaries.wording import BREAK, TAGS, Wording
 
 _UNPROFILED_WEIGHT = 0.03
 _CALM_WORTH = 0.35
+_FIRST_IDEOGRAPH = 0x2E80  # a lone letter's hash is its code point
 
 
 class Terms(NamedTuple):
@@ -90,13 +91,21 @@ def _tally(
 
 
 def weak_words(wording: Wording, offsets: np.ndarray, words: Tally, share: np.ndarray) -> np.ndarray:
-    """Stop words of the excerpt's language, and lone letters. Lists also hold such words as "fire", which
-    count again where many people suddenly use them."""
+    """Stop words of the event's language, and lone letters.
+
+    The lists also hold such words as "fire". These count where many people suddenly use them, as a tag or
+    beside a word that is in no list.
+    """
     tokens = wording.tokens
     letters = tokens.end - tokens.start
     listed = _in_own_language(offsets, wording.stop_languages)
-    redeemed = (letters >= 4) & (words.burst >= 0.6) & (share >= 0.35) & (words.speakers >= 3)
-    lone = (letters == 1) & (tokens.word < 0x2E80) & ~wording.is_number
+    linked = wording.joint[1:-1] != BREAK
+    beside_content = np.zeros(len(listed), np.bool_)
+    beside_content[1:] |= linked & ~listed[:-1]
+    beside_content[:-1] |= linked & ~listed[1:]
+    is_placed = beside_content | (tokens.row % 3 == TAGS)
+    redeemed = is_placed & (letters >= 4) & (words.burst >= 0.6) & (share >= 0.35) & (words.speakers >= 3)
+    lone = (letters == 1) & (tokens.word < _FIRST_IDEOGRAPH) & ~wording.is_number
     return (listed & ~redeemed) | lone
 
 

@@ -1,9 +1,5 @@
-// The timeline and the map: one bubble for each listed event, drawn by BokehJS.
+// What the timeline and the map share: one bubble for each listed event, drawn by BokehJS.
 const KIND_COLOURS = { event: colour("accent"), topic: colour("blue"), album: colour("green"), minor: colour("grey") };
-const EARTH_METRES = 6378137;
-const east = (longitude) => (EARTH_METRES * longitude * Math.PI) / 180;
-const north = (latitude) =>
-  EARTH_METRES * Math.log(Math.tan(Math.PI / 4 + (Math.max(-85, Math.min(85, latitude)) * Math.PI) / 360));
 const field = (name) => ({ field: name });
 const columns = (rows, names) => Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));
 const extent = (values) => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
@@ -126,68 +122,48 @@ class Chart {
     this.timer = setTimeout(() => this.relabel(), 30);
   }
 
-  // Labels in order of importance, each where it covers no earlier one.
+  // Labels in order of importance, each where it covers no earlier label and none of the best events.
   relabel() {
     const [width, height] = this.pixels();
     const { x_range: x, y_range: y } = this.plot;
     const pen = (this.pen ??= document.createElement("canvas").getContext("2d"));
     pen.font = `11px ${colour("sans")}`;
-    const taken = [];
+    const onScreen = (marks) => marks
+      .map((mark) => ({ ...mark, across: ((mark.x - x.start) / (x.end - x.start)) * width, up: ((mark.y - y.start) / (y.end - y.start)) * height }))
+      .filter(({ across, up }) => 0 < across && across < width && 7 < up && up < height - 7);
+    const visible = onScreen(this.bubbles).reverse();
+    const events = visible.filter((bubble) => bubble.event.kind === "event");
+    const best = (events.length ? events : visible).slice(0, 60);
+    const taken = best.slice(0, 20).map(({ across, up, size }) => ({ left: across - size / 2, right: across + size / 2, up, half: size / 2 - 2 }));
     const placed = [];
-    const place = (mark, text, gap, ink) => {
-      const across = ((mark.x - x.start) / (x.end - x.start)) * width;
-      const up = ((mark.y - y.start) / (y.end - y.start)) * height;
-      if (across < 0 || across > width || up < 7 || up > height - 7) return false;
+    const place = (mark, text, ink, obstacles = taken) => {
       const length = pen.measureText(text).width;
+      const gap = mark.size ? mark.size / 2 + 5 : 0;
       for (const side of gap ? [1, -1] : [0]) {
-        const left = across + side * gap + ((side - 1) * length) / 2;
-        const box = { left: left - gap - 4, right: left + length + gap + 4, up };
-        const clash = taken.some((b) => b.left < box.right && box.left < b.right && Math.abs(b.up - up) < 16);
+        const left = mark.across + side * gap + ((side - 1) * length) / 2;
+        const box = { left: left - 3, right: left + length + 3, up: mark.up, half: 7 };
+        const clash = obstacles.some((b) => b.left < box.right && box.left < b.right && Math.abs(b.up - box.up) < b.half + box.half);
         if (clash || left < 0 || left + length > width) continue;
         taken.push(box);
         placed.push({ ...mark, text, offset: side * gap, align: ["right", "center", "left"][side + 1], colour: ink });
-        return true;
+        return;
       }
-      return false;
     };
-    const named = [...this.bubbles.filter((b) => b.event === this.chosen), ...this.bubbles.toReversed().filter((b) => b.event !== this.chosen)];
-    const room = this.places.length ? 1 : Math.round(width / 55);
-    for (const bubble of this.places.length ? named.filter((b) => b.event === this.chosen) : named.slice(0, 400)) {
-      if (placed.length < room) place(bubble, clipped(bubble.name, 30), bubble.size / 2 + 4, colour("ink"));
+    for (const bubble of visible.filter(({ event }) => event === this.chosen)) place(bubble, this.caption(bubble.event), colour("ink"), []);
+    for (const bubble of best) {
+      const text = this.caption(bubble.event);
+      const repeated = placed.some((label) => label.event === bubble.event || (this.places.length && label.text === text));
+      if (!repeated && placed.length < width / 55) place(bubble, text, colour("ink"));
     }
-    for (const town of this.places) {
-      if (placed.length < width / 30) place(town, town.name, 0, colour("muted"));
+    for (const town of onScreen(this.places)) {
+      if (placed.length < width / 35 && !placed.some(({ text }) => text === town.name)) place(town, town.name, colour("muted"));
     }
     this.labels.data = columns(placed, this.labels.columns());
   }
-}
 
-function timelineChart(choose) {
-  const people = (event) => Math.max(1, hasAuthors ? event.authors : event.documents);
-  // Many events have one or two authors. A small fixed offset keeps them from hiding each other.
-  const locate = (event) => [event.start, Math.log10(people(event) + (((event.rank * 0.618) % 1) - 0.5) * 0.4)];
-  const frame = (bubbles) => {
-    const [first, last] = bulk(bubbles, "x");
-    const [low, high] = extent(bubbles.map((bubble) => bubble.y));
-    const margin = Math.max((last - first) * 0.04, 3600e3);
-    return [[first - margin, last + margin], [low - 0.15, high + 0.1 + (high - low) * 0.08]];
-  };
-  const chart = new Chart(find("#timeline"), { x_axis_type: "datetime" }, locate, frame);
-  const { plot } = chart;
-  const steps = [1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 1e6];
-  plot.yaxis.ticker = new Bokeh.FixedTicker({ ticks: steps.map(Math.log10) });
-  plot.yaxis.major_label_overrides = new Map(steps.map((step) => [Math.log10(step), number(step)]));
-  plot.xaxis.formatter = new Bokeh.DatetimeTickFormatter({
-    days: "%d %b", months: "%b %Y", hours: "%H:%M", minutes: "%H:%M", context: null,
-  });
-  Object.assign(plot.axis, {
-    axis_line_color: null, minor_tick_line_color: null, major_tick_line_color: null,
-    major_label_text_color: colour("muted"), major_label_text_font: colour("sans"),
-  });
-  plot.xgrid.grid_line_color = colour("line");
-  plot.ygrid.grid_line_color = null;
-  find("#timeline .hint").textContent = `Higher: more ${hasAuthors ? "authors. Larger: more " : ""}documents.`;
-  return [chart, chart.show(["x"], choose)];
+  caption(event) {
+    return clipped(event.name, 30);
+  }
 }
 
 // The range of all the bubbles but a few stray ones, which a wrong clock or geotag puts far away.
@@ -197,37 +173,4 @@ function bulk(bubbles, axis) {
   const [low, high] = [values[strays], values.at(-1 - strays)];
   const near = values.filter((value) => low - (high - low) / 4 <= value && value <= high + (high - low) / 4);
   return extent([...near, ...bubbles.filter((b) => b.event.kind === "event").map((b) => b[axis])]);
-}
-
-function mapChart(choose) {
-  const locate = (event) => (event.latitude === null ? null : [east(event.longitude), north(event.latitude)]);
-  const frame = (bubbles, width, height) => {
-    const [[left, right], [bottom, top]] = [bulk(bubbles, "x"), bulk(bubbles, "y")];
-    const metres = Math.max((right - left) / width, (top - bottom) / height, 20) * 1.2;
-    const around = (middle, pixels) => [middle - (pixels * metres) / 2, middle + (pixels * metres) / 2];
-    return [around((left + right) / 2, width), around((bottom + top) / 2, height)];
-  };
-  const bare = { x_axis_type: null, y_axis_type: null, min_border: 0, background_fill_color: "#dde8ee" };
-  const chart = new Chart(find("#map"), bare, locate, frame);
-  const land = "#f7f4ec";
-  for (const [rings, line_color] of [[data.atlas.patches, land], [data.atlas.outlines, "#cdc6b6"]]) {
-    const source = new Bokeh.ColumnDataSource({
-      data: { xs: rings.map(([xs]) => xs.map(east)), ys: rings.map(([, ys]) => ys.map(north)) },
-    });
-    const drawn = chart.plot.patches({ xs: field("xs"), ys: field("ys"), fill_color: land, line_color, line_width: 0.7, source });
-    // Close up, these rough coasts would put harbours out at sea, so the towns' names stand alone.
-    chart.plot.x_range.change.connect(() => {
-      drawn.visible = chart.plot.x_range.end - chart.plot.x_range.start > 400e3;
-      chart.plot.background_fill_color = drawn.visible ? bare.background_fill_color : land;
-    });
-  }
-  chart.places = data.atlas.towns.map(([name, latitude, longitude]) => ({ name, x: east(longitude), y: north(latitude) }));
-  chart.plot.x_range.change.connect(() => {
-    const { x_range: x, y_range: y } = chart.plot;
-    const km = (x.end - x.start) / Math.cosh((y.start + y.end) / 2 / EARTH_METRES) / 1000;
-    const unplaced = data.events.filter((event) => event.latitude === null).length;
-    find("#map .hint").textContent =
-      (km < 5000 ? `About ${number(+km.toPrecision(2))} km across. ` : "") + (unplaced ? `${number(unplaced)} not located.` : "");
-  });
-  return [chart, chart.show(["x", "y"], choose)];
 }

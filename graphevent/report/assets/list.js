@@ -4,8 +4,8 @@ const KINDS = { event: "Events", topic: "Topics", album: "Albums", minor: "Minor
 const COLUMNS = [
   { key: "name", label: "Name", direction: 1 },
   { key: "start", label: "When", direction: 1, class: "when", text: (event) => days.format(event.start) },
-  { key: "documents", label: "Documents", direction: -1, class: hasAuthors ? "number wide" : "number" },
-  hasAuthors && { key: "authors", label: "Authors", direction: -1, class: "number" },
+  { key: "documents", label: "Documents", direction: -1, class: "number wide" },
+  hasAuthors && { key: "authors", label: "Authors", direction: -1, class: "number wide" },
   { key: "score", label: "Score", direction: -1, class: "number", text: (event) => number(+event.score.toFixed(event.score < 10 ? 1 : 0)) },
 ].filter(Boolean);
 const state = { words: [], kind: null, key: "score", direction: -1, rows: PAGE_OF_EVENTS, chosen: null, listed: [] };
@@ -141,6 +141,9 @@ async function start() {
   filter();
   follow();
 
+  // The list is on screen before Bokeh's scripts, which come after this one, are read.
+  await new Promise((resolve) => addEventListener("load", resolve));
+  Bokeh.set_log_level("warn");
   const made = [timelineChart(choose), ...(data.atlas ? [mapChart(choose)] : [])];
   for (const [chart] of made) {
     charts.push(chart);

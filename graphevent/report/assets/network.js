@@ -58,9 +58,9 @@ function networkFigure(event, showAuthor) {
     const about = seated ? counted(documents, "document") : documents ? "also posted" : "only commented";
     const sideways = Math.abs(x) > 45;
     const label = {
-      x: sideways ? x + Math.sign(x) * (radius + 4) : x,
+      x: x + Math.sign(Math.round(x)) * (sideways ? radius + 4 : -radius),
       y: sideways ? y + 4 : y < 0 ? y - radius - 5 : y + radius + 13,
-      "text-anchor": sideways ? (x < 0 ? "end" : "start") : "middle",
+      "text-anchor": ["end", "middle", "start"][Math.sign(Math.round(x)) + 1],
     };
     return shape(
       "g",
@@ -72,7 +72,7 @@ function networkFigure(event, showAuthor) {
       },
       shape("title", {}, `${author}: ${about}`),
       shape("circle", { cx: x, cy: y, r: radius }),
-      seated && shape("text", label, clipped(author, sideways || authors.length < 12 ? 16 : 8)),
+      seated && shape("text", label, clipped(author, 15)),
     );
   });
   const reach = extent(at.map(({ y }) => Math.abs(y)))[1] + 28;
