@@ -48,9 +48,13 @@ class Database:
 
     def empty_workspace(self) -> Workspace:
         """For a fixture of wider scope. Any test that uses `workspace` empties the same database."""
-        workspace = self.workspace()
-        wipe(workspace.store)
-        return workspace
+        with Store(self.address) as store:
+            wipe(store)
+        return self.workspace()
+
+    @property
+    def address(self) -> Address:
+        return self.named or self.workspace().server.start()
 
     @property
     def environment(self) -> dict[str, str]:
@@ -65,7 +69,7 @@ def database(tmp_path_factory: pytest.TempPathFactory, _away_from_the_users_data
         database = Database(tmp_path_factory.mktemp("workspace"), Address.from_environment())
     with database.workspace() as keeper:
         try:
-            with Store(database.named or keeper.server.start()) as store:
+            with Store(database.address) as store:
                 if store.run_text("MATCH (n) RETURN count(n) AS nodes")[0]["nodes"]:
                     pytest.exit("The tests erase their database, and the one at NEO4J_URI is not empty.", 2)
                 with writing(store, "test"):

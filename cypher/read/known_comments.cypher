@@ -1,4 +1,4 @@
-// The stored comments among $ids, as edit_comments takes them.
+// The stored comments among $ids, as rows in the order of the comments table.
 UNWIND $ids AS id
 MATCH (c:Comment {id: id})
 OPTIONAL MATCH (c)<-[:WROTE]-(a:Author)

@@ -1,4 +1,4 @@
-// The stored documents among $ids, as create_documents takes them.
+// The stored documents among $ids, as rows in the order of the documents table.
 UNWIND $ids AS id
 MATCH (d:Document {id: id})
 OPTIONAL MATCH (d)<-[:POSTED]-(a:Author)

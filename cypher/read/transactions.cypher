@@ -1,3 +1,3 @@
-// The open transactions on this database, this one included.
-SHOW TRANSACTIONS YIELD transactionId, database, status, metaData, currentQuery
-RETURN transactionId AS id, database, status, metaData AS metadata, currentQuery AS query
+// The server's open transactions, this one included.
+SHOW TRANSACTIONS YIELD transactionId, database, status, metaData
+RETURN transactionId AS id, database, status, coalesce(metaData, {}) AS metadata

@@ -1,7 +1,8 @@
-// Put waiting comments on their documents. $rows: [comment, document]
-UNWIND $rows AS row
-MATCH (c:Comment {id: row[0]})
-MATCH (d:Document {id: row[1]})
+// Put waiting comments on their documents.
+// Each parameter is one column of the batch.
+UNWIND range(0, size($id) - 1) AS i
+MATCH (c:Comment {id: $id[i]})
+MATCH (d:Document {id: $document[i]})
 CREATE (c)-[:ON]->(d)
 REMOVE c:Waiting
 FOREACH (_ IN CASE WHEN NOT d:Unclustered THEN [1] END | SET c:Late)

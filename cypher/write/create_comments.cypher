@@ -1,13 +1,13 @@
 // Create comments that are known to be new. Their authors exist. One with no document is Waiting,
 // and one on a document that is already clustered is Late.
-// $rows: [id, parent, author, kind, created_at, text, platform, numbered, document]
-UNWIND $rows AS row
-OPTIONAL MATCH (a:Author {id: row[2]})
-OPTIONAL MATCH (d:Document {id: row[8]})
+// Each parameter is one column of the batch.
+UNWIND range(0, size($id) - 1) AS i
+OPTIONAL MATCH (a:Author {id: $author[i]})
+OPTIONAL MATCH (d:Document {id: $document[i]})
 CREATE (c:Comment {
-  id: row[0], parent: row[1], kind: row[3],
-  created_at: CASE WHEN row[4] IS NOT NULL THEN datetime({epochMillis: row[4]}) END,
-  text: row[5], platform: row[6], numbered: row[7]
+  id: $id[i], parent: $parent[i], kind: $kind[i],
+  created_at: CASE WHEN $created_at[i] IS NOT NULL THEN datetime({epochMillis: $created_at[i]}) END,
+  text: $text[i], platform: $platform[i], numbered: $numbered[i]
 })
 FOREACH (_ IN CASE WHEN a IS NOT NULL THEN [1] END | CREATE (a)-[:WROTE]->(c))
 FOREACH (_ IN CASE WHEN d IS NOT NULL THEN [1] END | CREATE (c)-[:ON]->(d))

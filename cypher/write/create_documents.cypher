@@ -1,14 +1,16 @@
 // Create documents that are known to be new. Their authors exist.
-// $rows: [id, author, title, description, tags, taken_at, uploaded_at, latitude, longitude, url, label, platform, parent, root]
-UNWIND $rows AS row
+// Each parameter is one column of the batch; $runs has the start and end of each author's rows.
+UNWIND $runs AS run
+OPTIONAL MATCH (a:Author {id: $author[run[0]]})
+UNWIND range(run[0], run[1] - 1) AS i
 CREATE (d:Document:Unclustered {
-  id: row[0], title: row[2], description: row[3], tags: row[4],
-  taken_at: CASE WHEN row[5] IS NOT NULL THEN datetime({epochMillis: row[5]}) END,
-  uploaded_at: CASE WHEN row[6] IS NOT NULL THEN datetime({epochMillis: row[6]}) END,
-  arrival: coalesce(row[6], row[5]),
-  location: CASE WHEN row[7] IS NOT NULL THEN point({latitude: row[7], longitude: row[8]}) END,
-  url: row[9], label: row[10], platform: row[11], parent: row[12], root: row[13]
+  id: $id[i], title: $title[i], description: $description[i], tags: $tags[i],
+  taken_at: CASE WHEN $taken_at[i] IS NOT NULL THEN datetime({epochMillis: $taken_at[i]}) END,
+  uploaded_at: CASE WHEN $uploaded_at[i] IS NOT NULL THEN datetime({epochMillis: $uploaded_at[i]}) END,
+  arrival: coalesce($uploaded_at[i], $taken_at[i]),
+  location: CASE WHEN $latitude[i] IS NOT NULL THEN point({latitude: $latitude[i], longitude: $longitude[i]}) END,
+  url: $url[i], label: $label[i], platform: $platform[i], parent: $parent[i], root: $root[i]
 })
-WITH d, row[1] AS author
-MATCH (a:Author {id: author})
+WITH a, d
+WHERE a IS NOT NULL
 CREATE (a)-[:POSTED]->(d)

@@ -25,6 +25,10 @@ class DiskError(DatabaseError):
     """The server could not write to its disk, and must be restarted before it writes again."""
 
 
+class UnreachableError(DatabaseError):
+    """The server does not answer."""
+
+
 class ReadOnlyError(InputError):
     """A statement that writes, in a read transaction."""
 
@@ -75,7 +79,7 @@ def explain(error: Exception, address: Address) -> GrapheventError:
         fix = "Check that it is running, and that NEO4J_URI is its Bolt address."
         if address.private:
             fix = "It was stopped or it crashed. Run the command again, which restarts it."
-        return DatabaseError(f"Cannot reach {server}. {fix}")
+        return UnreachableError(f"Cannot reach {server}. {fix}")
     if isinstance(error, driver.ConfigurationError | ValueError) and not title:
         return DatabaseError(
             f"{address.uri!r} is not a Neo4j address that can be reached. "

@@ -8,15 +8,16 @@ import os
 import secrets
 import socket
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 
 import neo4j
 
-from graphevent.errors import BusyError
+from graphevent.errors import BusyError, DatabaseError
 from graphevent.store.connection import Row, Store, Transaction
-from graphevent.store.failures import DRIVER_ERRORS
+from graphevent.store.failures import DRIVER_ERRORS, DiskError, UnreachableError
 
 # A dead holder's lock is free within some 40 ms.
 _GRACE_SECONDS = 0.3
@@ -24,9 +25,11 @@ _GRACE_SECONDS = 0.3
 
 def _lock_transactions(store: Store) -> list[Row]:
     # As a write, so that a cluster sends it to the member that holds the locks.
-    with store.begin(neo4j.WRITE_ACCESS) as transaction:
+    mark = {"graphevent_look": secrets.token_hex(8)}
+    with store.begin(neo4j.WRITE_ACCESS, metadata=mark) as transaction:
         rows = Transaction(transaction).run("read/transactions")
-    return [row for row in rows if "graphevent_lock" in row["metadata"]]
+    here = {row["database"] for row in rows if row["metadata"] == mark}
+    return [row for row in rows if row["database"] in here and "graphevent_lock" in row["metadata"]]
 
 
 def _is_blocked(row: Row) -> bool:
@@ -86,14 +89,10 @@ class WriterLock:
                     "The connection dropped, and another writer has run since. Run the command again."
                 )
 
-    def release(self, *, tidy: bool) -> None:
-        try:
-            if tidy:
-                self._store.transact(lambda tx: tx.run("write/clear_receipts", keep=[]), receipt=False)
-        finally:
-            with self._mutex:
-                self._released = True
-                self._drop()
+    def release(self) -> None:
+        with self._mutex:
+            self._released = True
+            self._drop()
 
     def _is_ours(self, row: Row) -> bool:
         return bool(row["metadata"]["graphevent_lock"] == self._token)
@@ -129,3 +128,28 @@ class WriterLock:
             asked.result()
         self._transaction = transaction
         return transaction
+
+
+@contextmanager
+def locked(store: Store, command: str) -> Iterator[None]:
+    """Guard every write of the block with the lock, or raise BusyError naming its holder."""
+
+    def clear_receipts() -> None:
+        store.transact(lambda transaction: transaction.run("write/clear_receipts", keep=[]), receipt=False)
+
+    lock = WriterLock(store, command)
+    try:
+        lock.acquire()
+        store.guard = lock
+        try:
+            yield
+        except (UnreachableError, DiskError):
+            raise  # The next writer clears the receipts, as it does after a kill.
+        except Exception:
+            with suppress(DatabaseError):
+                clear_receipts()
+            raise
+        clear_receipts()
+    finally:
+        lock.release()
+        store.guard = None

@@ -1,13 +1,14 @@
 """Documents and comments between frames and the graph. In these frames a time is epoch milliseconds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
 
 from graphevent.progress import Advance
 from graphevent.store.batches import BATCH_SIZE, Halving, batched, in_parallel, write_rows, write_until_done
-from graphevent.store.connection import Store
+from graphevent.store.connection import Row, Store
 from graphevent.tables import COMMENTS, DOCUMENTS, TIME
 
 
@@ -15,7 +16,7 @@ def _in_milliseconds(schema: pl.Schema) -> dict[str, Any]:
     return {name: pl.Int64 if dtype == TIME else dtype for name, dtype in schema.items()}
 
 
-# The queries take and return rows as lists, which cost half as much as maps, in the order of these columns.
+# The queries return rows as lists, which cost half as much as maps, in the order of these columns.
 STORED_DOCUMENT = _in_milliseconds(DOCUMENTS)
 STORED_COMMENT = _in_milliseconds(COMMENTS) | {"numbered": pl.Boolean}
 THREAD_LINK: dict[str, Any] = dict.fromkeys(("id", "platform", "parent", "root", "role"), pl.String) | {
@@ -77,25 +78,54 @@ def _slices(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield from frame.iter_slices(min(max(fitting, 1), BATCH_SIZE))
 
 
-def _write(
-    store: Store, name: str, frames: Iterable[pl.DataFrame], advance: Advance | None, writers: int = 1
-) -> None:
-    send = Halving(lambda batch: store.write(name, rows=batch.rows()))
-    in_parallel(lambda batch: send(batch, advance), _slices(frames), writers)
+def _sender(store: Store, name: str, extra: Callable[[pl.DataFrame], Row] = lambda _: {}) -> Halving:
+    """Sends a frame by columns, which cost Python less than rows."""
+    guard = store.guard
+
+    def send(batch: pl.DataFrame) -> None:
+        # After Ctrl-C a thread may outlive the lock, and must not go on to its next batch.
+        if guard and guard is not store.guard:
+            guard.check()
+        store.write(name, **extra(batch), **batch.to_dict(as_series=False))
+
+    return Halving(send)
+
+
+def _write(store: Store, name: str, frames: Iterable[pl.DataFrame], advance: Advance | None) -> None:
+    send = _sender(store, name)
+    for batch in _slices(frames):
+        send(batch, advance)
 
 
 def create_documents(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:
-    # Sorted by author, two batches share one author at most, so their writers cannot deadlock.
+    def author_runs(batch: pl.DataFrame) -> Row:
+        ends = batch["author"].rle().struct.field("len").cum_sum().to_list()
+        return {"runs": list(pairwise([0, *ends]))}
+
+    # Sorted by author, two batches of a frame share one author at most, so their writers cannot deadlock.
     ordered = (frame.select(*STORED_DOCUMENT).sort("author", maintain_order=True) for frame in frames)
-    _write(store, "write/create_documents", ordered, advance, _WRITERS)
+    send = _sender(store, "write/create_documents", author_runs)
+    in_parallel(lambda batch: send(batch, advance), _slices(ordered), _WRITERS)
 
 
 def create_comments(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:
     """Each frame also has `document`, which is null for a comment that must wait."""
-    ordered = (
-        frame.select(*STORED_COMMENT, "document").sort("document", maintain_order=True) for frame in frames
-    )
-    _write(store, "write/create_comments", ordered, advance)
+    send = _sender(store, "write/create_comments")
+
+    def send_all(comments: pl.DataFrame) -> None:
+        for batch in _slices([comments]):
+            send(batch, advance)
+
+    for frame in frames:
+        ordered = frame.select(*STORED_COMMENT, "document").sort("document", maintain_order=True)
+        if ordered.height <= BATCH_SIZE:
+            send_all(ordered)
+            continue
+        # Writers that share neither an author nor a document cannot deadlock. Halving both gives four
+        # quarters, and the two on each diagonal share nothing.
+        side, other = pl.col("document").hash() % 2, pl.col("author").hash() % 2
+        for diagonal in (side == other, side != other):
+            in_parallel(send_all, (ordered.filter(diagonal, side == half) for half in (0, 1)), _WRITERS)
 
 
 def edit_documents(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:

@@ -1,17 +1,20 @@
 """Claiming a database: that it is ours, its constraints and indexes, and the right to write."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import resources
 
 from graphevent.errors import DatabaseError
 from graphevent.store.connection import Row, Store
-from graphevent.store.lock import WriterLock
+from graphevent.store.lock import locked
 from graphevent.store.metadata import FORMAT, read_metadata, update_metadata
 
 SEARCH_INDEX = "graphevent_search"
 # Built after the first load rather than before it, which is cheaper.
 _DEFERRED = {SEARCH_INDEX}
+_LOCK_CONSTRAINT = "graphevent_lock"
+_OLDEST_SERVER = (5, 26)
 
 
 def count_nodes(store: Store) -> Row:
@@ -19,18 +22,20 @@ def count_nodes(store: Store) -> Row:
     return store.read("read/counts")[0]
 
 
-def check_ownership(store: Store, *, thorough: bool = False) -> Row:
-    """Refuse a newer format, or our labels on other people's nodes. Returns the metadata."""
-    metadata = read_metadata(store)
-    if not metadata:
+def check_database(store: Store) -> Row:
+    """Refuse an old server, a newer format, or a database that is someone else's. Returns the metadata."""
+    if not store.address.private:
+        for row in store.read("read/server_version"):
+            if tuple(map(int, re.findall(r"\d+", row["version"])[:2])) < _OLDEST_SERVER:
+                raise DatabaseError(
+                    f"The server at {store.address.uri} is Neo4j {row['version']}, and graphevent needs 5.26 "
+                    "or later. Upgrade it, or unset NEO4J_URI to use a private one."
+                )
+    if not (metadata := read_metadata(store)):
         used = [label for label, number in count_nodes(store).items() if number]
         # A first writer may have claimed the database between the two reads.
         if used and not (metadata := read_metadata(store)):
             raise _foreign(store, used[0])
-    # The scan is spared while the counts are as our last writer left them.
-    elif thorough and not store.address.private and metadata.get("counts") != _counts(store):
-        for row in store.read("read/foreign_node"):
-            raise _foreign(store, row["label"])
     return metadata
 
 
@@ -40,26 +45,21 @@ def writing(store: Store, command: str) -> Iterator[None]:
     if store.guard:
         yield
         return
-    metadata = check_ownership(store, thorough=True)
-    indexes = {row["name"] for row in store.read("read/indexes")}
-    _create(store, {"graphevent_lock"} - indexes)
-    lock = WriterLock(store, command)
-    finished = False
-    try:
-        lock.acquire()
-        store.guard = lock
-        _create(store, _schema_names() - _DEFERRED - indexes - {"graphevent_lock"})
+    check_database(store)
+    missing = _schema_names() - _DEFERRED - {row["name"] for row in store.read("read/indexes")}
+    _create(store, missing & {_LOCK_CONSTRAINT})
+    with locked(store, command):
+        metadata = read_metadata(store)
+        # Others may have used our labels since. The scan is spared while the counts are as we left them.
+        if not store.address.private and metadata.get("counts") != _counts(store):
+            for row in store.read("read/foreign_node"):
+                raise _foreign(store, row["label"])
+        _create(store, missing - {_LOCK_CONSTRAINT})
         if not metadata:
             update_metadata(store, format=FORMAT)
         yield
         if not store.address.private:
             update_metadata(store, counts=_counts(store))
-        finished = True
-    finally:
-        try:
-            lock.release(tidy=finished)
-        finally:
-            store.guard = None
 
 
 def create_search_index(store: Store, *, wait: bool = False) -> None:

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from graphevent.errors import NotReadyError
+from graphevent.errors import InputError, ModelError, NotFoundError, NotReadyError
 from graphevent.progress import SILENT, Progress
 from graphevent.server.folder import is_workspace, remember_counts
 from graphevent.store.address import Address
@@ -75,7 +75,6 @@ class WorkspaceBase:
         """The connection, under the writer lock. Blocks may nest. `create` makes a missing workspace."""
         from graphevent.store.failures import DiskError
         from graphevent.store.schema import writing
-        from graphevent.store.status import graph_counts
 
         store = self._connect() if create else self.store
         if store.guard:
@@ -83,11 +82,7 @@ class WorkspaceBase:
             return
         try:
             with writing(store, command):
-                if self.server:
-                    remember_counts(self.folder, None)
-                yield store
-                if self.server:
-                    remember_counts(self.folder, graph_counts(store))
+                yield from self._with_counts_kept(store)
         except DiskError:
             # Neo4j refuses all work after a failed write, until it is restarted.
             if self.server:
@@ -106,6 +101,21 @@ class WorkspaceBase:
             finally:
                 if scratch.server:
                     scratch.server.stop(patience=0)
+
+    def _with_counts_kept(self, store: Store) -> Iterator[Store]:
+        """So that `status` has counts to show while the server is stopped, never those of half a write."""
+        from graphevent.store.status import graph_counts
+
+        if not self.server:
+            yield store
+            return
+        remember_counts(self.folder, None)
+        try:
+            yield store
+        except (InputError, ModelError, NotFoundError, NotReadyError):
+            remember_counts(self.folder, graph_counts(store))
+            raise
+        remember_counts(self.folder, graph_counts(store))
 
     def _require_workspace(self) -> None:
         if not self._remote and not is_workspace(self.folder):
@@ -126,14 +136,14 @@ class WorkspaceBase:
         assert address
 
         from graphevent.store.connection import Store
-        from graphevent.store.schema import check_ownership
+        from graphevent.store.schema import check_database
 
         store = self._held.enter_context(Store(address))
         if server:
             self._server_token = server.state.token
             if self._entered:
                 self._held.enter_context(server.in_use())
-        check_ownership(store)
+        check_database(store)
         self._store = store
         return store
 
