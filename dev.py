@@ -1,0 +1,80 @@
+"""Set up .venv with the pinned versions, then run the demo, the tests or the linters.
+
+python3 dev.py demo
+python3 dev.py test [pytest's arguments]
+python3 dev.py lint
+python3 dev.py pin      after changing the dependencies: rewrite constraints.txt
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PINS = ROOT / "constraints.txt"
+
+
+def module(*arguments: str) -> None:
+    status = subprocess.call([str(PYTHON), "-m", *arguments], cwd=ROOT)
+    if status:
+        sys.exit(status)
+
+
+def make_venv() -> None:
+    if (
+        PYTHON.exists()
+        and subprocess.run([str(PYTHON), "-m", "pip", "-V"], capture_output=True).returncode == 0
+    ):
+        return
+    try:
+        venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        sys.exit("This Python cannot make a virtual environment. On Debian or Ubuntu, install python3-venv.")
+
+
+def install(target: str) -> None:
+    """Install, unless this target is already there with the same pins."""
+    inputs = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT) + target.encode()
+    stamp = VENV / f"installed-{hashlib.sha256(inputs).hexdigest()[:16]}"
+    if not stamp.exists():
+        sys.stderr.write(f"Installing graphevent into {VENV}\n")
+        make_venv()
+        module("pip", "install", "-q", "--disable-pip-version-check", "-c", PINS.name, "-e", target)
+        stamp.touch()
+
+
+def pin() -> None:
+    make_venv()
+    module("pip", "install", "-q", "--disable-pip-version-check", "uv")
+    everywhere = ("--universal", "--python-version", "3.11", "--extra", "dev")
+    bare = ("--no-header", "--no-annotate", "--quiet")
+    module("uv", "pip", "compile", "pyproject.toml", *everywhere, *bare, "-o", PINS.name)
+
+
+def main(command: str = "", *arguments: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python is at hand)
+        sys.exit("graphevent needs Python 3.11 or later.")
+    if command == "demo":
+        install(".")
+        module("graphevent", "demo", *arguments)
+    elif command == "test":
+        install(".[dev]")
+        module("pytest", *arguments)
+    elif command == "lint":
+        install(".[dev]")
+        module("ruff", "check", ".")
+        module("ruff", "format", "--check", ".")
+        module("mypy")
+    elif command == "pin":
+        pin()
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
