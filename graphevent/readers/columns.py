@@ -10,14 +10,14 @@ from graphevent.readers.values.cells import shown
 # before its name, which can change.
 _POST_ID = "tweetid statusid postid photoid documentid docid mediaid imageid"
 _AUTHOR = """author authorid userid useridstr ownerid ownernsid nsid accountid authordid user owner username
-    screenname userscreenname authorusername authorhandle handle userhandle authorname ownername ownerusername account
-    accountacct creator photographer postedby fromuser"""
-_TEXT = """fulltext text tweettext posttext body content caption message selftext tweet rawcontent textcontent post
-    descriptioncontent desc"""
+    screenname userscreenname authorusername authorhandle handle userhandle authorname ownername
+    ownerusername account accountacct creator photographer postedby fromuser"""
+_TEXT = """fulltext text tweettext posttext body content caption message selftext tweet rawcontent
+    textcontent post descriptioncontent desc"""
 _POSTED = """createdat dateupload dateuploaded uploaddate uploadtime uploaded createdutc postedat dateposted
-    publishedat published posted created datecreated createdtime createtime creationtime creationdate createddate
-    tweetcreatedat timestamp timestamputc timestampms datetime datetimeutc postdate posttime pubdate publishdate
-    dateutc date time timeutc"""
+    publishedat published posted created datecreated createdtime createtime creationtime creationdate
+    createddate tweetcreatedat timestamp timestamputc timestampms datetime datetimeutc postdate posttime
+    pubdate publishdate dateutc date time timeutc"""
 _REPLY_TO = """inreplytostatusidstr inreplytostatusid inreplytotweetid inreplytoid inreplyto replytostatusid
     replytoid totweetid referencedtweetsrepliedtoid parentid"""
 
@@ -83,7 +83,8 @@ def check_mapping(mapping: Mapping[str, str]) -> None:
     for field in mapping:
         if field not in _MAPPABLE:
             raise InputError(
-                f"--map takes FIELD=COLUMN, and {shown(field)} is not a field. The fields are {', '.join(_MAPPABLE)}."
+                f"--map takes FIELD=COLUMN, and {shown(field)} is not a field. "
+                f"The fields are {', '.join(_MAPPABLE)}."
             )
 
 

@@ -65,7 +65,7 @@ class Inputs:
                 shutil.copyfileobj(pipe, file)
             path = copy
         return Source(
-            name, path.stat().st_size, partial(path.open, "rb"), found_in, path, partial(self._beside, path)
+            name, path.stat().st_size, lambda: path.open("rb"), found_in, path, partial(self._beside, path)
         )
 
     def _beside(self, path: Path, name: str) -> list[Source]:

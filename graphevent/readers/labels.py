@@ -75,8 +75,8 @@ class Labels:
             return
         if required and not self._used:
             raise InputError(
-                f"{self.reports[0].source} names no document of this load. Check that it has the same ids as the "
-                "documents, without any --prefix, and pass it in the same command."
+                f"{self.reports[0].source} names no document of this load. Check that it has the same ids "
+                "as the documents, without any --prefix, and pass it in the same command."
             )
         self.reports[0].notes.append(
             f"{self._used:,} of {self._given:,} labels name a document of this load."

@@ -62,8 +62,9 @@ class Ledger:
     def refuse_if_mostly_bad(self, report: SourceReport) -> None:
         if 2 * report.rejected > report.rows - report.not_posts:
             raise InputError(
-                f"{report.source}: {report.rejected:,} of {report.rows:,} rows cannot be used, so nothing was "
-                f"loaded. The first is {self._first_reason[id(report)]}. Correct the file, or see --map and --format."
+                f"{report.source}: {report.rejected:,} of {report.rows:,} rows cannot be used, so nothing "
+                f"was loaded. The first is {self._first_reason[id(report)]}. Correct the file, or check "
+                "--map and --format."
             )
 
 

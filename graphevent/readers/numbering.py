@@ -1,4 +1,4 @@
-"""Tables in one folder that each number their own rows. No --prefix could keep them apart, so their names do."""
+"""Tables in one folder that each number their own rows. Their names keep them apart, as --prefix would."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -13,6 +13,10 @@ from graphevent.tables import ARRIVAL
 _ROW_NUMBER = r"^[0-9]{1,8}$"
 
 
+def has_row_numbers(spool: Spool, field: str) -> bool:
+    return any(rows[field].str.contains(_ROW_NUMBER).any() for rows in spool)
+
+
 def kept_apart(documents: Spool, names: Mapping[int, str], ledger: Ledger, scratch: Path) -> Spool:
     """`names` has the origins that are tables found in a folder. The first keeps its ids as they are."""
     prefixes = {origin: f"{names[origin]}:" for origin in _numbered_apart(documents, names, scratch)}
@@ -20,7 +24,7 @@ def kept_apart(documents: Spool, names: Mapping[int, str], ledger: Ledger, scrat
         return documents
     for origin, prefix in prefixes.items():
         ledger.origins[origin].report.notes.append(
-            f"Another table in the folder uses the same numbers for other posts, so these ids start with {prefix}"
+            f"Another table in the folder gives these numbers to other posts, so ids start with {prefix}"
         )
     renamed, start = Spool(scratch), pl.col("origin").replace_strict(prefixes, default="")
     for rows in documents.drain():

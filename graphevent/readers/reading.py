@@ -12,7 +12,7 @@ from graphevent.readers.formats import table as any_table
 from graphevent.readers.formats.base import Format
 from graphevent.readers.labels import Labels, is_label_table
 from graphevent.readers.ledger import Ledger
-from graphevent.readers.numbering import kept_apart
+from graphevent.readers.numbering import has_row_numbers, kept_apart
 from graphevent.readers.options import ReadOptions
 from graphevent.readers.recognition import PLATFORM_FORMATS, platform_format
 from graphevent.readers.report import SourceReport
@@ -111,8 +111,10 @@ class Reading:
             self._found_tables[sink.origin] = table.name.removeprefix(source.found_in).lstrip("/\\")
 
     def keep_tables_apart(self) -> None:
-        # Comments and labels could not say which of the tables they mean.
-        if len(self._found_tables) > 1 and not self.comments.rows and not self.labels.reports:
+        if len(self._found_tables) < 2:
+            return
+        # A comment or a label could not say which of the tables it means.
+        if not has_row_numbers(self.comments, "parent") and not has_row_numbers(self.labels.spool, "id"):
             self.documents = kept_apart(self.documents, self._found_tables, self._ledger, self._scratch)
 
     def label_tables(self, found: Iterable[Table]) -> None:

@@ -60,7 +60,9 @@ def _clashing_ids(rows: pl.DataFrame, *key: str, also: tuple[str, ...] = ()) -> 
     else:
         # Owners correct the time taken, so it tells posts apart only where there is no upload time.
         by_taken = pl.col("uploaded_at").has_nulls() & _times_differ("taken_at")
-        tests["time"] = _times_differ("uploaded_at") | by_taken
+        # A Bluesky id names its author, who can rewrite the post's time.
+        is_editable = pl.col("platform").max().eq_missing("bluesky")
+        tests["time"] = (_times_differ("uploaded_at") | by_taken) & ~is_editable
     what = pl.coalesce(pl.when(test).then(pl.lit(name)) for name, test in tests.items())
     return rows.group_by(key, maintain_order=True).agg(what=what).drop_nulls("what")
 
@@ -71,8 +73,8 @@ def _refuse_rounded(rows: pl.DataFrame, ledger: Ledger) -> None:
     for origin, id, _ in _clashing_ids(rows, "origin", "id", also=text).head(1).iter_rows():
         first, second = rows.filter(origin=origin, id=id)["row"].head(2)
         raise InputError(
-            f"{ledger.place(origin, first)} and {second}: different rows share the id {id}, because a spreadsheet "
-            f"or a program has rounded the long ids. {ids.HOW_TO_KEEP}"
+            f"{ledger.place(origin, first)} and {second}: different rows share the id {id}, because "
+            f"a spreadsheet or a program has rounded the long ids. {ids.HOW_TO_KEEP}"
         )
 
 
@@ -81,7 +83,7 @@ def _without_clashes(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     within = _clashing_ids(rows, "origin", "id")
     cause = pl.when(pl.col("id").str.contains(ids.ROUNDED)).then(pl.lit(", perhaps rounded by a spreadsheet"))
     reason = pl.format(
-        "a row with another {} has the same id{} (if the file joins two tables, load each with its own --prefix)",
+        "a row with another {} has the same id{} (two tables joined in one file each need a --prefix)",
         "what",
         cause.otherwise(pl.lit("")),
     )

@@ -53,6 +53,10 @@ class Sink:
     def place(self) -> str:
         return self.ledger.place(self.origin, self.row)
 
+    @property
+    def unit(self) -> str:
+        return self.ledger.origins[self.origin].unit
+
     def document(
         self,
         id: Value,
@@ -96,7 +100,7 @@ class Sink:
             self.report.notes.append(text)
 
     def add(self, spool: Spool, rows: pl.DataFrame) -> None:
-        """Add many rows to `documents` or `comments`: a column for each field that the file has, and `row`."""
+        """Add rows to `documents` or `comments`: a column for each field that the file has, and `row`."""
         if "origin" not in rows.columns:
             rows = rows.with_columns(origin=self.origin)
         if "platform" not in rows.columns:

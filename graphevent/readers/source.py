@@ -1,6 +1,7 @@
 """One input file, wherever it lies and however it is compressed."""
 
 import bz2
+import codecs
 import gzip
 import io
 import json
@@ -64,7 +65,7 @@ class Source:
     _counted: int = field(default=0, init=False)
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self) -> Iterator[io.BufferedReader]:
         """The content, decompressed."""
         with ExitStack() as stack:
             with self.damage_explained():
@@ -100,10 +101,17 @@ class Source:
 
     def chunks(self, size: int | None = None) -> Iterator[bytes]:
         """The text as UTF-8 with plain line ends. Bytes that are not UTF-8 pass through unchanged."""
-        errors = "surrogateescape" if self.encoding.startswith("utf-8") else "replace"
-        with self.open() as stream, io.TextIOWrapper(stream, self.encoding, errors) as text:
-            while chunk := text.read(size or limits.CHUNK_BYTES):
-                yield chunk.encode("utf-8", "surrogateescape")
+        size = size or limits.CHUNK_BYTES
+        with self.open() as stream:
+            if not self.encoding.startswith("utf-8"):
+                text = io.TextIOWrapper(stream, self.encoding, "replace")
+                yield from iter(lambda: text.read(size).encode(), b"")
+                return
+            stream.read(len(codecs.BOM_UTF8) if self.encoding == "utf-8-sig" else 0)
+            while chunk := stream.read(size):
+                if chunk.endswith(b"\r") and stream.peek(1).startswith(b"\n"):
+                    chunk += stream.read(1)
+                yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
 
     @cached_property
     def head(self) -> bytes:

@@ -115,7 +115,9 @@ def _refuse_if_empty(reports: list[SourceReport]) -> None:
         raise InputError("There is nothing to load. Name a file or a folder.")
     if not any(report.rows for report in reports):
         reasons = [
-            f"{report.source}: {report.notes[0] if report.format == 'skipped' else 'It has no rows.'}"
+            f"{report.source}: {report.notes[0]}"
+            if report.format == "skipped"
+            else f"{report.source} has no rows."
             for report in reports
         ]
         raise InputError(f"There are no posts to load. {' '.join(reasons[:3])}")
@@ -126,14 +128,13 @@ def _refuse_unused_mapping(options: ReadOptions, reports: list[SourceReport]) ->
     for field, column in options.mapping.items():
         if column and simplified(column) not in used:
             report = next(report for report in reports if report.rows)
+            where = f"{report.source} ({report.format})"
             fix = (
                 "Check its spelling."
                 if report.understood
                 else "To read it as a table, add --format json or csv."
             )
-            raise InputError(
-                f"--map {field}: there is no column {shown(column)} in {report.source} ({report.format}). {fix}"
-            )
+            raise InputError(f"--map {field}: there is no column {shown(column)} in {where}. {fix}")
 
 
 class _Pieces:

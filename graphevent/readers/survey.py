@@ -60,8 +60,9 @@ def _count_ids(piece: pl.DataFrame, field: str, sink: Sink) -> dict[tuple[str, s
         name = sink.report.understood.get(field, field)
         without = "" if field == "id" else f" Or leave the column out with --map {field}="
         raise InputError(
-            f"{place}: the id {shown(column.filter(damaged)[0])} in column {shown(name)} has lost digits, because "
-            f"a spreadsheet or a program held it as a floating-point number. {ids.HOW_TO_KEEP}{without}"
+            f"{place}: the id {shown(column.filter(damaged)[0])} in column {shown(name)} has lost "
+            "digits, because a spreadsheet or a program held it as a floating-point number. "
+            f"{ids.HOW_TO_KEEP}{without}"
         )
     point = int(column.str.contains(ids.WITH_POINT).sum())
     counts = {(field, "point"): point, (field, "other"): int(column.str.contains("^[0-9]").sum()) - point}
@@ -96,7 +97,8 @@ def _date_order(examples: dict[str, str], sink: Sink) -> str:
     proven = [order for order in ("dmy", "mdy") if order in examples]
     if len(proven) == 2:
         raise InputError(
-            f"{sink.report.source} has the day first in {examples['dmy']} and the month first in {examples['mdy']}. {fix}"
+            f"{sink.report.source} has the day first in {examples['dmy']} "
+            f"and the month first in {examples['mdy']}. {fix}"
         )
     if proven:
         first = "day" if proven == ["dmy"] else "month"

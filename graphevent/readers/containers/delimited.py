@@ -6,7 +6,7 @@ are passed to it as they are, and each other record is mended or rejected first.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 import polars as pl
 
@@ -36,9 +36,8 @@ def open_table(source: Source, mapping: Mapping[str, str], *, header_optional: b
                 best, skip, separator, header = rank, number + 1, mark, cells
     limits.check_columns(source.name, len(header))
     if len(header) < 2:
-        if len(lines) == 1:
-            for _ in _buffers(source, 0):
-                break
+        # An endless line is refused as such.
+        next(_buffers(source, 0), None)
         raise NoPostsError(source.name, "is not a table with a header, nor an export in a known format.")
     if header_optional and not best[0]:
         return headless(source, [""] * len(header), separator, skip - 1)
@@ -50,12 +49,22 @@ def headless(source: Source, header: Sequence[str], separator: bytes, skip: int 
     return Table(source.name, "line", columns, partial(_pieces, source, columns, separator, skip))
 
 
-def _cells(text: bytes, start: int, separator: bytes) -> tuple[list[bytes], int]:
-    """The record at `start`, forgiving bare quotes and spaces around quotes; and where the next one starts."""
+@cache
+def _any_field(separator: bytes) -> re.Pattern[bytes]:
+    """A quoted field; one whose inner quotes are not doubled; or a bare one."""
     mark = re.escape(separator)
     ends = rb" *+(?=[%b\n])" % mark
-    field = re.compile(rb' *+(?:(%b)%b|("[^\n]*?")%b)|([^%b\n]*+)' % (_QUOTED, ends, ends, mark))
-    cells, position, stop = [], start, max(start + _LOOKAHEAD, text.index(b"\n", start) + 1)
+    return re.compile(rb' *+(?:(%b)%b|("[^\n]{0,2000}?")%b)|([^%b\n]*+)' % (_QUOTED, ends, ends, mark))
+
+
+def _cells(text: bytes, start: int, separator: bytes) -> tuple[list[bytes], int]:
+    """The record at `start`, forgiving bare quotes and spaces around quotes; and where it ends."""
+    cells: list[bytes] = []
+    field, position, stop = (
+        _any_field(separator),
+        start,
+        max(start + _LOOKAHEAD, text.index(b"\n", start) + 1),
+    )
     while len(cells) <= limits.COLUMNS and (found := field.match(text, position, stop)):
         quoted, loosely_quoted, bare = found.groups()
         if bare is not None:
@@ -99,11 +108,17 @@ class _Mender:
         field = rb'(?>%b|[^"%b\n]*+)' % (quoted, mark)
         self._run = re.compile(rb"(?>(?:%b%b){%d}%b\n){1,1000}" % (field, mark, width - 1, field))
         self._blank = separator * (width - 1) + b"\n"
+        self._not_marks = bytes(set(range(256)) - set(self._blank))
 
     def mend(self, text: bytes, *, is_last: bool) -> tuple[bytes, bytes]:
         """The mended records, and the tail that must wait for more text."""
-        unterminated = not text.endswith(b"\n")
+        unterminated = text[-1:] not in b"\n"
         text += b"\n" * unterminated
+        if b'"' not in text:
+            marks = text.translate(None, self._not_marks)
+            if marks == self._blank * (count := len(marks) // self._width):
+                self.line += count
+                return text, b""
         parts, position = [], 0
         while position < len(text):
             if run := self._run.match(text, position):
@@ -123,13 +138,14 @@ class _Mender:
         if not line.replace(self._separator, b"").strip():
             return self._blank, line_end
         cells, end = _cells(text, start, self._separator)
-        plain = line.split(self._separator, limits.COLUMNS)
-        tsv_line = self._separator == b"\t" and len(plain) == self._width and end > line_end
+        # Two whole lines of a TSV file that happen to start and end a text with a quote are still two rows.
+        tabs = {one.count(b"\t") + 1 for one in text[start : end - 1].split(b"\n")}
+        tsv_line = self._separator == b"\t" and end > line_end and tabs == {self._width}
         if not tsv_line and len(cells) > self._width and not b"".join(cells[self._width :]).strip():
-            cells = cells[: self._width] if text[end - 1] == ord("\n") else cells
+            cells = cells[: self._width] if len(cells) <= limits.COLUMNS else cells
         count = len(cells)
         if tsv_line or count != self._width:
-            cells, end = plain, line_end
+            cells, end = self._around_outer_quotes(line), line_end
         cut_off = (
             unterminated and end == len(text) and cells[-1].startswith(b'"') and cells[-1].count(b'"') % 2
         )
@@ -140,6 +156,15 @@ class _Mender:
         self._sink.reject("it is cut off inside a quoted field" if cut_off else counts, line)
         return self._blank, line_end
 
+    def _around_outer_quotes(self, line: bytes) -> list[bytes]:
+        """The line split at every separator or, if that is too many, with one field in its outer quotes."""
+        cells = line.split(self._separator, limits.COLUMNS)
+        before, _, rest = line.partition(self._separator + b'"')
+        inner, closing, after = (rest + self._separator).rpartition(b'"' + self._separator)
+        if len(cells) <= self._width or not closing or b'"' + self._separator + b'"' in inner:
+            return cells
+        return [*before.split(self._separator), inner, *after.split(self._separator)[:-1]]
+
 
 def _pieces(
     source: Source, columns: list[str], separator: bytes, skip: int, wanted: Sequence[str], sink: Sink
@@ -149,7 +174,14 @@ def _pieces(
     upcoming = next(buffers, None)
     while upcoming is not None:
         text, upcoming, first_line = tail + upcoming, next(buffers, None), mender.line
+        lost = b""
+        if upcoming is None and source.cut_short:
+            text, end, lost = text.rpartition(b"\n")
+            text += end
         mended, tail = mender.mend(text, is_last=upcoming is None)
+        if lost:
+            sink.row = mender.line
+            sink.reject("the file is cut off here", lost)
         if not mended:
             continue
         mended, has_bad_bytes = _as_utf8(mended)
@@ -173,7 +205,7 @@ def _pieces(
 
 
 def _as_utf8(text: bytes) -> tuple[bytes, bool]:
-    """Valid UTF-8, and whether any bytes had to be marked as undecodable. Lone surrogates are no such damage."""
+    """Valid UTF-8, and whether any bytes other than lone surrogates had to be marked as undecodable."""
     try:
         text.decode()
     except UnicodeDecodeError:

@@ -67,7 +67,7 @@ def _check_workbook(source: Source, archive: zipfile.ZipFile) -> None:
                     width = max(width, sum((letter - 64) * 26**n for n, letter in enumerate(letters[::-1])))
         if height * width > limits.SHEET_CELLS:
             raise InputError(
-                f"{source.name} has a sheet that spans over {limits.SHEET_CELLS:,} cells, which is the limit. "
+                f"{source.name} has a sheet that spans over the limit of {limits.SHEET_CELLS:,} cells. "
                 "Delete any stray cells, or save it as CSV."
             )
 

@@ -43,7 +43,7 @@ def _polars_table(name: str, scan: Callable[[], pl.LazyFrame]) -> Table:
         schema = scan().collect_schema()
     except _UNREADABLE as error:
         raise refusal(error) from None
-    columns = {}
+    columns: dict[str, pl.Expr] = {}
     for number, (column, dtype) in enumerate(schema.items()):
         if isinstance(dtype, pl.Struct):
             columns |= {f"{column}.{part.name}": pl.nth(number).struct[part.name] for part in dtype.fields}

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,13 +16,16 @@ from graphevent.readers.source import Source
 from graphevent.readers.values.cells import without_surrogates
 
 Record = TypeVar("Record")
+# Some records, after their numbers.
+Batch = tuple[Sequence[int], list[bytes]]
 
 # An account archive and Flickr's default response wrap their JSON in JavaScript.
-_PRELUDE = re.compile(rb"\s*(?:window\.YTD\.[\w.]+\s*=|jsonFlickrApi\(|```\w*)?\s*")
+_PRELUDE = re.compile(rb"(?:\s*(?://|#).*\n)*\s*(?:window\.YTD\.[\w.]+\s*=|jsonFlickrApi\(|```\w*)?\s*")
 _OBJECT_LINE = re.compile(rb'^\{\s*".*\}[ \t]*$', re.MULTILINE)
 _OPENS = re.compile(rb'\{\s*["}]|\[\s*(?:[{\]\[]|null|$)')
 _STEP = bytes((letter in b"[{") - (letter in b"]}") & 0xFF for letter in range(256))
 _IS_MARK = bytes(letter in b'[]{},"' for letter in range(256))
+_OPENERS_ONLY = bytes.maketrans(b"{", b"["), bytes(set(range(256)) - set(b"[{\n"))
 ANY = msgspec.json.Decoder()
 
 
@@ -47,7 +50,7 @@ def is_lines(source: Source) -> bool:
 
 
 def array_under(source: Source, key: bytes) -> int | None:
-    """Where an array of objects starts, if the file is one object with such an array under `key`, a pattern."""
+    """Where the array starts, if the file is one object with an array of objects under the pattern `key`."""
     head = source.head
     if not head.startswith(b"{", _start(source)):
         return None
@@ -82,6 +85,9 @@ class Records:
         return values
 
     def _each(self, size: int) -> Iterator[tuple[int, bytes]]:
+        return chain.from_iterable(zip(*batch, strict=True) for batch in self.batches(size))
+
+    def batches(self, size: int) -> Iterator[Batch]:
         return self._each_line(size) if self._lines else self._each_value(size)
 
     def _buffers(self, size: int, rest: list[bytes]) -> Iterator[bytes]:
@@ -100,19 +106,23 @@ class Records:
         if len(rest) > 1:
             yield b"".join(rest)
 
-    def _each_line(self, size: int) -> Iterator[tuple[int, bytes]]:
-        rest, number = [b""], 0
+    def _each_line(self, size: int) -> Iterator[Batch]:
+        rest, first = [b""], 1
         for text in self._buffers(size, rest):
-            *lines, last = text.split(b"\n")
-            rest[:] = [last]
-            for number, line in enumerate(lines, number + 1):  # noqa: B020
-                if len(line) > limits.NESTING:
-                    self._check(number, line)
-                if line and not line.isspace():
-                    yield number, line
-        if rest[0].strip():
-            self._check(number + 1, rest[0])
-            yield number + 1, rest[0]
+            lines = text.split(b"\n")
+            rest[:] = [lines.pop()]
+            yield self._filled(
+                lines, first, may_be_deep=b"[" * limits.NESTING in text.translate(*_OPENERS_ONLY)
+            )
+            first += len(lines)
+        yield self._filled(rest, first, may_be_deep=True)
+
+    def _filled(self, lines: list[bytes], first: int, *, may_be_deep: bool) -> Batch:
+        numbers = [number for number, line in enumerate(lines, first) if line and not line.isspace()]
+        if may_be_deep or max(map(len, lines), default=0) > limits.RECORD_BYTES:
+            for number in numbers:
+                self._check(number, lines[number - first])
+        return numbers, lines if len(numbers) == len(lines) else [lines[number - first] for number in numbers]
 
     def _check(self, number: int, line: bytes) -> None:
         if line.count(b"{") + line.count(b"[") > limits.NESTING or len(line) > limits.RECORD_BYTES:
@@ -120,30 +130,47 @@ class Records:
             limits.check_record(place, len(line))
             limits.check_nesting(place, _structure(line, 0)[2].max(initial=0))
 
-    def _each_value(self, size: int) -> Iterator[tuple[int, bytes]]:
+    def _each_value(self, size: int) -> Iterator[Batch]:
         in_array = self._array_at is not None or self._source.head.startswith(b"[", _start(self._source))
-        rest, depth, number = [b""], 0, 0
-        for text in self._buffers(size, rest):
+        rest, depth, first = [b""], 0, 1
+        buffers = self._buffers(size, rest)
+        for text in buffers:
             positions, marks, depths = _structure(text, depth)
             limits.check_nesting(f"A record in {self._source.name}", depths.max(initial=0))
             cuts = (depths == 0) & (marks != ord(","))
             if in_array:
                 cuts |= (depths == 1) & ((marks == ord(",")) | (marks == ord("[")))
-            start = 0
-            for position, depth in zip(positions[cuts].tolist(), depths[cuts].tolist(), strict=True):
-                value = text[start : position + (text[position] == ord("}"))].strip(b", \t\n")
-                start = position + 1
-                if value:
-                    number += 1
-                    limits.check_record(f"A record in {self._source.name}", len(value))
-                    yield number, value
-                if depth == 0 and self._array_at is not None:
-                    return
-            rest[:] = [text[start:]]
+            ends = np.flatnonzero(depths[cuts] == 0)
+            finished = self._array_at is not None and len(ends) > 0
+            at = np.flatnonzero(cuts)[: ends[0] + 1 if finished else None]
+            starts = [0, *(positions[at] + 1).tolist()]
+            stops = (positions[at] + (marks[at] == ord("}"))).tolist()
+            values = [
+                value for value in map(text.__getitem__, map(slice, starts, stops)) if value.strip(b", \t\n")
+            ]
+            limits.check_record(f"A record in {self._source.name}", max(map(len, values), default=0))
+            yield (
+                range(first, first + len(values)),
+                values if in_array else [one.lstrip(b", \t\n") for one in values],
+            )
+            rest[:] = [text[starts[-1] :]]
+            if finished:
+                self._check_after_array(next(buffers, rest[0]))
+                return
+            first, depth = first + len(values), int(depths[at[-1]]) if len(at) else depth
         if rest[0].strip(b"`);, \t\n"):
-            yield number + 1, rest[0].strip()
+            yield [first], [rest[0].strip()]
         elif depth:
             self._source.cut_short = True
+
+    def _check_after_array(self, text: bytes) -> None:
+        positions, _, depths = _structure(text, 1)
+        inside = set(positions[depths == 2].tolist())
+        another_list = any(found.start() in inside for found in re.finditer(rb"\[\s*\{", text))
+        if another_list or (depths[:-1] == 0).any():
+            raise InputError(
+                f"{self._source.name} holds more than one list of records. Save each list as a file of its own."
+            )
 
 
 def _structure(text: bytes, depth: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -160,34 +187,33 @@ def _structure(text: bytes, depth: int) -> tuple[np.ndarray, np.ndarray, np.ndar
 
 
 def decode(raw: bytes | msgspec.Raw, decoder: "msgspec.json.Decoder[Record]") -> Record:
-    """Raises ValueError. Collectors write NaN, lone surrogates and raw tabs, which only Python's parser takes."""
+    """Raises ValueError. Collectors write NaN and lone surrogates, which only Python's parser takes."""
     try:
         return decoder.decode(raw)
     except msgspec.ValidationError:
         raise
     except (msgspec.DecodeError, UnicodeDecodeError):
-        value = json.loads(
-            bytes(raw).decode("utf-8", "surrogatepass"), strict=False, parse_constant=lambda _: None
-        )
+        text = bytes(raw).decode("utf-8", "surrogatepass").rstrip(", ")
+        value = json.loads(text, strict=False, parse_constant=lambda _: None)
         return decoder.decode(without_surrogates(json.dumps(value, ensure_ascii=False)))
 
 
-def decoded(records: Records, decoder: "msgspec.json.Decoder[Record]", sink: Sink) -> Iterator[Record]:
+def decoded(
+    records: Iterable[tuple[int, bytes]], decoder: "msgspec.json.Decoder[Record]", sink: Sink
+) -> Iterator[Record]:
     """Each record that fits the decoder's type. The others are rejected."""
-    broken: str | None = None
     for number, raw in records:
-        if broken:
-            raise InputError(broken)
         sink.at(number, len(raw))
         try:
             yield decode(raw, decoder)
         except ValueError as error:
+            # In an array nothing tells where records end after a lost quote or bracket, unless none follow.
+            is_broken = not isinstance(error, msgspec.ValidationError | UnicodeDecodeError)
+            if sink.unit == "record" and is_broken and not _is_cut_off(raw):
+                raise InputError(
+                    f"{sink.place}: {why_undecodable(error)}. Correct it, or export it again."
+                ) from None
             sink.reject(why_undecodable(error), raw)
-            if records.unit == "record" and not isinstance(error, msgspec.ValidationError):
-                # Past a lost quote or bracket nothing tells where records end, so only a cut-off end is safe.
-                broken = f"{sink.place}: {why_undecodable(error)}. Correct it, or export the file again."
-                if not _is_cut_off(raw):
-                    raise InputError(broken) from None
 
 
 def _is_cut_off(raw: bytes) -> bool:

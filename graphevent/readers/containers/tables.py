@@ -1,12 +1,16 @@
 """Open any file as tables, by its content."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from graphevent.readers.containers import delimited, excel, frames, json_table, json_values, xml_elements
 from graphevent.readers.containers.table import Table
 from graphevent.readers.source import NoPostsError, Source
 
-KINDS = ("parquet", "excel", "jsonl", "json", "tsv", "csv")
+# Any text with commas can pass for a broken table. In a folder, these must not stop the load.
+_NOT_DATA = re.compile(
+    r"(?i)[/\\](?:readme|licen[cs]e|copying|changelog)[^/\\]*$|\.(?:md|rst|js|map|css|py|r|sh|sql|ya?ml|toml)$"
+)
 
 
 def kind_of(source: Source) -> str:
@@ -27,6 +31,8 @@ def kind_of(source: Source) -> str:
         raise NoPostsError(source.name, "is not text, Parquet or a workbook.")
     if json_values.recognises(source):
         return "jsonl" if json_values.is_lines(source) else "json"
+    if source.found_in and _NOT_DATA.search(source.name):
+        raise NoPostsError(source.name, "is a document or a program.")
     return "tsv" if head.count(b"\t") >= max(1, head.strip().count(b"\n")) else "csv"
 
 

@@ -34,7 +34,7 @@ class Part(msgspec.Struct, gc=False):
     """The keys that we use of one JSON object. msgspec checks their types, and skips the rest unparsed."""
 
 
-_decoder = cache(msgspec.json.Decoder)
+_decoder: Callable[[Any], Any] = cache(msgspec.json.Decoder)
 
 
 def records(source: Source, shape: type[Record], sink: Sink, array_at: int | None = None) -> Iterator[Record]:

@@ -1,4 +1,4 @@
-"""Flickr API responses, in JSON or XML: lists of photos, photos.getInfo, comments.getList and getFavorites."""
+"""Flickr API responses, in JSON or XML: lists of photos, getInfo, comments.getList and getFavorites."""
 
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -21,7 +21,7 @@ class Content(Part, rename={"text": "_content"}):
 
 
 class Tags(Part):
-    tag: list[Content] = []
+    tag: tuple[Content, ...] = ()
 
 
 class Person(Part):
@@ -65,8 +65,8 @@ class Comment(Content):
 
 
 class Page(Part):
-    photo: list[msgspec.Raw] = []
-    comment: list[msgspec.Raw] = []
+    photo: tuple[msgspec.Raw, ...] = ()
+    comment: tuple[msgspec.Raw, ...] = ()
     photo_id: Id | None = None
     owner: str | None = None
 
@@ -142,7 +142,7 @@ def _photo(photo: Photo, page_owner: str | None, sink: Sink) -> None:
             "it has no time: request it with extras=date_upload,date_taken", msgspec.json.encode(photo.id)
         )
         return
-    # An unknown time taken is given as the upload time, and one known only to the month or year as its first day.
+    # An unknown time taken is given as the upload time, and a month or a year as its first day.
     is_exact = dates.takenunknown in (None, 0, "0", "") and dates.takengranularity in (None, 0, "0", "")
     if isinstance(photo.tags, Tags):
         tags = [str(tag.raw or tag.text or "") for tag in photo.tags.tag]

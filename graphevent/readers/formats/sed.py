@@ -1,4 +1,4 @@
-"""MediaEval Social Event Detection: <photos> of <photo>, each with a title, description, tags and location."""
+"""MediaEval Social Event Detection: <photos> of <photo>, with title, description, tags and location."""
 
 from graphevent.readers.containers import xml_elements
 from graphevent.readers.formats.base import Format

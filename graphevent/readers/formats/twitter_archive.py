@@ -1,4 +1,4 @@
-"""An X/Twitter account archive: tweets.js, with the owner from account.js and long text from note-tweet.js."""
+"""An X/Twitter archive: tweets.js, with the owner from account.js and long text from note-tweet.js."""
 
 import html
 import re

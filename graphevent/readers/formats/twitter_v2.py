@@ -51,8 +51,8 @@ class Tweet(Text):
 
 
 class Includes(Part):
-    users: list[User] = []
-    tweets: list[msgspec.Raw] = []
+    users: tuple[User, ...] = ()
+    tweets: tuple[msgspec.Raw, ...] = ()
 
 
 class Line(Tweet):

@@ -16,9 +16,22 @@ from graphevent.readers.values.cells import LIST_MARK, rewrite
 from graphevent.readers.values.text import Markup
 
 # Underscores are columns that we do not use.
-_SHORT = (
-    ["id", "author", "_", "taken_at", "uploaded_at", "_", "title", "description", "tags", "machine_tags", "longitude", "latitude", "_", "url"]
-)
+_SHORT = [
+    "id",
+    "author",
+    "_",
+    "taken_at",
+    "uploaded_at",
+    "_",
+    "title",
+    "description",
+    "tags",
+    "machine_tags",
+    "longitude",
+    "latitude",
+    "_",
+    "url",
+]
 _SHORT += ["_"] * 9
 _LAYOUTS = {23: _SHORT, 25: ["_", "id", "_", *_SHORT[1:]]}
 _FIELDS = [field for field in _SHORT if field != "_"]
@@ -63,7 +76,7 @@ def _url_decoded(column: pl.Series) -> pl.Series:
 
 
 def _percent_decoded(column: pl.Series) -> pl.Series:
-    """Quoted-printable is percent-encoding with another mark, and its decoder takes a whole column at C speed."""
+    """Quoted-printable is percent-encoding with another mark, and its C decoder takes a whole column."""
     joined = column.str.replace_all("\x00|%00", "").str.join("\x00").item().encode()
     escaped = (
         re.sub(rb"%(?![0-9A-Fa-f]{2})|%(?=00)", b"%25", joined).replace(b"=", b"=3D").replace(b"%", b"=")

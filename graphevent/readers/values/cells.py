@@ -64,7 +64,8 @@ def as_text(column: pl.Series) -> pl.Series:
     if dtype.is_float():
         # A whole number loses its ".0". One too large to be exact keeps its exponent, and so is no id.
         exact = 2**24 if dtype == pl.Float32 else _EXACT_FLOATS
-        text = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        column = column.fill_nan(None)
+        text = column.cast(pl.String).str.strip_suffix(".0")
         return rewrite(
             text, column.abs() >= exact, lambda large: text_column([f"{float(n):.16e}" for n in large])
         )

@@ -16,13 +16,17 @@ class Markup(enum.Enum):
     HTML = enum.auto()
 
 
-_IS_HTML = r"(?i)<(?:a\s+[^<>]*href|img\s+[^<>]*src|br\s*/?>|p>|/(?:a|p|b|i|u|em|strong|span|div|li|blockquote|h\d)>)"
+_IS_HTML = (
+    r"(?i)<(?:a\s+[^<>]*href|img\s+[^<>]*src|br\s*/?>|p>"
+    r"|/(?:a|p|b|i|u|em|strong|span|div|li|blockquote|h\d)>)"
+)
 _BREAK = r"(?i)<br\s*/?>|</?(?:p|div|li|ul|ol|tr|td|blockquote|pre|h\d)(?:\s[^<>]*)?>"
 _HIDDEN = r"(?is)<script\b[^<>]*>[^<]*</script>|<style\b[^<>]*>[^<]*</style>|<!--[^<>]*-->"
 _TAG = r"""</?[a-zA-Z][\w:-]*(?:\s(?:[^<>"]|"[^"<]*")*|\s[^<>]*)?/?>"""
 _ENTITY = r"&#?[a-zA-Z0-9]{1,32};"
 _CONTROL = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u{feff}]"
-_UNUSUAL = r"[^\n\x20-\x7e]"
+# All but ASCII, accented Latin letters, punctuation and emoji, which need no tidying.
+_UNUSUAL = r"[^\n\x20-\x7e\xa1-\u{2ff}\u{2010}-\u{20cf}\u{1f300}-\u{1faff}]"
 
 
 def plain(column: pl.Series, markup: Markup = Markup.PLAIN) -> pl.Series:

@@ -44,7 +44,8 @@ def check_zone(zone: str) -> None:
         _from_local(pl.Series([0]), zone)
     except (pl.exceptions.PolarsError, ValueError):
         raise InputError(
-            f"--timezone {shown(zone)} is not a time zone. Use a name such as Europe/Paris, or an offset such as +02:00."
+            f"--timezone {shown(zone)} is not a time zone. "
+            "Use a name such as Europe/Paris, or an offset such as +02:00."
         ) from None
 
 
