@@ -193,9 +193,14 @@ def _leave_now() -> None:
     os._exit(INTERRUPTED)
 
 
+def _give_up_waiting() -> None:
+    _fail(_INTERRUPTED_MESSAGE)
+    _leave_now()
+
+
 def _on_interrupt(*_: object) -> None:
     # Threads inside a kernel or a query cannot be interrupted, so unwinding has a deadline.
-    deadline = threading.Timer(_SECONDS_TO_STOP, lambda: (_fail(_INTERRUPTED_MESSAGE), _leave_now()))
+    deadline = threading.Timer(_SECONDS_TO_STOP, _give_up_waiting)
     deadline.daemon = True
     deadline.start()
     raise KeyboardInterrupt

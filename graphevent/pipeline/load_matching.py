@@ -123,22 +123,35 @@ def _bring_news(*names: str) -> pl.Expr:
     )
 
 
+def time_tolerance(platform: pl.Expr) -> pl.Expr:
+    """In milliseconds. The time in a tweet's id can be a few seconds from the one that the API states."""
+    return pl.when(platform == "twitter").then(5000).otherwise(999)
+
+
 def _pair(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    return rows.join(known.rename(lambda name: name if name == "id" else f"{name}_old"), on="id")
+    """Each known row beside its stored form. A time that is only rounded otherwise becomes the stored one."""
+    pairs = rows.join(known.rename(lambda name: name if name == "id" else f"{name}_old"), on="id")
+    tolerance = time_tolerance(pl.coalesce("platform", _old("platform")))
+    return pairs.with_columns(
+        pl.when((pl.col(name) - _old(name)).abs() <= tolerance).then(_old(name)).otherwise(name).alias(name)
+        for name in ("taken_at", "uploaded_at", "created_at")
+        if name in known.columns
+    )
+
+
+def _document_clashes() -> dict[str, pl.Expr]:
+    # Owners correct the time taken, so it tells documents apart only where an upload time is lacking.
+    other_time = pl.coalesce(
+        pl.col("uploaded_at") != _old("uploaded_at"),
+        pl.col("taken_at") != _old("taken_at"),
+        pl.coalesce(_old("uploaded_at"), _old("taken_at")) != ARRIVAL,
+    )
+    return {"platform": _differ("platform"), "author": _differ("author"), "time": other_time}
 
 
 def _match_documents(store: Store, rows: pl.DataFrame, changes: Changes) -> pl.DataFrame:
     pairs = _pair(rows, posts.known_documents(store, rows["id"]))
-    # Where the two share no kind of time, the one that each has must agree.
-    unshared = (pl.col("taken_at") - _old("taken_at")).is_null() & (
-        pl.col("uploaded_at") - _old("uploaded_at")
-    ).is_null()
-    other_time = _differ("taken_at", "uploaded_at") | (
-        unshared & (pl.coalesce(_old("uploaded_at"), _old("taken_at")) != ARRIVAL)
-    )
-    _refuse(
-        "document", pairs, {"platform": _differ("platform"), "author": _differ("author"), "time": other_time}
-    )
+    _refuse("document", pairs, _document_clashes())
     edited = pairs.filter(_bring_news(*_CONTENT, "url", "label", "platform"))
     changes.add("edited documents", edited.select(*rows.columns, restale=_bring_news(*_CONTENT)))
     changes.unchanged += pairs.height - edited.height

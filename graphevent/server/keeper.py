@@ -8,6 +8,7 @@ from pathlib import Path
 from graphevent.errors import DatabaseError
 from graphevent.server import processes
 from graphevent.server.local import LocalServer
+from graphevent.store.queries import import_driver_alone
 
 IDLE_SECONDS = 1800
 _LOOKS_PER_IDLE_PERIOD = 10
@@ -22,6 +23,7 @@ class Traffic:
 
     def seen(self) -> bool:
         """Whether anyone else has a transaction open, or has begun one since the last look."""
+        import_driver_alone()
         from graphevent.store.connection import Store
 
         try:

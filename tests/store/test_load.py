@@ -96,6 +96,16 @@ def test_an_edit_updates_what_it_gives_and_erases_nothing(workspace, store):
     assert not ids(store, "Unclustered")
 
 
+def test_a_rounded_time_or_a_corrected_time_taken_is_no_clash(workspace, store):
+    def tweet(id, parent, seconds):
+        return post(id, parent, platform="twitter", uploaded_at=NOON + timedelta(seconds=seconds))
+
+    load_rows(workspace, tweet("t", None, 0), tweet("r", "t", 0), post("photo", taken_at=NOON))
+    summary = load_rows(workspace, tweet("t", None, 1.5), tweet("r", "t", 0.2), post("photo", taken_at=LATER))
+    assert (summary.unchanged, summary.updated) == (2, 1)
+    assert properties(store, "Document", "photo")["taken_at"] == LATER
+
+
 @pytest.mark.parametrize(
     ("row", "field"),
     [

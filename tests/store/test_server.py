@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from dataclasses import asdict
+from itertools import count
 
 import psutil
 import pytest
@@ -67,6 +68,26 @@ def test_a_batch_beyond_the_servers_memory_is_halved(own):
         6000,
         0,
     )
+
+
+def test_a_server_killed_in_mid_load_restarts_and_the_rerun_finishes(own, monkeypatch):
+    documents, comments = documents_table(300, first=20_000), comments_table(300, 300)
+    own.db_start()
+    before, commit, commits = own.status(), Store.commit, count()
+
+    def kill_at_the_comments(store, transaction):
+        if next(commits) == 4:
+            processes.end(own.server.process(), 0)
+        commit(store, transaction)
+
+    with monkeypatch.context() as patch, pytest.raises(DatabaseError, match="Run the command again"):
+        patch.setattr(Store, "commit", kill_at_the_comments)
+        own.load(documents, comments=comments, prefix="k")
+    assert own.status().documents is None
+    summary = own.load(documents, comments=comments, prefix="k")
+    after = own.status()
+    assert (summary.unchanged, summary.comments, after.unfinished) == (300, 300, [])
+    assert (after.documents, after.comments) == (before.documents + 300, before.comments + 300)
 
 
 def test_it_is_not_stopped_under_a_writer(own):
