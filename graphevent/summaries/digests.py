@@ -31,7 +31,7 @@ _LATE_UPLOAD_HOURS = 30 * 24
 UPLOADED, TAKEN_LONG_BEFORE, TAKEN = 1, 2, 4
 
 # The layouts are part of the graph's format. Times are hours since 1970.
-HEADER = np.dtype([("excerpts", "u1"), ("nameless", "<u4"), ("ends", "<f8", 2)])
+HEADER = np.dtype([("excerpts", "u1"), ("nameless", "<u4"), ("window_voices", "<u4"), ("ends", "<f8", 2)])
 EXCERPT = np.dtype(
     [
         ("voice", "<u4"),
@@ -75,7 +75,7 @@ def digest_clusters(window: Window, cluster_of: np.ndarray) -> list[bytes]:
     excerpts["bytes"] = texts.str.len_bytes().to_numpy()
 
     headers = np.zeros(len(counts), HEADER)
-    headers["excerpts"] = counts
+    headers["excerpts"], headers["window_voices"] = counts, pl.Series(voice).n_unique()
     headers["nameless"] = np.bincount(cluster_of[rows], context.author[rows] < 0)
     for side, extreme in enumerate((np.minimum, np.maximum)):
         headers["ends"][:, side] = extreme.reduceat(context.moment[rows], starts[:-1])

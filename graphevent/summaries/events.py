@@ -49,6 +49,8 @@ def describe_events(
     sample = sample_events(event_of, unpacked)
     documents = np.bincount(event_of, profiles.facts["documents"])
     people = author_counts + np.bincount(event_of, unpacked.headers["nameless"])
+    population = np.zeros(len(people))
+    np.maximum.at(population, event_of, unpacked.headers["window_voices"])
     times = event_times(sample, event_of, unpacked.headers["ends"])
     latitude, longitude = event_points(sample)
 
@@ -71,7 +73,8 @@ def describe_events(
             "representatives": representatives,
         },
         nan_to_null=True,
-    ).hstack([*nearest_towns(latitude, longitude), *rank_events(sample, phrases, times, people, documents)])
+    ).hstack(nearest_towns(latitude, longitude))
+    events = events.hstack(rank_events(sample, phrases, times, people, documents, population))
     return events.with_columns(name=_name()).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
 
 

@@ -9,7 +9,7 @@ from graphevent.sparse import Rows, row_of_entries, strongest
 from graphevent.summaries.headlines import best_phrases
 from graphevent.summaries.phrases import MAX_CHARACTERS, Phrases, Words
 from graphevent.summaries.samples import Sample
-from graphevent.summaries.wording import BLANK, Wording, tidy
+from graphevent.summaries.wording import BLANK, TITLE, Wording, tidy
 
 MAX_KEYWORDS = 8
 MAX_REPRESENTATIVES = 5
@@ -74,7 +74,9 @@ def keywords(words: Words, phrases: Phrases, wording: Wording, text: str) -> pl.
 def representatives(sample: Sample, words: Words, wording: Wording) -> tuple[pl.Series, np.ndarray]:
     """Ids of a few telling documents that differ from each other, and the excerpt of each event's first."""
     spans = np.searchsorted(wording.tokens.row, 3 * np.arange(len(sample.event) + 1))
-    chosen = _varied(sample.offsets, spans, words, np.cumsum(sample.leads))
+    in_title = (wording.tokens.row % 3 == TITLE) & ~wording.is_number
+    has_title = np.bincount(wording.tokens.row[in_title] // 3, minlength=len(sample.event)) > 0
+    chosen = _varied(sample.offsets, spans, words, np.cumsum(sample.leads), 1.0 + has_title)
     offsets = np.searchsorted(np.flatnonzero(chosen >= 0), MAX_REPRESENTATIVES * np.arange(len(chosen) + 1))
     return _lists(offsets, sample.texts["id"].gather(chosen[chosen >= 0])), chosen[:, 0]
 
@@ -94,10 +96,12 @@ def _lists(offsets: np.ndarray, values: pl.Series) -> pl.Series:
 
 
 @kernel
-def _varied(offsets: np.ndarray, spans: np.ndarray, words: Words, speaker: np.ndarray) -> np.ndarray:
+def _varied(
+    offsets: np.ndarray, spans: np.ndarray, words: Words, speaker: np.ndarray, welcome: np.ndarray
+) -> np.ndarray:
     """Take the excerpt whose words are worth most, discount those words and its author, and repeat."""
     chosen = np.full((len(offsets) - 1, MAX_REPRESENTATIVES), -1)
-    fresh, welcome = np.ones(len(words.key)), np.ones(len(speaker))
+    fresh = np.ones(len(words.key))
     counted_in = np.full(len(words.key), -1)
     reading = 0
     for event in range(len(chosen)):

@@ -18,13 +18,23 @@ _MIN_BURST = 0.3
 _MIN_PEAK_SHARE = 0.4
 _ALBUM_SHARE = 0.8
 _CROWD = 6
+_SMALL_COLLECTION = 1000
 
 
 def rank_events(
-    sample: Sample, phrases: Phrases, times: Times, people: np.ndarray, documents: np.ndarray
+    sample: Sample,
+    phrases: Phrases,
+    times: Times,
+    people: np.ndarray,
+    documents: np.ndarray,
+    population: np.ndarray,
 ) -> pl.DataFrame:
+    """`population` is how many voices were in the window that each event came from."""
+    # A small collection that is mostly one group has no usual rate for that group's words to stand out from.
+    dominance = np.minimum(people / population, 1) * (population <= _SMALL_COLLECTION)
     uses, event = phrases.uses, row_of_entries(phrases.offsets)
-    signal = (uses.at_peak - 1) * uses.burst * (uses.burst >= _MIN_BURST) * (sample.voices > 1)[event]
+    burst = np.maximum(uses.burst, np.where(dominance >= 0.5, dominance, 0)[event])
+    signal = (uses.at_peak - 1) * burst * (burst >= _MIN_BURST) * (sample.voices > 1)[event]
     signal = np.maximum(signal, 0)
     count = len(people)
     evidence, witnessed = np.zeros(count), np.zeros(count)

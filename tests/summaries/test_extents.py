@@ -63,8 +63,15 @@ def test_points_are_named_by_the_city_and_not_by_its_district():
 
 @pytest.mark.parametrize(
     ("text", "latitude"),
-    [("paris", 48.9), ("Paris, US", 33.7), ("Portland, Maine", 43.7), ("koln", 50.9), ("Cologne", 50.9), ("東京", 35.7)],
-)  # fmt: skip
+    [
+        ("paris", 48.9),
+        ("Paris, US", 33.7),
+        ("Portland, Maine", 43.7),
+        ("koln", 50.9),
+        ("Cologne", 50.9),
+        ("東京", 35.7),
+    ],
+)
 def test_towns_are_found_by_any_of_their_names(text, latitude):
     assert find_place(text).latitude == pytest.approx(latitude, abs=0.1)
 

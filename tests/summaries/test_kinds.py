@@ -52,3 +52,15 @@ def test_posts_without_authors_rank_as_if_each_had_its_own():
     events = describe([row | {"author": None} for row in rows])
     assert events["large"]["score"] > 35 > events["small"]["score"] >= CLEAR_SCORE
     assert (events["large"]["authors"], events["large"]["documents"]) == (0, 50)
+
+
+def test_a_collection_of_little_but_one_event_has_that_event():
+    regatta = crowd("regatta", ["Harbour Regatta"] * 30)
+    assert describe(regatta)["regatta"]["score"] == 30
+    events = describe([*regatta, *crowd("snow", ["Snow"] * 10, taken_at=at(4000))])
+    assert events["regatta"]["score"] > events["snow"]["score"] >= CLEAR_SCORE
+
+
+def test_a_collection_of_nothing_but_a_landmark_has_no_event():
+    rows = [row | {"taken_at": at(200 * n)} for n, row in enumerate(crowd("dunes", ["The Dunes"] * 30))]
+    assert describe(rows)["dunes"]["kind"] == "topic"

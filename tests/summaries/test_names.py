@@ -68,9 +68,23 @@ def test_names_keep_their_own_script(name, around):
 
 @pytest.mark.parametrize(
     "title",
-    ["IMG_2041", "DSC01234.JPG", "_MG_0042", "P1010123", "DSCN0042", "20240615_120301", "PXL_20240615_1203.jpg",
-     "100_1234", "IMG 2041", "OLYMPUS DIGITAL CAMERA", "Untitled", "17", "", None],
-)  # fmt: skip
+    [
+        "IMG_2041",
+        "DSC01234.JPG",
+        "_MG_0042",
+        "P1010123",
+        "DSCN0042",
+        "20240615_120301",
+        "PXL_20240615_1203.jpg",
+        "100_1234",
+        "IMG 2041",
+        "OLYMPUS DIGITAL CAMERA",
+        "Untitled",
+        "17",
+        "",
+        None,
+    ],
+)
 @pytest.mark.parametrize("people", [1, 3])
 def test_a_file_name_is_never_a_name(title, people):
     event = named(crowd("it", [title] * people, latitude=45.76, longitude=4.83))

@@ -60,7 +60,7 @@ class Chart {
     this.section.querySelector(".zoom").append(
       button("+", "Zoom in", () => this.zoom(axes, 0.35)),
       button("−", "Zoom out", () => this.zoom(axes, 1 / 0.35)),
-      button("Fit", "Show all listed events", () => this.fit()),
+      button("Fit", "Fit the view to the events", () => this.fit()),
     );
     plot.x_range.change.connect(() => this.relabelSoon());
     plot.properties.inner_width.change.connect(() => this.fit());
@@ -166,11 +166,13 @@ class Chart {
   }
 }
 
-// The range of all the bubbles but a few stray ones, which a wrong clock or geotag puts far away.
+// The range of the events, or where those are few, of all but the strays that a wrong clock or geotag makes.
 function bulk(bubbles, axis) {
+  const events = bubbles.filter(({ event }) => event.kind === "event").map((bubble) => bubble[axis]);
+  if (events.length >= 10) return extent(events);
   const values = Float64Array.from(bubbles, (bubble) => bubble[axis]).sort();
   const strays = Math.floor(values.length * 0.02);
   const [low, high] = [values[strays], values.at(-1 - strays)];
   const near = values.filter((value) => low - (high - low) / 4 <= value && value <= high + (high - low) / 4);
-  return extent([...near, ...bubbles.filter((b) => b.event.kind === "event").map((b) => b[axis])]);
+  return extent([...near, ...events]);
 }

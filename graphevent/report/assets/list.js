@@ -143,7 +143,6 @@ async function start() {
 
   // The list is on screen before Bokeh's scripts, which come after this one, are read.
   await new Promise((resolve) => addEventListener("load", resolve));
-  Bokeh.set_log_level("warn");
   const made = [timelineChart(choose), ...(data.atlas ? [mapChart(choose)] : [])];
   for (const [chart] of made) {
     charts.push(chart);

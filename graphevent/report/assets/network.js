@@ -22,7 +22,7 @@ function positions(network) {
     const step = Math.min(0.3, (2 * Math.PI) / authors.length / around.length);
     around.forEach((guest, place) => (angles[guest] = angles[host] + (place - (around.length - 1) / 2) * step));
   }
-  const inner = authors.length === 1 ? 0 : authors.length < 5 ? RING.inner * 0.6 : RING.inner + (others.length ? 0 : 30);
+  const inner = authors.length === 1 ? 0 : authors.length < 5 ? RING.inner * 0.6 : RING.inner + (links.length && !others.length ? 30 : 0);
   const outer = authors.length < 5 ? inner + 75 : RING.outer;
   return angles.map((angle, person) => {
     const radius = person < authors.length ? inner : outer - (person % 2) * 9;
@@ -48,6 +48,11 @@ function networkFigure(event, showAuthor) {
       shape("title", {}, `${name(from)} → ${name(to)}: ${counted(comments, "comment")}`),
     );
   });
+  // With no comments to draw, the authors are tied to the event itself.
+  const spokes = links.length || authors.length < 2 ? [] : [
+    ...at.map(({ x, y }) => shape("path", { d: `M0,0L${x},${y}` })),
+    shape("rect", { x: -7, y: -7, width: 14, height: 14, rx: 3 }, shape("title", {}, event.name)),
+  ];
   const focus = (person) =>
     curves.forEach((curve, link) => curve.classList.toggle("dim", person >= 0 && !links[link].slice(0, 2).includes(person)));
   const most = extent(authors.map(([, documents]) => documents))[1];
@@ -79,12 +84,12 @@ function networkFigure(event, showAuthor) {
   const viewBox = `${-RING.width / 2} ${-reach} ${RING.width} ${2 * reach}`;
   const notes = [
     authors.length < event.authors && `The busiest ${authors.length} of ${number(event.authors)} authors.`,
-    links.length ? "Lines are comments; hollow dots only commented." : "Nobody else commented on these documents.",
+    links.length ? "Lines are comments; hollow dots only commented." : "No comments by others are known.",
     links.length < pairs && `The strongest ${links.length} of ${number(pairs)} links are drawn.`,
   ];
   return [
     element("h3", {}, "Who was there"),
-    shape("svg", { class: "network", viewBox, role: "img", "aria-label": "Authors and their comments" }, curves, people),
+    shape("svg", { class: "network", viewBox, role: "img", "aria-label": "Authors and their comments" }, spokes, curves, people),
     element("p", { class: "note" }, notes.filter(Boolean).join(" ")),
   ];
 }

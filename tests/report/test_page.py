@@ -1,0 +1,105 @@
+"""The report in Chromium."""
+
+from copy import deepcopy
+
+import polars as pl
+
+from graphevent.report.writing import write_report
+
+# Where on the page a chart draws the event of that name, and how many bubbles it has.
+_BUBBLE = """([section, name]) => {
+    const box = document.querySelector(`${section} .plot`);
+    const view = Bokeh.index.roots.find((root) => box.contains(root.el));
+    const { x, y, name: names } = view.model.renderers.map((r) => r.data_source.data).find((data) => data.about);
+    const [place, { left, top }] = [names.indexOf(name), view.el.getBoundingClientRect()];
+    return [left + view.frame.x_scale.compute(x[place]), top + view.frame.y_scale.compute(y[place]), x.length];
+}"""
+
+
+def listed(page) -> list[str]:
+    return page.locator("#list tbody tr").evaluate_all("rows => rows.map((row) => row.dataset.id)")
+
+
+def test_the_list_is_ranked_and_can_be_sorted_searched_and_filtered(written, open_page):
+    page, events = open_page(written.path), written.events
+    assert listed(page) == events["id"].head(40).to_list()
+    assert page.locator("#unclear").is_hidden()
+    assert "every event and every document" in page.inner_text("#left-out")
+    assert page.evaluate(_BUBBLE, ["#timeline", ""])[2] == len(events)
+    assert page.evaluate(_BUBBLE, ["#map", ""])[2] == events["latitude"].count()
+
+    page.get_by_role("button", name="When").click()
+    assert listed(page) == events.sort("start", maintain_order=True)["id"].head(40).to_list()
+    page.get_by_role("button", name="When").click()
+    assert listed(page)[0] == events.sort("start")["id"][-1]
+
+    page.locator("#kinds [data-kind=event]").click()
+    assert set(listed(page)) == set(events.filter(kind="event")["id"])
+    page.fill("#search", "LÁNTERN lisbon")
+    lanterns = events.filter(pl.col("name").str.contains("Lantern"), kind="event")["id"]
+    assert set(listed(page)) == set(lanterns) != set()
+    assert page.evaluate(_BUBBLE, ["#timeline", ""])[2] == len(lanterns)
+    page.fill("#search", "(.*")
+    assert page.inner_text("#found") == "Nothing matches."
+
+
+def test_an_event_shows_its_documents_and_its_network(written, open_page):
+    event = written.contents.events[1]
+    page = open_page(written.path)
+    page.locator(f"tr[data-id={event['id']}] td").nth(2).click()
+    page.wait_for_selector(f"#detail .kind:has-text('{event['id']}')")
+    assert page.inner_text("#detail h2") == event["name"]
+    network = event["network"]
+    assert page.locator(".network circle").count() == len(network["authors"]) + len(network["others"])
+    assert page.locator(".network path").count() == len(network["links"]) > 0
+    while (more := page.locator("#documents button:visible")).count():
+        more.first.click()
+    assert page.locator("#documents li").count() == event["documents"]
+
+    author, documents = network["authors"][0]
+    page.locator(".network circle").first.click()
+    assert page.locator("#documents .by bdi").all_inner_texts() == [author] * documents
+
+
+def test_markup_and_script_addresses_stay_text(written, open_page):
+    page = open_page(written.path)
+    x, y, _ = page.evaluate(_BUBBLE, ["#map", written.markup])
+    page.mouse.move(x, y)
+    page.locator(".bk-tooltip-content", has_text=written.markup).wait_for()
+    page.mouse.click(x, y)
+    page.wait_for_selector(f"#detail .kind:has-text('{written.awkward}')")
+
+    assert page.title() == page.inner_text("h1") == page.inner_text("#detail h2") == written.markup
+    assert page.locator("#documents .title").first.inner_text() == written.markup
+    assert "javascript:window.ran=1" in page.inner_text("#documents")
+    addresses = page.locator("a:not([href^='#'])").evaluate_all("links => links.map((link) => link.href)")
+    assert addresses == ["https://example.org/a"]
+    assert page.locator("img, #detail b").count() == 0
+    assert page.evaluate("window.ran") is None
+
+
+def test_on_a_phone_nothing_overflows_and_an_event_opens_over_the_list(written, open_page):
+    page = open_page(written.path, width=360, fragment=f"#{written.awkward}")
+    assert page.locator("#detail").bounding_box()["width"] == 360
+    assert page.locator("#detail").evaluate("detail => detail.scrollWidth") <= 360
+    page.get_by_role("button", name="← All events").click()
+    assert page.locator("#detail").is_hidden()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.locator("#list tbody a").first.click()
+    page.locator("#detail h2", has_text=written.events["name"][0]).wait_for()
+    page.go_back()
+    page.locator("#detail").wait_for(state="hidden")
+
+
+def test_a_report_says_what_it_left_out_and_when_nothing_is_clear(written, open_page, tmp_path):
+    contents = deepcopy(written.contents)
+    contents.events = [event | {"latitude": None} for event in contents.events if event["kind"] == "album"][
+        :1
+    ]
+    reported = write_report(contents, tmp_path / "albums.html", None)
+    page = open_page(tmp_path / "albums.html")
+    assert f"the best 1 of {len(written.events):,}" in page.inner_text("#left-out")
+    assert f"{reported.documents:,} of {len(written.documents):,} documents" in page.inner_text("#left-out")
+    assert "no clear event" in page.inner_text("#unclear")
+    assert page.locator("#unclear").is_visible()
+    assert page.locator("#map").is_hidden()
