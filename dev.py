@@ -51,7 +51,7 @@ def install(target: str) -> None:
 def pin() -> None:
     make_venv()
     module("pip", "install", "-q", "--disable-pip-version-check", "uv")
-    everywhere = ("--universal", "--python-version", "3.11", "--extra", "dev")
+    everywhere = ("--universal", "--python-version", "3.11", "--fork-strategy", "fewest", "--extra", "dev")
     bare = ("--no-header", "--no-annotate", "--quiet")
     module("uv", "pip", "compile", "pyproject.toml", *everywhere, *bare, "-o", PINS.name)
 
