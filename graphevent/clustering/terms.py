@@ -4,8 +4,11 @@ People write the same name as "Fête des Lumières" and as `fetedeslumieres`. Wh
 spelling also counts as the other.
 """
 
+from functools import cache
+
 import numpy as np
 import polars as pl
+import stopwordsiso
 
 from graphevent.clustering.tokens import HASH_BASE, Tokens, tokenize
 from graphevent.kernels import kernel
@@ -15,6 +18,11 @@ MAX_FIELD_CHARACTERS = 1500
 # A field with more words than this counts as if it had this many, so that one essay or a wall of tags
 # cannot drown the title.
 _FULL_WEIGHT_WORDS = 12
+# Where languages mix, one language's articles burst with its events, and would tie them together. Only short
+# words count less, since the lists also hold the likes of "fire".
+_PARTICLE_LANGUAGES = ("ar", "de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tl", "tr")
+_MAX_PARTICLE_LETTERS = 3
+_PARTICLE_USE = 0.25
 _MAX_PARTS = 4
 _MIN_COMPOUND_LETTERS = 6
 
@@ -38,7 +46,17 @@ def count_terms(documents: pl.DataFrame) -> tuple[Rows, np.ndarray]:
     field = tokens.row[np.concatenate(sources)]
     words = np.bincount(tokens.row)[field]
     use = np.sqrt(np.minimum(1, _FULL_WEIGHT_WORDS / words))
-    return gather(field % len(documents), np.concatenate(terms), use[:, None], len(documents)), stems
+    uses = gather(field % len(documents), np.concatenate(terms), use[:, None], len(documents))
+    uses.values[np.isin(stems, _particles())[uses.keys]] *= _PARTICLE_USE
+    return uses, stems
+
+
+@cache
+def _particles() -> np.ndarray:
+    listed = stopwordsiso.stopwords(_PARTICLE_LANGUAGES) | {"rt", "amp"}
+    return tokenize(
+        pl.Series([word for word in listed if word.isalpha() and len(word) <= _MAX_PARTICLE_LETTERS])
+    )[0].stem
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Term weights from one window, with no list of stop words.
+"""Term weights from one window.
 
 Everything is counted in *visits*: one author in one stretch of time. An album of 500 photos is one visit, so
 it can neither make a term common nor make it burst. A term's weight in a document combines:

@@ -17,9 +17,9 @@ WINDOW_DOCUMENTS = 25_000
 MIN_WINDOW_DOCUMENTS = 10_000
 
 
-def cut_windows(documents: int) -> list[tuple[int, int]]:
+def cut_windows(documents: int, longest: int | None = None) -> list[tuple[int, int]]:
     """The starts and ends of the fewest windows of equal length."""
-    count = -(-documents // WINDOW_DOCUMENTS)
+    count = -(-documents // (longest or WINDOW_DOCUMENTS))
     return list(pairwise(documents * part // count for part in range(count + 1))) if documents else []
 
 

@@ -20,6 +20,7 @@ from graphevent.training.trial import Clustered, merge_collection
 
 _EASY_SHARE = 0.12
 _STAKE_POWER = 0.75
+_LARGE_PIECE = 12
 # Joining a hotchpotch is wrong, even if its commonest label happens to fit.
 _MIN_PURITY = 0.5
 
@@ -103,6 +104,8 @@ def merge_examples(
         parts.append(Examples(features, same[rows], np.minimum(weight, 30)))
         if guided:
             seen.probability[~same] = 0
+            # Real events fall into larger pieces than synthetic ones do, so some are kept apart a while.
+            seen.probability[(sizes.min(axis=1) >= _LARGE_PIECE) & (random.random(len(same)) < 0.7)] *= 1e-3
 
     merge_collection(clustered, model, links, watch)
     return pooled(parts)

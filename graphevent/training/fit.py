@@ -53,9 +53,9 @@ class Trained(NamedTuple):
 class Collection:
     """A labelled collection, with its text prepared once."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, longest_window: int | None = None) -> None:
         self.world, self.truth = world, truth_of(world.documents)
-        self.windows = list(windows_of(world.documents))
+        self.windows = list(windows_of(world.documents, longest_window))
 
     def cluster(self, model: Model, count_links: LinkCounter) -> tuple[Clustered, CommentLinks]:
         clustered = cluster_windows(self.windows, model)

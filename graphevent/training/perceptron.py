@@ -42,7 +42,7 @@ def fit_network(
 
     batch = min(_BATCH, len(inputs))
     shape = tuple(hidden) if start is None else tuple(start.widths[1:-1].tolist())
-    classifier = MLPClassifier(shape, alpha=0.02, batch_size=batch, random_state=0, warm_start=True, tol=0)
+    classifier = MLPClassifier(shape, alpha=0.05, batch_size=batch, random_state=0, warm_start=True, tol=0)
     # One thread gives the same weights on every machine size, and is faster at this size too.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)

@@ -22,7 +22,8 @@ def rebuild(progress: Progress) -> Trained:
         collections = []
         with progress.step("Generating worlds", len(seeds), "worlds") as advance:
             for seed in seeds:
-                collections.append(Collection(mixed_world(seed)))
+                # Short windows give the merger seams to mend.
+                collections.append(Collection(mixed_world(seed), 4000 if seed % 3 == 0 else None))
                 advance(1)
         return collections
 

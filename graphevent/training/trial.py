@@ -35,8 +35,8 @@ class Clustered(NamedTuple):
         )
 
 
-def windows_of(documents: pl.DataFrame) -> Iterable[Window]:
-    return (Window(documents[start:end]) for start, end in cut_windows(len(documents)))
+def windows_of(documents: pl.DataFrame, longest: int | None = None) -> Iterable[Window]:
+    return (Window(documents[start:end]) for start, end in cut_windows(len(documents), longest))
 
 
 def cluster_windows(windows: Iterable[Window], model: Model) -> Clustered:

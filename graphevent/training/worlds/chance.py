@@ -80,4 +80,5 @@ class Lexicon:
         """A new name, each part of which may be an ordinary word."""
         self.names_made += parts
         fresh = range(_FIRST_NAME + self.names_made - parts, _FIRST_NAME + self.names_made)
-        return [self.content(1)[0] if self.chance.flip(ordinary) else meaning for meaning in fresh]
+        plain = self.filler if self.chance.flip(0.3) else self.content
+        return [plain(1)[0] if self.chance.flip(ordinary) else meaning for meaning in fresh]

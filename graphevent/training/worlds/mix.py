@@ -67,7 +67,7 @@ def _photos(seed: int, chance: Chance, kind: str) -> World:
             backlog=chance.scale(0.02, 0.7),
         )
     odds = {
-        "comments": 0.45,
+        "comments": 0.35,
         "tags": 0.1,
         "title": 0.08,
         "description": 0.25,
@@ -92,7 +92,7 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
         event_hours=chance.scale(1.5, 16),
         chatter=chance.uniform(0.02, 0.35) if chance.flip(0.65) else 0,
         related=chance.uniform(0.1, 0.55),
-        languages=chance.choice((1, 1, 1, 2)),
+        languages=chance.choice((1, 1, 1, 2, 3)),
         copies=chance.scale(0.05, 0.5),
         on_topic=chance.uniform(0.15, 0.6),
         length=chance.scale(9, 26),
@@ -101,12 +101,12 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
         unspaced=chance.flip(0.06),
     )
     if kind == "crises":
-        events = chance.scale(4, 25)
+        events = chance.scale(5, 50)
         style = replace(
             style,
-            per_day=documents / events / chance.scale(5, 60),
+            per_day=documents / events / chance.scale(0.4, 60),
             event_size=documents / events,
-            size_spread=chance.uniform(0.1, 1),
+            size_spread=chance.uniform(0.1, 1.4),
             event_hours=chance.scale(5, 60),
             chatter=chance.choice((0, 0, 0.02, 0.1)),
             related=chance.uniform(0, 0.4),

@@ -39,7 +39,7 @@ class Scene:
         self.lexicon = lexicon = Lexicon(chance, style.unspaced)
         self.style, self.sheet, self.hours = style, Sheet(), 24 * documents / style.per_day
         self.customs = Customs(
-            naming=chance.uniform(0.55, 0.98),
+            naming=chance.uniform(0.5, 0.98),
             geotagging=chance.choice((chance.uniform(0.1, 0.6), chance.uniform(0.1, 0.6), 1.0)),
             wrong_clocks=chance.scale(0.02, 0.25),
             second_batches=chance.uniform(0.03, 0.3),
@@ -54,7 +54,7 @@ class Scene:
         self.everyone: list[Photographer] = []
         self.friends: dict[str, list[str]] = {}
         self.sittings = [self.hours + chance.scale(100, 4 * _YEAR) for _ in range(chance.randint(2, 8))]
-        self.by_attendees, self.album_spread = chance.uniform(0.2, 0.85), chance.uniform(0.8, 1.4)
+        self.by_attendees, self.album_spread = chance.uniform(0.3, 0.9), chance.uniform(0.8, 1.4)
         self.occasions = 0
 
     def new_city(self, country: list[int]) -> City:

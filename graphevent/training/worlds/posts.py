@@ -67,7 +67,7 @@ class Feed:
         self.naming, self.insiders = chance.uniform(0.45, 1), chance.uniform(0.05, 0.7)
         self.keyword = lexicon.name() if style.keyword else []
         self.daily_rhythm = chance.uniform(0, 0.9) if self.hours > 48 else 0
-        self.anchored = chance.uniform(0.5, 1)
+        self.anchored = chance.uniform(0.65, 1)
         self.lists_tags = chance.flip(0.6)
 
     def person(self) -> str:
@@ -102,22 +102,26 @@ class Feed:
     def new_story(self, size: int, lasts: float) -> Story:
         chance, lexicon = self.chance, self.lexicon
         subject, start = chance.popular(self.subjects, 5), chance.uniform(0, self.hours)
-        names = [
-            chance.popular(subject.stars)
-            if chance.flip(self.famous)
-            else lexicon.name(chance.randint(1, 2), 0.2)
-            for _ in range(chance.randint(2, 5))
+        earlier = chance.choice(self.stories) if self.stories and chance.flip(self.style.related) else None
+        if earlier:
+            subject, start = earlier.subject, (earlier.start + chance.around(60, 1.5)) % self.hours
+        names = [lexicon.name(chance.randint(1, 2), 0.2) for _ in range(chance.randint(2, 5))]
+        names[1:] = [
+            chance.popular(subject.stars) if chance.flip(self.famous) else name for name in names[1:]
         ]
+        names.insert(chance.randint(1, 2), subject.labels[chance.rank(2, 0.5) :][: chance.randint(1, 2)])
         words = lexicon.content(int(chance.scale(6, 30) * size**0.25))
-        if self.stories and chance.flip(self.style.related):
-            earlier = chance.choice(self.stories)
-            subject, start = earlier.subject, (earlier.start + chance.around(72, 1.4)) % self.hours
+        if earlier:
             # A story of its own has a leading name of its own, or else comes well after the other.
-            lead = 0 if abs(start - earlier.start) > earlier.lasts * 4 + 24 and chance.flip(0.6) else 1
-            names[lead : lead + 1] = chance.some(earlier.names, chance.uniform(0.3, 0.8)) or earlier.names[:1]
-            words = chance.some(earlier.words, chance.uniform(0, 0.5)) + words
+            apart = abs(start - earlier.start) > 3 * (earlier.lasts + lasts) + 24
+            if apart and chance.flip(0.6):
+                names[:1] = [earlier.names[0], *chance.some(earlier.names[1:], 0.5)]
+            else:
+                names.insert(chance.randint(1, 3), chance.popular(earlier.names, 1))
+            words = chance.some(earlier.words, chance.uniform(0, 0.5 if apart else 0.25)) + words
             chance.shuffle(words)
-        names.insert(chance.randint(1, 2), [chance.popular(subject.labels)])
+        elif size < self.style.event_size and chance.flip(self.famous):
+            names[0] = chance.popular(subject.stars)
         first, fall = self.naming * chance.uniform(0.6, 1), chance.uniform(0.45, 0.9)
         self.stories.append(
             Story(subject, start, lasts, names, words, [first * fall**i for i in range(len(names))])
@@ -152,14 +156,18 @@ class Feed:
                 min(chance.around(lasts, 1.2), 900) * (-0.5 if chance.flip(foreseen) else 1) if number else 0
             )
             own = [lexicon.name(1, 0.6) for _ in range(chance.randint(1, 5))]
+            if angles and chance.flip(0.3):  # a development of an earlier angle
+                own += chance.popular(angles)[1][-2:]
             headline = own + self.wording(story, max(2, int(style.length * 0.6)), 0.6)
             angles.append((onset, own, headline, chance.rank(style.languages, 0.5)))
-        first_language = chance.rank(style.languages, 0.7)
+        first_language = chance.rank(style.languages, 1.5)
         tags = [
             "".join(lexicon.words(chance.choice(story.names[:2]) + chance.some(story.subject.labels, 0.25)))
             for _ in range(chance.randint(1, 4))
         ]
         tagging, copies = self.hashtags * chance.uniform(0, 1.3), style.copies * chance.uniform(0.3, 1.7)
+        if chance.flip(0.15):  # one item that goes viral
+            copies, angles = chance.uniform(0.6, 0.95), angles[: chance.randint(1, 4)]
         regulars = [self.person() for _ in range(2 + size // 15)]
         angle_head, angled = chance.scale(1, 10), chance.uniform(0.3, 0.9)
         posts = []
@@ -211,8 +219,9 @@ class Feed:
 def post_world(seed: int, documents: int, style: PostStyle | None = None) -> World:
     style = style or PostStyle()
     feed = Feed(seed, documents, style)
+    largest = feed.chance.uniform(0.2, 0.7)
     feed.chatter(int(documents * style.chatter))
     while (room := documents - len(feed.sheet.drafts)) > 0:
         size = feed.chance.around(style.event_size, style.size_spread)
-        feed.event(max(1, int(min(size, room, 20_000, max(0.35 * documents, 30)))))
+        feed.event(max(1, int(min(size, room, 20_000, max(largest * documents, 30)))))
     return feed.sheet.world(seed, documents)
