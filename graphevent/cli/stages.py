@@ -133,7 +133,8 @@ def evaluate() -> None:
 def train(
     out: Annotated[Path, typer.Option("--out", metavar="MODEL", help="The model file to write.")],
     method: Annotated[
-        str, typer.Option("--method", metavar="NAME", help=f"Ours, or one of the papers': {', '.join(METHODS)}.")
+        str,
+        typer.Option("--method", metavar="NAME", help=f"Ours, or one of the papers': {', '.join(METHODS)}."),
     ] = "graphevent",
 ) -> None:
     """Learn a model from the labelled documents.

@@ -7,7 +7,7 @@ import json
 from concurrent.futures import Executor, as_completed
 from typing import Any
 
-from graphevent.clustering.window import cut_windows
+from graphevent.clustering.window import MIN_WINDOW_DOCUMENTS, cut_windows
 from graphevent.errors import ModelError, NotReadyError
 from graphevent.pipeline.cluster_window import WindowTask, cluster_window
 from graphevent.pipeline.methods import Chosen, model_in_file, model_in_graph
@@ -56,8 +56,10 @@ def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Pr
     ):
         with summary.seconds.spent("reading"):
             plan = _plan(store, model, before)
-        permit = Permit.issue(store)
-        tasks = [WindowTask(permit, model.method, *window) for window in plan]
+        permits = Permit.issue(store, len(plan))
+        tasks = [
+            WindowTask(permit, model.method, *window) for permit, window in zip(permits, plan, strict=True)
+        ]
         futures = {executor.submit(cluster_window, task): task for task in tasks}
         try:
             for future in as_completed(futures):
@@ -74,17 +76,18 @@ def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Pr
 
 
 def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
-    """Each window's number, size and bounds. An interrupted plan holds unless the documents have changed."""
+    """Each window's part of its task. An interrupted plan holds unless the documents have changed."""
     holdings = [nodes["Document"], nodes["Comment"], model.fingerprint]
     stored = json.loads(read_note(store, "plan") or "{}")
     if stored.get("holdings") == holdings:
         return stored["windows"]
     sizes = [end - start for start, end in cut_windows(nodes["Unclustered"])]
     first = read_metadata(store).get("windows", 0)
-    windows: list[Any] = [(first, sum(sizes), None)] if sizes else []
+    total = sum(sizes)
+    windows: list[Any] = [(first, total, max(MIN_WINDOW_DOCUMENTS - total, 0), None)] if total else []
     if len(sizes) > 1 and model.method.windowed:
         marks = [BEFORE_ALL, *window_ends(store, sizes)]
-        windows = [(first + place, size, marks[place : place + 2]) for place, size in enumerate(sizes)]
+        windows = [(first + place, size, 0, marks[place : place + 2]) for place, size in enumerate(sizes)]
     notes = {"plan": json.dumps({"holdings": holdings, "windows": windows}), "model": model.text}
     write_notes(store, notes, windows=first + len(windows), model=model.fingerprint)
     return windows

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphevent.clustering.context import MOMENT
-from graphevent.clustering.window import MIN_WINDOW_DOCUMENTS, Window
+from graphevent.clustering.window import Window
 from graphevent.pipeline.ids import WINDOW_POSITIONS, cluster_ids
 from graphevent.pipeline.methods import Method
 from graphevent.pipeline.outcomes import Seconds
@@ -34,6 +34,7 @@ class WindowTask:
     method: Method
     number: int
     documents: int
+    borrowed: int
     # None for the only window, which has all unclustered documents.
     bounds: tuple[Mark, Mark] | None
 
@@ -57,7 +58,7 @@ def cluster_window(task: WindowTask) -> Seconds:
                     store, "read/written_nodes", first=first, last=first + WINDOW_POSITIONS - 1
                 )
             own = in_arrival_order(read_documents(store, nodes + written))
-            borrowed = borrow(store, own, MIN_WINDOW_DOCUMENTS - own.height, written)
+            borrowed = borrow(store, own, task.borrowed, written)
         with seconds.spent("computing"):
             window = open_window(borrowed, own)
             cluster_of, scores = task.method.cluster(window)

@@ -1,8 +1,11 @@
 """The demo's place in a graph: it goes only into an empty one, and makes way for the first real load."""
 
+from typing import TYPE_CHECKING
+
+import polars as pl
+
 from graphevent.pipeline.load import load, staging_folder
 from graphevent.pipeline.load_summary import LoadSummary
-from graphevent.pipeline.reset import begin_reset, finish_reset
 from graphevent.progress import Progress
 from graphevent.readers import ReadOptions, stage
 from graphevent.store.batches import delete_nodes
@@ -10,6 +13,9 @@ from graphevent.store.connection import Store
 from graphevent.store.frames import read_one
 from graphevent.store.metadata import read_metadata, update_metadata
 from graphevent.store.schema import count_nodes
+
+if TYPE_CHECKING:
+    from graphevent.training.worlds import World
 
 
 def claim_for_demo(store: Store) -> bool:
@@ -20,15 +26,17 @@ def claim_for_demo(store: Store) -> bool:
     return True
 
 
+def as_tables(world: "World") -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A synthetic world as the two tables that a user would load."""
+    documents = world.documents.drop("platform", "parent", "root").rename({"label": "event"})
+    return documents, world.comments.drop("platform").rename({"parent": "document"})
+
+
 def load_demo(store: Store, progress: Progress) -> LoadSummary:
     from graphevent.training.worlds import demo_world
 
-    world = demo_world()
-    progress.note(
-        f"A synthetic collection: {world.documents.height:,} posts and {world.comments.height:,} comments."
-    )
-    documents = world.documents.drop("platform", "parent", "root").rename({"label": "event"})
-    comments = world.comments.drop("platform").rename({"parent": "document"})
+    documents, comments = as_tables(demo_world())
+    progress.note(f"A synthetic collection: {documents.height:,} posts and {comments.height:,} comments.")
     with staging_folder() as folder:
         staged = stage([documents], folder, ReadOptions([comments]), progress)
         summary = LoadSummary.of(staged, dry_run=False)
@@ -39,6 +47,8 @@ def load_demo(store: Store, progress: Progress) -> LoadSummary:
 def clear_demo(store: Store, progress: Progress) -> None:
     if not read_metadata(store).get("demo"):
         return
+    from graphevent.pipeline.reset import begin_reset, finish_reset
+
     progress.note("Removing the demo's synthetic collection, to make way for yours.")
     begin_reset(store, None)
     finish_reset(store, progress)

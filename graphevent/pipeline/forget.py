@@ -9,6 +9,7 @@ from graphevent.pipeline.repair import repair
 from graphevent.progress import Progress
 from graphevent.store.batches import refuse_foreign_links, write_rows
 from graphevent.store.connection import Store
+from graphevent.store.frames import read_one
 from graphevent.store.metadata import read_metadata, unfinished
 from graphevent.store.schema import count_nodes
 
@@ -35,7 +36,8 @@ def forget(
         for kind, names in (("author", authors), ("document", documents)):
             for name in sorted(set(names) - set(traces[f"found_{kind}s"])):
                 raise NotFoundError(f"There is no {kind} {name!r}, so nothing was deleted. Check the id.")
-    refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"])
+    emptied = read_one(store, "read/emptied_nodes", documents=traces["documents"])
+    refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"] + emptied)
     if confirm:
         confirm(
             f"This deletes {len(traces['documents']):,} documents and {len(traces['comments']):,} comments, "

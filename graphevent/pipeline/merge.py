@@ -53,18 +53,15 @@ def merge(
     model = given or model_in_graph(read_note(store, "model"))
     repair(store, "merge", progress)
     summary = MergeSummary()
+    choices = {"merge_model": model.fingerprint, "merge_settings": json.dumps(asdict(settings))}
+    metadata = read_metadata(store)
+    if any(metadata.get(key) != value for key, value in choices.items()):
+        if "merged_through" in metadata:
+            summary.rebuilt = True
+            progress.note("The model or the settings differ from the last merge's: rebuilding all events.")
+        delete_events(store, progress)
+        write_notes(store, {"merge_model": model.text}, **choices, merged_through=-1)
     with unfinished(store, "merge"):
-        choices = {"merge_model": model.fingerprint, "merge_settings": json.dumps(asdict(settings))}
-        metadata = read_metadata(store)
-        if any(metadata.get(key) != value for key, value in choices.items()):
-            if "merged_through" in metadata:
-                summary.rebuilt = True
-                progress.note(
-                    "The model or the settings differ from the last merge's: rebuilding all events."
-                )
-            delete_events(store, progress)
-            write_notes(store, {"merge_model": model.text}, **choices, merged_through=-1)
-        create_search_index(store)
         with progress.step("Merging", graph_counts(store)["unmerged"], "clusters") as advance:
             batches = _Batches(store, model.method, settings, executor, progress, summary)
             while (placed := batches.merge_next()) is not None:
@@ -116,6 +113,8 @@ class _Batches:
                 return None
             before = read_context(store, read_members(store, fresh), through)
             links = comment_links(store, before["id"].to_list()) if nodes["Comment"] else NO_LINKS
+        # The server has little to do from here on, so it builds the index now.
+        create_search_index(store)
         with seconds.spent("computing"):
             after = self._decide(before, fresh, links)
             touched = (before["event"].ne_missing(after["event"])).alias("moved")

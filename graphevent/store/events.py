@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from graphevent.progress import Advance
-from graphevent.store.batches import Halving, delete_nodes
+from graphevent.store.batches import Halving, delete_nodes, in_parallel
 from graphevent.store.connection import Store
 from graphevent.store.frames import read_frame, read_one
 
@@ -37,6 +37,8 @@ MEMBERS = PLACEMENT | {
     "profile": pl.Binary,
     "digest": pl.Binary,
 }
+_WRITERS = 2
+_ROWS_IN_A_WRITE = 4_000
 _TIME_AND_PLACE = ("id", "start", "end", "latitude", "longitude")
 
 
@@ -61,13 +63,17 @@ def write_events(store: Store, events: pl.DataFrame, advance: Advance | None = N
     rows = events.with_columns(pl.col("start", "end").dt.epoch("ms")).select(
         *_TIME_AND_PLACE, others=pl.struct(pl.exclude(_TIME_AND_PLACE))
     )
-    Halving(lambda batch: store.write("write/events", rows=batch.rows()))(rows, advance)
+    _write(store, "write/events", rows, advance)
 
 
 def write_placements(store: Store, members: pl.DataFrame, advance: Advance | None = None) -> None:
-    Halving(lambda batch: store.write("write/placements", rows=batch.rows()))(
-        members.select(*PLACEMENT), advance
-    )
+    # Sorted by event, two batches seldom lock the same one.
+    _write(store, "write/placements", members.select(*PLACEMENT).sort("event"), advance)
+
+
+def _write(store: Store, name: str, rows: pl.DataFrame, advance: Advance | None) -> None:
+    send = Halving(lambda batch: store.write(name, rows=batch.rows()))
+    in_parallel(lambda batch: send(batch, advance), rows.iter_slices(_ROWS_IN_A_WRITE), _WRITERS)
 
 
 def nodes_of(store: Store, events: Sequence[str], clusters: Sequence[str]) -> list[str]:

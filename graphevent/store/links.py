@@ -1,24 +1,62 @@
 """The comment features between clusters, as the queries under cypher/features compute them."""
 
 from collections.abc import Sequence
+from operator import call
+
+import polars as pl
 
 from graphevent.merging.links import COMMENTERS, LINKED_DAYS, PAIRS, CommentLinks
+from graphevent.store.batches import in_parallel
 from graphevent.store.connection import Store
+from graphevent.store.failures import TooLargeError
 from graphevent.store.frames import frame_of, read_frame, read_one
 
 DAY_MS = 86_400_000
 # Someone who would link more pairs of clusters than this in one stretch of time is a bot or a fan of all.
 MOST_PAIRS_BY_ONE_PERSON = 100
+_REACH = LINKED_DAYS * DAY_MS
+_MOMENTS = {"id": pl.String, "moment": pl.Int64}
 
 
 def comment_links(store: Store, clusters: Sequence[str]) -> CommentLinks:
     """The links among these clusters."""
-    pairs = read_one(
-        store,
-        "features/comment_pairs",
-        clusters=clusters,
-        reach=LINKED_DAYS * DAY_MS,
-        most=MOST_PAIRS_BY_ONE_PERSON,
+    found = {}
+
+    def pairs() -> None:
+        try:
+            linked = _pairs(store, clusters)
+        except TooLargeError:
+            moments = read_frame(store, "read/cluster_moments", _MOMENTS, "clusters", clusters)
+            times = moments.select("id", stretch=pl.col("moment") // _REACH)
+            linked = _pairs_in_halves(store, times, times["stretch"].unique().sort().to_list())
+        found["pairs"] = linked.sort("a", "b")
+
+    def commenters() -> None:
+        counts = read_frame(store, "features/commenters", COMMENTERS, "clusters", clusters)
+        found["commenters"] = counts.sort("cluster", "commenter")
+
+    in_parallel(call, (pairs, commenters), threads=2)
+    return CommentLinks(**found)
+
+
+def _pairs(store: Store, clusters: Sequence[str]) -> pl.DataFrame:
+    rows = read_one(
+        store, "features/comment_pairs", clusters=clusters, reach=_REACH, most=MOST_PAIRS_BY_ONE_PERSON
     )
-    commenters = read_frame(store, "features/commenters", COMMENTERS, "clusters", clusters)
-    return CommentLinks(frame_of(pairs, PAIRS).sort("a", "b"), commenters.sort("cluster", "commenter"))
+    return frame_of(rows, PAIRS)
+
+
+def _pairs_in_halves(store: Store, times: pl.DataFrame, stretches: list[int]) -> pl.DataFrame:
+    """The same pairs, for a server with little memory: those whose `a` is in these stretches of time."""
+    parts = []
+    for half in filter(None, (stretches[: len(stretches) // 2], stretches[len(stretches) // 2 :])):
+        # `b` is at most one stretch away, and the cap on one person looks one further.
+        near = times.filter(pl.col("stretch").is_between(half[0] - 2, half[-1] + 2))["id"]
+        own = times.filter(pl.col("stretch").is_between(half[0], half[-1]))
+        try:
+            parts.append(_pairs(store, near.to_list()).join(own, left_on="a", right_on="id", how="semi"))
+        except TooLargeError:
+            if len(half) == 1:
+                raise
+            parts.append(_pairs_in_halves(store, times, half))
+    return pl.concat(parts)

@@ -10,6 +10,7 @@ from typing import Any
 
 from graphevent.errors import BusyError
 from graphevent.store.address import Address
+from graphevent.store.batches import write_rows
 from graphevent.store.connection import Store, Transaction
 
 
@@ -19,10 +20,11 @@ class Permit:
     token: str
 
     @classmethod
-    def issue(cls, store: Store) -> "Permit":
-        permit = cls(store.address, secrets.token_hex(12))
-        store.write("write/receipt", id=permit.token)
-        return permit
+    def issue(cls, store: Store, count: int) -> list["Permit"]:
+        """One for each task, since tasks that shared one would commit in turn."""
+        tokens = [secrets.token_hex(12) for _ in range(count)]
+        write_rows(store, "write/permits", tokens)
+        return [cls(store.address, token) for token in tokens]
 
     def connect(self) -> Store:
         store = Store(self.address)

@@ -1,0 +1,209 @@
+"""Later loads, corrections and forgetting."""
+
+import io
+
+import polars as pl
+import pytest
+
+from graphevent import DatabaseError, InputError, NotFoundError
+from graphevent.store.readiness import resolve_event
+from tests.graphs import graph_lines, wipe
+from tests.pipeline.scenes import (
+    album,
+    assert_sound,
+    comments,
+    contents,
+    event_node,
+    events_by_author,
+    four_albums,
+    homes,
+)
+
+
+def test_parts_keep_their_clusters_and_ids_and_a_reset_equals_one_load(workspace, store, photos):
+    documents, said = photos
+    workspace.run(documents, comments=said)
+    whole, expected = workspace.evaluate()["events"]["bcubed"], graph_lines(store)
+    wipe(store)
+    before = {}
+    for part in documents.iter_slices(375):
+        summary = workspace.run(
+            part, comments=said.filter(pl.col("document").is_in(part["id"].implode()))
+        ).merge
+        now = homes(store)
+        for name, (cluster, event) in before.items():
+            assert now[name] == (cluster, summary.joined.get(event, event))
+        assert set(summary.new) == {e for _, e in now.values()} - {e for _, e in before.values()}
+        before = now
+    assert_sound(store)
+    assert workspace.evaluate()["events"]["bcubed"] > whole - 0.03
+    workspace.cluster(reset=True)
+    workspace.merge()
+    assert graph_lines(store) == expected
+
+
+def test_a_run_with_nothing_new_changes_nothing(albums, store):
+    before = graph_lines(store)
+    summary = albums.run(four_albums())
+    assert (summary.cluster.documents, summary.merge.clusters, graph_lines(store)) == (0, 0, before)
+
+
+def test_a_late_comment_joins_two_events_under_the_older_id(albums, store, cli):
+    was = events_by_author(store)
+    albums.load(comments=comments(("ana", "bo-jazz-1")))
+    assert f"1 joined: {was['bo']} into {was['ana']}" in cli("merge").out
+    assert events_by_author(store) == was | {"bo": was["ana"]}
+    assert resolve_event(store, was["bo"])[0] == was["ana"]
+    (evidence,) = store.run_text("MATCH ()-[p:PART_OF]->() WHERE p.round > 0 RETURN properties(p) AS p")
+    assert (evidence["p"]["comments"], evidence["p"]["mutual"]) == (1, 0)
+    assert_sound(store)
+
+
+def test_a_backfilled_album_joins_an_event_without_taking_its_id(albums, store):
+    was = events_by_author(store)
+    added = pl.concat([album("snow", "eve", -3), album("race", "flo", 400)])
+    summary = albums.run(added, comments=comments(("eve", "ana-kite-0"))).merge
+    now = events_by_author(store)
+    assert (summary.new, summary.grew, summary.joined) == ([now["flo"]], [was["ana"]], {})
+    assert now["eve"] == was["ana"]
+    assert_sound(store)
+
+
+def test_other_settings_rebuild_and_run_keeps_them(albums, store):
+    albums.run(comments=comments(("ana", "bo-jazz-1"), ("bo", "cy-race-1")))
+    assert albums.status().events == 2
+    summary = albums.merge(strategy="fcfs", rounds=1)
+    assert (summary.rebuilt, summary.events) == (True, 3)
+    assert not albums.run(album("snow", "eve", 90)).merge.rebuilt
+    assert albums.merge(strategy="all", rounds=1).events == 3
+    assert_sound(store)
+
+
+def test_corrections_outlast_merges_and_rebuilds(albums, store, cli, monkeypatch):
+    albums.run(comments=comments(("cy", "di-snow-1")))
+    was, home = events_by_author(store), homes(store)
+    assert cli("join", was["bo"], was["ana"], "--json").json == {"event": was["ana"]}
+    assert cli("rename", was["bo"], "Ours' `name`").status == 0
+    alone = cli("detach", home["di-snow-0"][0], "--json").json["event"]
+    expected = was | {"bo": was["ana"], "di": alone}
+    monkeypatch.setattr("graphevent.pipeline.merge.BATCH_CLUSTERS", 1)
+    for step in (
+        lambda: albums.run(comments=comments(("di", "cy-race-1"))),
+        lambda: albums.merge(theta=0.9),
+        lambda: albums.merge(strategy="all"),
+    ):
+        step()
+        assert events_by_author(store) == expected
+        assert event_node(store, was["ana"])["name"] == "Ours' `name`"
+        assert_sound(store)
+    assert albums.join(alone, was["cy"]) == was["cy"]
+    albums.rename(was["ana"], "")
+    assert "Ours" not in event_node(store, was["ana"])["name"]
+
+
+def test_an_event_keeps_its_id_and_name_when_its_oldest_cluster_is_detached(albums, store):
+    was, home = events_by_author(store), homes(store)
+    event = albums.join(was["bo"], was["cy"])
+    albums.rename(event, "Kept")
+    alone = albums.detach(home["bo-jazz-0"][0])
+    albums.merge(theta=0.9)
+    assert events_by_author(store) == was | {"cy": event, "bo": alone}
+    assert (event_node(store, event)["name"], alone != event) == ("Kept", True)
+    albums.join(event, was["ana"])
+    assert resolve_event(store, event)[0] == was["ana"]
+    assert_sound(store)
+
+
+def test_bad_corrections_change_nothing(albums, store):
+    before, event = contents(store), events_by_author(store)["ana"]
+    for error, attempt in (
+        (NotFoundError, lambda: albums.join(event, "e0")),
+        (NotFoundError, lambda: albums.detach(event)),
+        (NotFoundError, lambda: albums.rename("", "name")),
+        (InputError, lambda: albums.rename(event, "n" * 501)),
+        (NotFoundError, lambda: albums.forget(author=["ana", "nobody"])),
+        (InputError, albums.forget),
+    ):
+        with pytest.raises(error):
+            attempt()
+    assert contents(store) == before
+
+
+def test_forgetting_an_author_leaves_no_trace(workspace, store, by_comments):
+    # Zebedee founds a cluster that ana shares, and one of his own, which leads an event.
+    his = [
+        album("kite", "zebedee", -0.002, words="xylophonic"),
+        album("snow", "zebedee", -3, words="xylophonic"),
+    ]
+    said = comments(("zebedee", "bo-jazz-0"), ("fan", "zebedee-kite-0"), ("fan2", "cy-race-0"))
+    workspace.run(pl.concat([four_albums(), *his]), comments=said, model=by_comments)
+    was = events_by_author(store)
+    assert "zebedee" in "".join(graph_lines(store))
+    gone = workspace.forget(author="zebedee")
+    assert (gone.documents, gone.comments, gone.authors) == (8, 2, 2)
+    assert_sound(store)
+    everything = "".join(graph_lines(store)).lower()
+    assert "zebedee" not in everything
+    assert "xylophon" not in everything
+    assert {**events_by_author(store), "zebedee": was["zebedee"]} == was
+
+
+def test_a_forgotten_first_document_can_come_back(albums, store):
+    home = homes(store)
+    albums.forget(document="ana-kite-0")
+    assert event_node(store, home["ana-kite-0"][1])["documents"] == 3
+    albums.run(four_albums())
+    assert homes(store)["ana-kite-1"] == home["ana-kite-1"]
+    assert_sound(store)
+
+
+def test_deleting_asks_first(albums, store, cli, monkeypatch):
+    before = contents(store)
+    for command, warning in (
+        (("cluster", "--reset"), "4 clusters"),
+        (("forget", "--author", "bo"), "4 documents"),
+    ):
+        for answer in ("", "n\n"):
+            monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+            outcome = cli(*command)
+            assert (outcome.status, warning in outcome.err, "--yes" in outcome.err) == (1, True, True)
+    assert contents(store) == before
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
+    assert cli("forget", "--author", "bo").out == "Forgot 4 documents, 0 comments and 1 author.\n"
+    assert cli("cluster", "--reset", "--yes", "--json").json["clusters"] == 3
+
+
+def test_a_reply_that_becomes_a_comment_leaves_its_cluster_and_event(albums, store):
+    store.run_text(
+        "MATCH (d:Document) WHERE d.id STARTS WITH 'di' OR d.id = 'cy-race-3' SET d.parent = 'x'", write=True
+    )
+    with albums.writing("test"):
+        orphans = [[name, "ana-kite-0"] for name in ("cy-race-3", *(f"di-snow-{n}" for n in range(4)))]
+        store.write("write/adopt_orphans", rows=orphans)
+    assert albums.cluster().repaired == 2
+    albums.merge()
+    assert (len(homes(store)), albums.status().clusters) == (11, 3)
+    assert_sound(store)
+
+
+def test_an_edited_document_renames_its_event(albums, store):
+    event = events_by_author(store)["ana"]
+    albums.run(album("kite", "ana", 0).with_columns(title=pl.lit("Balloon parade downtown")))
+    assert "balloon" in event_node(store, event)["name"].lower()
+
+
+def test_other_peoples_links_are_never_deleted(albums, store):
+    was = events_by_author(store)
+    link = "MATCH (n:Event|Author) WHERE n.id IN $ids CREATE (:Note)-[:ABOUT]->(n)"
+    store.run_text(link, {"ids": [was["bo"], "bo"]}, write=True)
+    before = contents(store)
+    for attempt in (
+        lambda: albums.cluster(reset=True),
+        lambda: albums.merge(theta=0.9),
+        lambda: albums.join(was["ana"], was["bo"]),
+        lambda: albums.forget(author="bo"),
+        lambda: albums.forget(document=[f"bo-jazz-{number}" for number in range(4)]),
+    ):
+        with pytest.raises(DatabaseError, match="ABOUT"):
+            attempt()
+        assert contents(store) == before
