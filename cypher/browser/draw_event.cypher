@@ -1,25 +1,31 @@
 // An event with its largest clusters, their main authors and the comments that link them.
 MATCH (e:Event {id: /* $event */ 'EVENT_ID'})
+// Each author of a cluster is drawn through their most discussed document there.
 CALL (e) {
-  MATCH (e)<-[:PART_OF]-(c) WITH c ORDER BY c.documents DESC, c.id LIMIT 6
+  MATCH (e)<-[:PART_OF]-(c) WITH c ORDER BY c.documents DESC, c.id LIMIT /* $clusters */ 5
   MATCH (c)<-[:IN_CLUSTER]-(d)
   OPTIONAL MATCH (d)<-[:POSTED]-(a)
   WITH c, a, d ORDER BY COUNT { (d)<-[:ON]-() } DESC, d.id
   WITH c, a, collect(d) AS posts ORDER BY size(posts) DESC, a.id
-  WITH c, collect({author: a, posts: posts}) AS people
-  UNWIND people[..3] AS person
-  RETURN collect(person) AS people, collect(person.author) AS authors
+  WITH c, collect({cluster: c, author: a, post: posts[0], posts: size(posts)})[..50] AS people
+  RETURN collect(people) AS crowds
 }
-CALL (people, authors) {
-  UNWIND people AS person
-  UNWIND person.posts[..50] AS d
-  MATCH (a)-[:WROTE]->(comment)-[:ON]->(d) WHERE a <> person.author
-  WITH a, a IN authors AS drawn, person.author AS to, min([comment.id, comment, d]) AS link
-  ORDER BY drawn DESC, link[0] LIMIT 8
-  RETURN collect(link[1]) AS comments, collect(link[2]) AS answered
+WITH e, reduce(all = [], people IN crowds | all + people) AS everyone,
+     reduce(all = [], people IN crowds | all + people[..1 + 4 / size(crowds)]) AS main
+// Comments from one cluster to another come first, then those within one, then those of onlookers.
+CALL (everyone) {
+  UNWIND everyone AS to
+  CALL (to) {
+    WITH to.post AS d
+    MATCH (d)<-[:ON]-(comment)<-[:WROTE]-(writer) WHERE NOT (writer)-[:POSTED]->(d)
+    RETURN comment, writer LIMIT 100
+  }
+  WITH to, writer, collect(comment)[0] AS comment, head([one IN everyone WHERE one.author = writer]) AS from
+  ORDER BY from.cluster = to.cluster, to.posts + coalesce(from.posts, 0) DESC, comment.id LIMIT /* $comments */ 6
+  RETURN collect(comment) AS comments, collect(to) + collect(from) AS linked
 }
-UNWIND [person IN people | person.posts[0]] + answered AS d
-WITH DISTINCT e, d, comments
+UNWIND main + linked AS person
+WITH DISTINCT e, comments, person.post AS d
 MATCH part = (d)-[:IN_CLUSTER]->()-[:PART_OF]->(e)
 RETURN part, [posted = (d)<-[:POSTED]-() | posted] AS posted,
        [comment IN comments | [link = (d)<-[:ON]-(comment)<-[:WROTE]-() | link]] AS comments

@@ -48,8 +48,8 @@ def list_events(store: Store, wanted: EventFilter, limit: int | None) -> list[Ro
     if not wanted:
         return [event_row(row["e"]) for row in ask(store, "best_events", limit=limit)]
     conditions = _conditions(wanted)
-    conditions["author"] = None if wanted.author is None else find_author(store, wanted.author)["id"]
-    for via, head in _routes(conditions):
+    conditions["author"] = "" if wanted.author is None else find_author(store, wanted.author)["id"]
+    for via, head in _routes(wanted):
         rows = ask(store, "filter_events", **conditions, via=via, head=head, limit=limit)
         if len(rows) == limit:
             break
@@ -60,21 +60,22 @@ def is_clear(event: Row) -> bool:
     return bool(event["score"] >= CLEAR_SCORE)
 
 
-def _routes(conditions: Row) -> list[tuple[str, int]]:
+def _routes(wanted: EventFilter) -> list[tuple[str, int]]:
     """The indexes to try in turn, until one fills the list. The last misses nothing."""
-    if conditions["author"] is not None:
+    if wanted.author is not None:
         return [("author", 0)]
-    best = "kind" if conditions["kind"] else "score"
-    if conditions["near"]:
+    best = "kind" if wanted.kind else "score"
+    if wanted.near is not None:
         return [(best, _HEAD), ("place", 0)]
-    if conditions["since"] or conditions["until"]:
+    if wanted.since or wanted.until:
         return [(best, _HEAD), ("time", 0)]
-    if conditions["min_documents"] > 1 or best == "score":
+    if wanted.min_documents or wanted.min_authors or best == "score":
         return [(best, _HEAD), ("size", 0)]
     return [(best, _HEAD), (best, MOST)]
 
 
 def _conditions(wanted: EventFilter) -> Row:
+    """No value is null, because the server plans a query anew for each mix of parameter types."""
     if wanted.kind is not None and wanted.kind not in KINDS:
         raise InputError(f"There is no kind {wanted.kind!r}. Use one of {', '.join(KINDS)}.")
     if wanted.km is not None and wanted.near is None:
@@ -82,18 +83,18 @@ def _conditions(wanted: EventFilter) -> Row:
     km = DEFAULT_KM if wanted.km is None else wanted.km
     if not km > 0:
         raise InputError(f"--km must be more than 0, not {km:g}.")
-    since = None if wanted.since is None else period(wanted.since, "--since")[0]
-    until = None if wanted.until is None else period(wanted.until, "--until")[1]
-    if since and until and since >= until:
+    since = datetime.min.replace(tzinfo=UTC) if wanted.since is None else period(wanted.since, "--since")[0]
+    until = datetime.max.replace(tzinfo=UTC) if wanted.until is None else period(wanted.until, "--until")[1]
+    if since >= until:
         raise InputError(f"--since {wanted.since} is after --until {wanted.until}. Swap them.")
     min_documents, max_documents = _bounds(wanted.min_documents, wanted.max_documents, "documents")
     min_authors, max_authors = _bounds(wanted.min_authors, wanted.max_authors, "authors")
     return {
         "since": since,
         "until": until,
-        "near": None if wanted.near is None else locate(wanted.near),
-        "metres": 1000.0 * min(km, 30_000),
-        "kind": wanted.kind,
+        "near": locate((0, 0) if wanted.near is None else wanted.near),
+        "metres": 0.0 if wanted.near is None else 1000.0 * min(km, 30_000),
+        "kind": wanted.kind or "",
         # Every author has a document, so the index on size serves both minimums.
         "min_documents": max(min_documents, min_authors),
         "max_documents": max_documents,

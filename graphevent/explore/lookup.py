@@ -26,8 +26,8 @@ EVENT_COLUMNS = (
     "keywords",
     "representatives",
 )
-# Cypher's integers have 64 bits.
-MOST = 2**62
+# Stands for no limit. Cypher slices a list only by a 32-bit integer.
+MOST = 2**30
 
 
 def ask(store: Store, name: str, /, **parameters: Any) -> list[Row]:

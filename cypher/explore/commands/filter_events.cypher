@@ -1,5 +1,5 @@
-// The $limit best events that pass every filter; a null filter is off. One branch, named by $via, supplies
-// the candidates through its index: 'score' and 'kind' the best $head, the others all that may pass.
+// The $limit best events that pass every filter; an empty $kind and 0 $metres are off. One branch, named
+// by $via, supplies the candidates from its index: 'score' and 'kind' the best $head, the others all that may pass.
 CALL () {
   MATCH (e:Event)
   USING INDEX e:Event(score)
@@ -23,7 +23,7 @@ CALL () {
   UNION ALL
   MATCH (e:Event)
   USING INDEX e:Event(start, end)
-  WHERE $via = 'time' AND e.start < coalesce($until, datetime('9999')) AND e.end >= coalesce($since, datetime('0001'))
+  WHERE $via = 'time' AND e.start < $until AND e.end >= $since
   RETURN e
   UNION ALL
   MATCH (e:Event)
@@ -34,8 +34,7 @@ CALL () {
 WITH e
 WHERE $min_documents <= e.documents <= $max_documents
   AND $min_authors <= e.authors <= $max_authors
-  AND ($kind IS NULL OR e.kind = $kind)
-  AND ($since IS NULL OR e.end >= $since)
-  AND ($until IS NULL OR e.start < $until)
-  AND ($near IS NULL OR point.distance(e.location, point($near)) <= $metres)
+  AND ($kind = '' OR e.kind = $kind)
+  AND e.end >= $since AND e.start < $until
+  AND ($metres = 0 OR point.distance(e.location, point($near)) <= $metres)
 RETURN e ORDER BY e.score DESC, e.documents DESC, e.id LIMIT $limit

@@ -1,0 +1,73 @@
+import random
+import string
+
+import pytest
+
+from graphevent import InputError
+from graphevent.explore import search
+from tests.explore.sample import AWKWARD
+
+
+def test_events_are_ranked_with_their_matches(explored, sample, cli):
+    found = explored.search("LANTERN photo")
+    assert dict(found.select("id", "matches").rows()) == {e["id"]: e["documents"] for e in sample.events[:4]}
+    assert found["relevance"].is_sorted(descending=True)
+    assert set(found["text"]) == {"Photo of lantern"}
+    assert "Lantern Night 2021" in cli("search", "lantern", "photo").out
+
+
+def test_many_authors_outrank_one_album(explored):
+    found = explored.search("everywhere", None)
+    albums = found.filter(kind="album")
+    assert albums["relevance"].max() < found.filter(found["authors"] >= 3)["relevance"].min()
+
+
+def test_an_events_own_name_and_place_are_searched(explored):
+    assert explored.search("night 2022 lyon").select("id", "matches", "text").rows() == [("e020", 0, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        *((title, title) for title in AWKWARD),
+        ("fete LUMIERES", "Fête des Lumières"),
+        ("花火", "東京の花火大会 🎆"),
+        ("back\\slash ! NOT", AWKWARD[9]),
+    ],
+)
+def test_any_title_is_found_by_its_words(explored, text, title):
+    assert title in explored.search(text)["text"]
+
+
+@pytest.mark.parametrize(
+    "text", ["lant*", "lantern OR word5", "title:lantern", "lanterm~", "lantern -photo zz", "*:*"]
+)
+def test_query_syntax_is_only_text(explored, text):
+    assert explored.search(text).is_empty()
+
+
+def test_no_punctuation_breaks_the_query(explored):
+    chance, plain = random.Random(0), explored.search("lantern")["id"].sort().to_list()
+    for _ in range(40):
+        noise = "".join(
+            chance.choices(string.punctuation.replace("_", "") + " \udcff\n", k=chance.randint(1, 6))
+        )
+        assert explored.search(f"{noise} lantern {noise}")["id"].sort().to_list() == plain, noise
+        assert explored.search(noise + "?").is_empty()
+
+
+def test_a_common_word_is_bounded_and_says_so(explored, cli, monkeypatch):
+    monkeypatch.setattr(search, "MOST_HITS", 25)
+    outcome = cli("search", "everywhere", "--json", "-n", 100)
+    assert sum(row["matches"] for row in outcome.json) == 25
+    assert "best 25" in outcome.err
+
+
+@pytest.mark.parametrize("text", ["", "  ", "x" * 301])
+def test_nothing_or_too_much_is_refused(explored, text):
+    with pytest.raises(InputError, match="300"):
+        explored.search(text)
+
+
+def test_the_longest_text_fits_lucenes_limits(explored):
+    assert explored.search(" ".join(chr(0x4E00 + number) for number in range(150))).is_empty()
