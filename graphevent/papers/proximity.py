@@ -11,7 +11,7 @@ ANTIPODES_METRES = np.pi * EARTH_KM * 1000
 
 @kernel
 def time_proximity(minutes_apart: float) -> float:
-    return max(0.0, 1 - abs(minutes_apart) * (1 / YEAR_MINUTES))
+    return max(0.0, 1 - abs(minutes_apart) / YEAR_MINUTES)
 
 
 @kernel

@@ -175,8 +175,8 @@ def _significance(results: Results) -> Table:
         for name, rank in test["mean_ranks"].items()
     ]
     note = (
-        f"Friedman test: χ² = {test['friedman_statistic']:.1f}, p = {test['friedman_p']:.2g}. Nemenyi test: mean "
-        f"ranks must differ by {test['critical_difference']:.2f} for p < 0.05."
+        f"Friedman test: χ² = {test['friedman_statistic']:.1f}, p = {test['friedman_p']:.2g}. "
+        f"Nemenyi test: mean ranks must differ by {test['critical_difference']:.2f} for p < 0.05."
     )
     return Table(title, rows, note=note)
 
