@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from bokeh.embed import json_item
-from bokeh.models import FactorRange, FixedTicker, Range1d
+from bokeh.models import FactorRange, FixedTicker
 from bokeh.plotting import figure
 
 from graphevent.papers.names import COMPARED, DEFAULT
@@ -55,7 +55,7 @@ def _bars(results: dict[str, Any], measure: str) -> Any:
     plot = _plot(
         110 + 22 * len(series) * len(names),
         title=_MEASURES[measure],
-        x_range=Range1d(0, 1.17),
+        x_range=(0, 1.17),
         y_range=FactorRange(factors=names[::-1]),
     )
     thickness = 0.8 / len(series)
@@ -73,7 +73,7 @@ def _bars(results: dict[str, Any], measure: str) -> Any:
     plot.xaxis.ticker = plot.xgrid.ticker = FixedTicker(ticks=[step / 5 for step in range(6)])
     plot.yaxis.major_tick_line_color = None
     plot.legend.update(
-        orientation="horizontal", border_line_color=None, label_text_font_size="12px", padding=0
+        orientation="horizontal", border_line_color=None, label_text_font_size="12px", padding=0, spacing=12
     )
     plot.add_layout(plot.legend[0], "below")
     return plot
@@ -87,8 +87,8 @@ def _critical_difference(test: dict[str, Any]) -> Any:
     ruler = first_name + (count + 1) // 2 + 0.3
     plot = _plot(
         round(70 + 28 * ruler),
-        x_range=Range1d(1 - margin, count + margin),
-        y_range=Range1d(ruler + 0.6, 0),
+        x_range=(1 - margin, count + margin),
+        y_range=(ruler + 0.6, 0),
         x_axis_location="above",
         x_axis_label="Mean rank",
     )
@@ -100,7 +100,7 @@ def _critical_difference(test: dict[str, Any]) -> Any:
         colour = _ACCENT if name == DEFAULT else _INK
         plot.line([rank, rank, edge], [0, row, row], color=colour)
         style = {**_TEXT, "text_color": colour, "text_align": "right" if left else "left"}
-        plot.text([edge], [row], text=[f"{name} ({rank:.1f})"], x_offset=-4 if left else 4, **style)
+        plot.text([edge], [row], text=[f"{name} ({rank:.2f})"], x_offset=-4 if left else 4, **style)
     for place, group in enumerate(groups, 1):
         ends = [ranks[group[0]] - 0.05, ranks[group[-1]] + 0.05]
         plot.line(ends, [place / 2] * 2, color=_BLUE, line_width=5)

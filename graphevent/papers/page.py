@@ -17,12 +17,14 @@ _TITLE = "Two papers, rerun"
 _STYLE = """
 main { max-width: 1000px; }
 section > h2 { margin-top: 30px; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(190px, 1fr)); }
+.tiles > div { justify-content: flex-end; }
 .card h3 { margin-bottom: 8px; }
 .card p { margin: 10px 0 0; }
 .card p.notice { margin-top: 10px; }
 tr.ours { background: var(--accent-wash); font-weight: 600; }
 th, td { padding: 6px 10px; }
-td:first-child { white-space: nowrap; }
+td:first-child, td.whole { white-space: nowrap; }
 .prose td:first-child { white-space: normal; }
 thead th { white-space: normal; vertical-align: bottom; }
 thead th.number { white-space: normal; }
@@ -56,7 +58,7 @@ _DRAW = """document.querySelectorAll(".plots > div")
 def experiment_page(results: Results, tables: dict[str, Table], figures: dict[str, Figure]) -> str:
     sets = results["sets"]
     tiles = "".join(
-        f"<div><dt>{name.replace('_', ' ')} documents: {part['events']:,} events, "
+        f"<div><dt>{name.replace('_', ' ')} documents<br>{part['events']:,} events, "
         f"{part['comments']:,} comments</dt>"
         f"<dd>{part['documents']:,}</dd></div>"
         for name, part in sets.items()
@@ -118,6 +120,7 @@ def _figure(figure: Figure) -> str:
 def _table(table: Table, *, prose: bool) -> str:
     classes = {
         column: "number" * any(isinstance(row[column], int | float) for row in table.rows)
+        + " whole" * (column in ("Date", "Threshold"))
         + " muted" * column.startswith("Published")
         for column in (table.rows[0] if table.rows else ())
     }
@@ -137,7 +140,7 @@ def _table(table: Table, *, prose: bool) -> str:
 def _cell(column: str, value: Any) -> str:
     if isinstance(value, float):
         return format(
-            value, {"Here": ".0%", "Published": ".0%", "Purity": ".0%", "Mean rank": ".1f"}.get(column, ".4f")
+            value, {"Here": ".0%", "Published": ".0%", "Purity": ".0%", "Mean rank": ".2f"}.get(column, ".4f")
         )
     if isinstance(value, int):
         return f"{value:,}"

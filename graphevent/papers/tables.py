@@ -50,11 +50,11 @@ class Table(NamedTuple):
 
 def cautions(results: Results) -> list[str]:
     few = [
-        f"{_words(name)} has {part['events']}"
+        f"the {_words(name)} set has {part['events']}"
         for name, part in results["sets"].items()
         if part["events"] < FEW_EVENTS
     ]
-    return [f"These scores rest on few events, so they are rough: {', '.join(few)}."] if few else []
+    return [f"Scores that rest on few events are rough: {', '.join(few)}."] if few else []
 
 
 def tables_of(results: Results) -> dict[str, Table]:

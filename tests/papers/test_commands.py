@@ -28,7 +28,9 @@ def as_input(world):
 
 def chatty_world(seed, count):
     """With comments between neighbours in time, so that the merge classifier has pairs of both kinds."""
-    documents, comments = photo_world(seed, count)
+    documents, comments = photo_world(seed, 2 * count)
+    # No event may fill a slice of the test set.
+    documents = documents.filter(pl.int_range(pl.len()).over("label") < 25).head(count)
     by_time = documents.sort(pl.coalesce("taken_at", "uploaded_at"))
     more = by_time.select(id="n" + pl.col("id"), parent="id", author=pl.col("author").shift(5)).drop_nulls()
     return documents, pl.concat([comments, more], how="diagonal")
