@@ -54,9 +54,7 @@ def main(size: int = 50_000) -> None:
         documents = world(0, size).documents
         seconds_to_describe(documents)  # compiles
         ours, peer = seconds_to_describe(documents), seconds_to_count(documents)
-        print(
-            f"{len(documents):,} synthetic {name}: {ours:.2f} s, CountVectorizer {peer:.2f} s, {peer / ours:.1f}x"
-        )
+        print(f"{len(documents):,} {name}: {ours:.2f} s, CountVectorizer {peer:.2f} s, {peer / ours:.1f}x")
 
 
 if __name__ == "__main__":

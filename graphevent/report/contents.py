@@ -71,7 +71,7 @@ def _add_documents(store: Store, events: dict[str, Entry], allowed: list[int]) -
     for row, moments in zip(rows, np.split(timed, ends[:-1]), strict=False):
         event = events[row["id"]]
         rank = {id: place for place, id in enumerate(event.pop("representatives"))}
-        documents = [_document(*document[:-2], next(shown)) for document in row["documents"]]
+        documents = [_document(next(shown), *document[:-2]) for document in row["documents"]]
         # In this order, any number of the first are a fair choice.
         documents.sort(
             key=lambda document: rank.get(document[0], len(rank) + zlib.crc32(document[0].encode()))
@@ -88,13 +88,13 @@ def _moments(times: list[list[int | None]]) -> np.ndarray:
 
 
 def _document(
+    moment: int,
     id: str,
     author: str | None,
     title: str | None,
     text: str | None,
     tags: list[str] | None,
     url: str | None,
-    moment: int,
 ) -> list[Any]:
     tags = [_clipped(tag, _TAG_CHARACTERS) for tag in tags or ()]
     # Half an address would lead somewhere else.

@@ -12,6 +12,7 @@ _SECOND_SCORE = 0.12
 _SECOND_SHARE = 0.15
 # So many words may stand between the two in a phrase that has both, as "in" does in "Floods in Colorado".
 _LINKING_WORDS = 2
+_JOINED_SHARE = 0.1  # one speaker's such phrase will do only in a small crowd
 _CASE_BIT = 32
 
 
@@ -40,9 +41,9 @@ def best_phrases(words: Words, phrases: Phrases, wording: Wording, is_shared: np
                     second, needed = phrase, scores[phrase]
         if second >= 0:
             for phrase in range(begin, end):
-                if (both < 0 or scores[phrase] > scores[both]) and _joins(
-                    words, phrases, phrase, lead, second
-                ):
+                is_heard = phrases.uses.speakers[phrase] > 1 or phrases.share[phrase] >= _JOINED_SHARE
+                is_better = is_heard and (both < 0 or scores[phrase] > scores[both])
+                if is_better and _joins(words, phrases, phrase, lead, second):
                     both = phrase
         if both >= 0:
             lead, second = both, -1
@@ -62,9 +63,9 @@ def _is_terse(phrases: Phrases, wording: Wording, phrase: int, is_shared: bool) 
         return False
     if phrases.is_word[phrase]:
         return True
-    # Two words that most people put in their titles are the event's own name.
+    # Two words that many people put in their titles are the event's own name.
     is_proper = (
-        tokens.row[first] % 3 == TITLE and phrases.share[phrase] >= 0.5 and not wording.is_number[first]
+        tokens.row[first] % 3 == TITLE and phrases.share[phrase] >= 0.3 and not wording.is_number[first]
     )
     return is_shared and not is_proper
 

@@ -67,9 +67,11 @@ def find_phrases(
 
     phrase_offsets = np.searchsorted(first, offsets)
     uses = tally(phrase_offsets, stem, speaker[first], peak[first], terms)
-    has_title = (sample.texts["title"] != "").to_numpy(writable=True)
+    # Under a title, a description is often its author's boilerplate, and in an album nobody outvotes it.
+    has_title = (sample.texts["title"] != "").to_numpy()
+    description_form = np.select([~has_title, sample.voices[sample.event] > 1], [1.05, 0.6], 0.2)
     audience = crowd[first]
-    form, polish = _forms(wording, is_weak, has_title, first, last)
+    form, polish = _forms(wording, is_weak, description_form, first, last)
     appeal = form * np.sqrt((uses.speakers - 0.6) / audience)
     return words, Phrases(
         phrase_offsets, first, last, spaces == 0, uses, uses.speakers / audience, appeal, polish
@@ -140,7 +142,7 @@ def _fill(
 
 @kernel
 def _forms(
-    wording: Wording, is_weak: np.ndarray, has_title: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
+    wording: Wording, is_weak: np.ndarray, description_form: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """How well each use reads as a name: best a whole title of a few words, with capitals as in print."""
     tokens, joint = wording.tokens, wording.joint
@@ -152,8 +154,7 @@ def _forms(
         if field == TITLE:
             form *= 1.5 if is_whole else 1.2
         elif field == DESCRIPTION:
-            # Under a title, a description is often its author's boilerplate.
-            form *= 0.6 if has_title[tokens.row[first] // 3] else 1.05
+            form *= description_form[tokens.row[first] // 3]
         written = parts = printed = 0
         for word in range(first, last + 1):
             parts += 1

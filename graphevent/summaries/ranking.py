@@ -43,7 +43,7 @@ def rank_events(
     scale = np.maximum(people - 1, 0) / np.maximum(sample.voices - 1, 1)
     peak_share = np.bincount(sample.event, sample.leads & times.in_peak) / sample.voices
 
-    is_event = (witnessed > 0) & (peak_share >= _MIN_PEAK_SHARE)
+    is_event = (witnessed * scale >= 1) & (peak_share >= _MIN_PEAK_SHARE)
     is_album = (documents > 1) & (people < _CROWD) & (sample.main_share >= _ALBUM_SHARE)
     is_topic = (people >= MIN_PEOPLE) & (
         (times.end - times.start > PEAK_HOURS) | (peak_share < 1) | (people >= _CROWD)

@@ -10,9 +10,9 @@ from graphevent.report.writing import write_report
 _BUBBLE = """([section, name]) => {
     const box = document.querySelector(`${section} .plot`);
     const view = Bokeh.index.roots.find((root) => box.contains(root.el));
-    const { x, y, name: names } = view.model.renderers.map((r) => r.data_source.data).find((data) => data.about);
-    const [place, { left, top }] = [names.indexOf(name), view.el.getBoundingClientRect()];
-    return [left + view.frame.x_scale.compute(x[place]), top + view.frame.y_scale.compute(y[place]), x.length];
+    const { x, y, name: names } = view.model.renderers.map((r) => r.data_source.data).find((d) => d.about);
+    const [at, { left, top }] = [names.indexOf(name), view.el.getBoundingClientRect()];
+    return [left + view.frame.x_scale.compute(x[at]), top + view.frame.y_scale.compute(y[at]), x.length];
 }"""
 
 

@@ -43,7 +43,7 @@ function networkFigure(event, showAuthor) {
       {
         d: `M${a.x},${a.y}Q${(a.x + b.x) * pull},${(a.y + b.y) * pull} ${b.x},${b.y}`,
         class: from < authors.length ? "inside" : undefined,
-        "stroke-width": Math.min(5, Math.sqrt(comments)),
+        "stroke-width": Math.min(3, Math.sqrt(comments)),
       },
       shape("title", {}, `${name(from)} → ${name(to)}: ${counted(comments, "comment")}`),
     );
@@ -88,7 +88,7 @@ function networkFigure(event, showAuthor) {
     links.length < pairs && `The strongest ${links.length} of ${number(pairs)} links are drawn.`,
   ];
   return [
-    element("h3", {}, "Who was there"),
+    element("h3", {}, "Authors and comments"),
     shape("svg", { class: "network", viewBox, role: "img", "aria-label": "Authors and their comments" }, spokes, curves, people),
     element("p", { class: "note" }, notes.filter(Boolean).join(" ")),
   ];
