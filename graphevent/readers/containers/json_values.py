@@ -169,7 +169,7 @@ class Records:
         another_list = any(found.start() in inside for found in re.finditer(rb"\[\s*\{", text))
         if another_list or (depths[:-1] == 0).any():
             raise InputError(
-                f"{self._source.name} holds more than one list of records. Save each list as a file of its own."
+                f"{self._source.name} holds more than one list of records. Save each in a file of its own."
             )
 
 
