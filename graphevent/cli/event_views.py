@@ -127,12 +127,12 @@ def _show_table(events: Sequence[Row], counts: list[str], quote: Callable[[Row],
             name, justify="left" if words else "right", no_wrap=name not in ("name", "place"), overflow="fold"
         )
     for event in events:
-        name = _text("") + _text(event["name"], "bold")
+        title = _text("") + _text(event["name"], "bold")
         if quote and quote(event):
-            name.append("\n").append(_clipped(_text(quote(event), "dim"), 56))
+            title.append("\n").append(_clipped(_text(quote(event), "dim"), 56))
         table.add_row(
             _text(event["id"], "cyan"),
-            name,
+            title,
             _text(event["kind"], "" if event["kind"] == EVENT else "yellow"),
             days(event["start"], event["end"]),
             *(_text(event[column]) for column in (*names, *counts)),

@@ -89,7 +89,7 @@ def browse(
     show_line(f"To draw “{link.name}” ({link.event}) in Neo4j Browser:", "bold")
     for number, step in enumerate(steps, 1):
         show_text(f"{number}. {step}")
-    if link.style_file:
+    if not link.password_file:
         show_line("If that server's Browser is at another address, name it in NEO4J_BROWSER_URL.")
     elif not workspace().status().pinned:
         show_line("The server stops after half an hour unused. `graphevent db start` keeps it up.")

@@ -111,7 +111,7 @@ def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` show
         show_json(found)
         return
     start, end = found["start"], found["end"]
-    point = found["latitude"] is not None and f"({found['latitude']:.4f}, {found['longitude']:.4f})"
+    point = "" if found["latitude"] is None else f"({found['latitude']:.4f}, {found['longitude']:.4f})"
     comments = found["comments"] and counted(found["comments"], "comment")
     last_day = "" if start.date() == end.date() else f"{day(end)} "
     show_line(found["name"], "bold")

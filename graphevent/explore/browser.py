@@ -15,7 +15,7 @@ from graphevent.errors import NotFoundError
 from graphevent.explore.library import NamedQuery
 from graphevent.explore.listing import EventFilter, list_events
 from graphevent.explore.lookup import find_event
-from graphevent.server.browser_setup import SETUP_PAGE, saved_queries, style_sheet
+from graphevent.server.browser_setup import SETUP_PAGE, has_setup_page, saved_queries, style_sheet
 
 if TYPE_CHECKING:
     from graphevent.server.local import LocalServer
@@ -34,7 +34,7 @@ class BrowserLink:
     username: str
     # None on a server named by NEO4J_URI.
     password_file: str | None = None
-    # Files to drop on Browser. None on the workspace's own server, where `url` applies them.
+    # Files to drop on Browser. None where `url` applies them.
     style_file: str | None = None
     queries_file: str | None = None
     opened: bool = False
@@ -46,24 +46,24 @@ def browser_link(store: Store, server: LocalServer | None, folder: Path, id: str
         raise NotFoundError("There is no event to draw. Add documents with `graphevent run FILE`.")
     event, address = chosen[0], store.address
     query = NamedQuery.read("browser/draw_event").filled({"event": event["id"]}).strip()
+    link = BrowserLink(
+        event["id"], event["name"], "", query, address.username, str(server.password_file) if server else None
+    )
+    if server and has_setup_page(server.home):
+        # The set-up page fetches the query itself, which keeps the address short enough to copy.
+        return replace(
+            link, url=f"{server.browser_url}{SETUP_PAGE}?event={event['id']}&bolt={server.state.bolt}"
+        )
     scheme, _, host = address.uri.partition("://")
     settings = {
         "connectURL": f"{scheme}://{quote(address.username, safe='')}@{host}",
         "cmd": "edit",
         "arg": query,
     }
-    if server:
-        # The set-up page fetches the query itself, which keeps the address short enough to copy.
-        url = f"{server.browser_url}{SETUP_PAGE}?event={event['id']}&bolt={server.state.bolt}"
-        return BrowserLink(
-            event["id"], event["name"], url, query, address.username, str(server.password_file)
-        )
-    url = (
-        _browser_of(address)
-        + "?"
-        + urlencode(settings | ({"db": address.database} if address.database else {}))
-    )
-    return BrowserLink(event["id"], event["name"], url, query, address.username, None, *_write_files(folder))
+    settings |= {"db": address.database} if address.database else {}
+    url = (server.browser_url if server else _browser_of(address)) + "?" + urlencode(settings)
+    style_file, queries_file = _write_files(folder)
+    return replace(link, url=url, style_file=style_file, queries_file=queries_file)
 
 
 def _browser_of(address: Address) -> str:

@@ -28,7 +28,7 @@ def _network(ties: list[Row]) -> nx.Graph:
 
 def communities(ties: list[Row]) -> list[Row]:
     graph = _network(ties)
-    found = []
+    found: list[Row] = []
     for members in nx.community.louvain_communities(graph, seed=0):
         strength = graph.subgraph(members).degree(weight="weight")
         ranked = [graph.nodes[node] for node in sorted(members, key=lambda node: (-strength[node], node))]

@@ -38,7 +38,7 @@ def second_opinion(store: Store, events: list[str]) -> Row:
     profiles = unpack(members["profile"].to_list())
     once = MergeSettings(rounds=1)
     model.method.merge(members["id"], profiles, links, once, oldest=oldest[event_of], watch=rounds.append)
-    pair = [rounds[0].group_of[members["event"].index_of(event)] for event in events]
+    pair = [int(rounds[0].group_of[members["event"].index_of(event)]) for event in events]
     merger = model.method.model.merger
     return (
         opinion | {"theta": settings.thetas(merger.threshold)[-1]} | _score(rounds[0], pair, merger.network)

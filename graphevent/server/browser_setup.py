@@ -13,6 +13,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 SETUP_PAGE = "graphevent.html"
+_MARK = "-with-setup-"
 _CYPHER = resources.files("graphevent.cypher")
 
 
@@ -31,6 +32,11 @@ def with_setup_page(jars: list[Path]) -> list[Path]:
     return [_extended(jar) if "neo4j-browser" in jar.name else jar for jar in jars]
 
 
+def has_setup_page(home: Path) -> bool:
+    """Whether the server in this folder was started with the copy."""
+    return _MARK.encode() in (home / "conf" / "classpath").read_bytes()
+
+
 def _text(name: str) -> str:
     return _CYPHER.joinpath("browser").joinpath(name).read_text(encoding="utf-8")
 
@@ -42,7 +48,7 @@ def _extended(jar: Path) -> Path:
         "graphevent.json": json.dumps({"style": style_sheet(), "queries": saved_queries()}),
     }
     digest = hashlib.sha256(json.dumps(added).encode()).hexdigest()[:12]
-    copy = jar.parent.parent / "browser" / f"{jar.stem}-{digest}.jar"
+    copy = jar.parent.parent / "browser" / f"{jar.stem}{_MARK}{digest}.jar"
     if not copy.exists():
         copy.parent.mkdir(exist_ok=True)
         partial = Path(shutil.copyfile(jar, copy.with_suffix(f".{os.getpid()}.partial")))
