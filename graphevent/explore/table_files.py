@@ -6,12 +6,10 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
+from graphevent.formulas import inert
 from graphevent.store.batches import BATCH_SIZE
 
 ISO_TIME = "%Y-%m-%dT%H:%M:%S%.fZ"
-# Text that already has apostrophes before the sign gets one more, so that dropping one always restores it.
-_FORMULA = r"^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])"
-_NEGATIVE_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?$"
 
 
 def pieces_of(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
@@ -21,12 +19,6 @@ def pieces_of(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
 def flattened(table: pl.LazyFrame) -> pl.LazyFrame:
     """For formats that have no lists and no times."""
     return table.with_columns(cs.list().list.join(",").replace("", None), cs.datetime().dt.strftime(ISO_TIME))
-
-
-def inert(text: pl.Expr) -> pl.Expr:
-    """Text that a spreadsheet will not run as a formula."""
-    risky = text.str.contains(_FORMULA) & ~text.str.contains(_NEGATIVE_NUMBER)
-    return pl.when(risky).then("'" + text).otherwise(text)
 
 
 def write_csv(table: pl.LazyFrame, path: Path) -> None:

@@ -11,6 +11,8 @@ from polars.testing import assert_frame_equal
 
 from graphevent import InputError, NotReadyError
 from graphevent.explore import table_files, tables
+from graphevent.progress import SILENT
+from graphevent.readers import ReadOptions, stage
 from graphevent.store.metadata import update_metadata
 from tests.explore.sample import AWKWARD
 
@@ -61,6 +63,17 @@ def test_csv_cells_stay_text_and_can_be_restored(sample, cli, tmp_path):
     assert set(AWKWARD) <= {row["title"] for row in sample.documents}
     assert {"007", "1234567890123456789", "-42"} <= {row["id"] for row in rows}
     assert min(float(row["latitude"] or 0) for row in rows) < -18
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.parquet"])
+def test_an_export_loads_again_with_its_ids(explored, sample, tmp_path, name):
+    explored.export(tmp_path / name)
+    (tmp_path / "staged").mkdir()
+    read = pl.read_parquet(stage([tmp_path / name], tmp_path / "staged", ReadOptions(), SILENT).documents)
+    columns = ("id", "author", "tags", "taken_at", "uploaded_at")
+    assert sorted(read.select(columns).rows()) == sorted(
+        tuple(map(row.get, columns)) for row in sample.documents
+    )
 
 
 def test_geojson_has_a_point_for_each_place(explored, sample, tmp_path):

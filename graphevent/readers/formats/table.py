@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
+from graphevent.formulas import restored
 from graphevent.readers.columns import COMMENT_NAMES, DOCUMENT_NAMES, listed, match, simplified
 from graphevent.readers.containers.table import ROW, Table
 from graphevent.readers.options import ReadOptions
@@ -14,6 +15,7 @@ from graphevent.readers.values.cells import LIST_MARK, as_text, has_value, shown
 
 _TWEET_COLUMNS = {"tweetid", "tweettext", "tweet", "tweeturl", "idstr", "retweetcount", "inreplytostatusid"}
 _ONLY_ON_DOCUMENTS = {"title", "tags", "taken_at", "latitude", "label"}
+_OWN_EXPORT = ["id", "cluster_id", "event_id", "event_name"]
 _CLOCK_ALONE = r"^(?:1899-12-3[01] )?([0-9]{1,2}:[0-9]{2}.*)$"
 _TWEET_ID = r"^[0-9]{17,19}$"
 
@@ -104,7 +106,8 @@ def pieces(
             )
             rows = piece.filter(~is_header)
             sink.not_post(piece.height - rows.height)
-            piece = rows
+            is_export = list(table.columns[:4]) == _OWN_EXPORT
+            piece = rows.with_columns(restored(pl.col(pl.String))) if is_export else rows
         columns = {field: piece[column] for field, column in fields.items()}
         yield pl.DataFrame({**columns, **{name: piece[name] for name in extra}, "row": piece[ROW]})
 
