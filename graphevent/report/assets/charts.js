@@ -2,7 +2,6 @@
 const KIND_COLOURS = { event: colour("accent"), topic: colour("blue"), album: colour("green"), minor: colour("grey") };
 const field = (name) => ({ field: name });
 const columns = (rows, names) => Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));
-const extent = (values) => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
 const largest = extent(data.events.map((event) => event.documents))[1];
 
 class Chart {
@@ -70,12 +69,13 @@ class Chart {
 
   // The best events are drawn last, so that they lie on top.
   list(events) {
+    const smallest = events.filter(({ kind }) => kind === "event").length > 100 ? 3 : 7;
     this.bubbles = events.toSorted((a, b) => b.rank - a.rank).flatMap((event) => {
       const [x, y] = this.locate(event) ?? [];
       const main = event.kind === "event";
       return x === undefined ? [] : {
         event, x, y, name: event.name, colour: KIND_COLOURS[event.kind], alpha: main ? 0.75 : 0.35,
-        size: (main ? 7 : 4) + (main ? 17 : 10) * Math.sqrt(event.documents / largest),
+        size: (main ? smallest : 4) + (main ? 24 - smallest : 10) * Math.sqrt(event.documents / largest),
         about: `${days.format(event.start)}, ${counted(event.documents, "document")}`,
       };
     });
@@ -166,13 +166,8 @@ class Chart {
   }
 }
 
-// The range of the events, or where those are few, of all but the strays that a wrong clock or geotag makes.
+// The range of the events, or of all bubbles where events are few.
 function bulk(bubbles, axis) {
   const events = bubbles.filter(({ event }) => event.kind === "event").map((bubble) => bubble[axis]);
-  if (events.length >= 10) return extent(events);
-  const values = Float64Array.from(bubbles, (bubble) => bubble[axis]).sort();
-  const strays = Math.floor(values.length * 0.02);
-  const [low, high] = [values[strays], values.at(-1 - strays)];
-  const near = values.filter((value) => low - (high - low) / 4 <= value && value <= high + (high - low) / 4);
-  return extent([...near, ...events]);
+  return events.length >= 10 ? withoutStrays(events) : extent([...withoutStrays(bubbles.map((b) => b[axis])), ...events]);
 }

@@ -29,3 +29,13 @@ function clipped(text, length) {
 
 // Case and accents are ignored in a search.
 const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+
+const extent = (values) => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
+
+// The extent of all but the few distant values that a wrong clock or geotag makes.
+function withoutStrays(values) {
+  const sorted = Float64Array.from(values).sort();
+  const strays = Math.floor(sorted.length * 0.02);
+  const [low, high] = [sorted[strays], sorted.at(-1 - strays)];
+  return extent(sorted.filter((value) => low - (high - low) / 4 <= value && value <= high + (high - low) / 4));
+}

@@ -108,7 +108,7 @@ function describeCollection() {
   find("#totals").append(...tiles.filter(([count], place) => count || !place).map(([count, noun]) =>
     element("div", {}, element("dt", {}, count === 1 ? noun : `${noun}s`), element("dd", {}, number(count)))));
   const shared = events.filter((event) => event.kind === "event");
-  const [first, last] = extent((shared.length ? shared : events).flatMap((event) => [event.start, event.end]));
+  const [first, last] = withoutStrays((shared.length ? shared : events).flatMap((event) => [event.start, event.end]));
   if (events.length) find("#period").textContent = `${shared.length ? "Events" : "Documents"} of ${days.formatRange(first, last)}`;
   find("#unclear").hidden = events[0]?.score >= data.clearScore;
 

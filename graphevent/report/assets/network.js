@@ -26,7 +26,7 @@ function positions(network) {
   const outer = authors.length < 5 ? inner + 75 : RING.outer;
   return angles.map((angle, person) => {
     const radius = person < authors.length ? inner : outer - (person % 2) * 9;
-    return { x: Math.sin(angle) * radius * 1.5, y: -Math.cos(angle) * radius };
+    return { x: Math.sin(angle) * radius * (radius > RING.inner && !others.length ? 1.1 : 1.5), y: -Math.cos(angle) * radius };
   });
 }
 
@@ -77,7 +77,7 @@ function networkFigure(event, showAuthor) {
       },
       shape("title", {}, `${author}: ${about}`),
       shape("circle", { cx: x, cy: y, r: radius }),
-      seated && shape("text", label, clipped(author, 15)),
+      seated && shape("text", label, clipped(author, 14)),
     );
   });
   const reach = extent(at.map(({ y }) => Math.abs(y)))[1] + 28;
