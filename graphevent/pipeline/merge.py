@@ -117,8 +117,8 @@ class _Batches:
         create_search_index(store)
         with seconds.spent("computing"):
             after = self._decide(before, fresh, links)
-            touched = (before["event"].ne_missing(after["event"])).alias("moved")
-            touched = after.select(pl.lit(touched).any().over("event")).to_series()
+            changed = after["event"].filter(before["event"].ne_missing(after["event"]))
+            touched = after["event"].is_in(changed.implode())
             before, after = before.filter(touched), after.filter(touched)
         regroup(
             store,
