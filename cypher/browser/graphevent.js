@@ -20,7 +20,7 @@ if (localStorage.getItem("graphevent.style") !== style) {
 const written = JSON.parse(localStorage.getItem("graphevent.queries")) ?? {};
 const kept = (stored("documents") ?? []).filter((it) => it.folder !== "graphevent" || it.content !== written[it.id]);
 const ours = Object.entries(queries)
-  .map(([name, query]) => ({ id: `graphevent-${name}`, folder: "graphevent", content: `// ${name}\n${onEvent(query)}` }))
+  .map(([name, query]) => ({ id: `graphevent-${name}`, folder: "graphevent", content: onEvent(query) }))
   .filter(({ id }) => !kept.some((it) => it.id === id));
 store("documents", [...kept, ...ours]);
 localStorage.setItem("graphevent.queries", JSON.stringify(Object.fromEntries(ours.map((it) => [it.id, it.content]))));

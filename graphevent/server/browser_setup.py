@@ -23,8 +23,13 @@ def style_sheet() -> str:
 
 def saved_queries() -> dict[str, str]:
     files = (file for folder in ("browser", "explore") for file in _CYPHER.joinpath(folder).iterdir())
-    texts = {file.name: file.read_text(encoding="utf-8") for file in files if file.name.endswith(".cypher")}
-    return {name.removesuffix(".cypher"): text for name, text in sorted(texts.items())}
+    texts = {
+        Path(file.name).stem: file.read_text(encoding="utf-8")
+        for file in files
+        if file.name.endswith(".cypher")
+    }
+    # Browser names a favourite after its first comment.
+    return {name: f"// {name}\n{text}" for name, text in sorted(texts.items())}
 
 
 def with_setup_page(jars: list[Path]) -> list[Path]:
