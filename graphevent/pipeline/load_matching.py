@@ -13,14 +13,13 @@ import polars as pl
 from graphevent.errors import InputError
 from graphevent.progress import Advance
 from graphevent.readers import Staged
+from graphevent.readers.numbering import ROW_NUMBER
+from graphevent.readers.repeats import time_tolerance
 from graphevent.store import posts
 from graphevent.store.connection import Store
 from graphevent.tables import ARRIVAL, TIME
 
 Kind = Literal["documents", "comments", "edited documents", "edited comments"]
-
-# An id that a table could have got by counting its rows, unlike a platform's.
-SERIAL_NUMBER = r"^[0-9]{1,8}$"
 
 _CONTENT = ("author", "title", "description", "tags", "taken_at", "uploaded_at", "latitude", "longitude")
 _PIECE_ROWS = 100_000
@@ -71,7 +70,7 @@ def match(store: Store | None, staged: Staged, folder: Path, prefix: str, advanc
     new_replies = replies.collect() if staged.comments else replies.clear().collect()
     for rows in _in_pieces(staged.comments):
         numbered = pl.col("platform").is_null() & pl.col("id").str.strip_prefix(prefix).str.contains(
-            SERIAL_NUMBER
+            ROW_NUMBER
         )
         comments = rows.with_columns(pl.col("kind").fill_null("reply"), numbered=pl.when(numbered).then(True))
         comments = _without_replies(comments, new_replies, changes)
@@ -121,11 +120,6 @@ def _bring_news(*names: str) -> pl.Expr:
     return pl.any_horizontal(
         pl.col(name).is_not_null() & pl.col(name).ne_missing(_old(name)) for name in names
     )
-
-
-def time_tolerance(platform: pl.Expr) -> pl.Expr:
-    """In milliseconds. The time in a tweet's id can be a few seconds from the one that the API states."""
-    return pl.when(platform == "twitter").then(5000).otherwise(999)
 
 
 def _pair(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:

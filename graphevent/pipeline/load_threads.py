@@ -12,8 +12,9 @@ Only ids are held, never text. Each post in the table of links has one of these 
 
 import polars as pl
 
-from graphevent.pipeline.load_matching import SERIAL_NUMBER, Changes
+from graphevent.pipeline.load_matching import Changes
 from graphevent.pipeline.thread_roots import thread_heads
+from graphevent.readers.numbering import ROW_NUMBER
 from graphevent.store import posts
 from graphevent.store.batches import BATCH_SIZE
 from graphevent.store.connection import Store
@@ -90,7 +91,7 @@ def _follow(links: pl.DataFrame, column: str) -> pl.Series:
     targets = targets.select(target_id="id", target="index", target_platform="platform")
     ours, theirs = pl.col("platform"), pl.col("target_platform")
     # A table names no platform, so it may hold any platform's posts, unless it only numbers its rows.
-    unnamed = ours.is_null() | (theirs.is_null() & ~pl.col(column).str.contains(SERIAL_NUMBER))
+    unnamed = ours.is_null() | (theirs.is_null() & ~pl.col(column).str.contains(ROW_NUMBER))
     same_platform = ours.eq_missing(theirs) | unnamed | (pl.col("role") == "attached")
     found = (
         links.select("index", "platform", "role", column)

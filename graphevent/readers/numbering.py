@@ -10,11 +10,12 @@ from graphevent.readers.ledger import Ledger
 from graphevent.readers.spool import Spool
 from graphevent.tables import ARRIVAL
 
-_ROW_NUMBER = r"^[0-9]{1,8}$"
+# An id that a table could have got by counting its rows, unlike a platform's.
+ROW_NUMBER = r"^[0-9]{1,8}$"
 
 
 def has_row_numbers(spool: Spool, field: str) -> bool:
-    return any(rows[field].str.contains(_ROW_NUMBER).any() for rows in spool)
+    return any(rows[field].str.contains(ROW_NUMBER).any() for rows in spool)
 
 
 def kept_apart(documents: Spool, names: Mapping[int, str], ledger: Ledger, scratch: Path) -> Spool:
@@ -38,7 +39,7 @@ def _numbered_apart(documents: Spool, names: Mapping[int, str], scratch: Path) -
     """The tables that share several ids with earlier ones, and not one post."""
     numbered = Spool(scratch)
     for rows in documents:
-        rows = rows.filter(pl.col("origin").is_in(list(names)) & pl.col("id").str.contains(_ROW_NUMBER))
+        rows = rows.filter(pl.col("origin").is_in(list(names)) & pl.col("id").str.contains(ROW_NUMBER))
         numbered.add(rows.select("id", "origin", time=ARRIVAL))
     clashes: Counter[int] = Counter()
     overlapping: set[int] = set()

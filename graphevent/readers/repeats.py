@@ -7,8 +7,10 @@ from graphevent.readers.ledger import PLACE, Ledger
 from graphevent.readers.values import ids
 from graphevent.readers.values.cells import shown
 
-# A time taken from a tweet's id can be a few seconds from the one that the API states.
-_TWEET_TOLERANCE_MS, _TOLERANCE_MS = 5000, 999
+
+def time_tolerance(platform: pl.Expr) -> pl.Expr:
+    """In milliseconds. The time in a tweet's id can be a few seconds from the one that the API states."""
+    return pl.when(platform == "twitter").then(5000).otherwise(999)
 
 
 def one_row_an_id(rows: pl.DataFrame, ledger: Ledger, rounded: set[int]) -> pl.DataFrame:
@@ -46,9 +48,7 @@ def _differs(field: str) -> pl.Expr:
 
 
 def _times_differ(field: str) -> pl.Expr:
-    tolerance = (
-        pl.when(pl.col("platform").max() == "twitter").then(_TWEET_TOLERANCE_MS).otherwise(_TOLERANCE_MS)
-    )
+    tolerance = time_tolerance(pl.col("platform").max())
     return (pl.col(field).max() - pl.col(field).min()).dt.total_milliseconds() > tolerance
 
 
