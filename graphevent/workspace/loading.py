@@ -47,6 +47,7 @@ class LoadVerbs(WorkspaceBase):
             summary = workspace.load("photos.csv", comments="comments.csv", mapping={"author": "who"})
             print(summary.documents, summary.rejected)
         """
+        from graphevent.pipeline.demo import clear_demo
         from graphevent.pipeline.load import keep_rejects, load, staging_folder
         from graphevent.readers import ReadOptions, stage
 
@@ -60,6 +61,7 @@ class LoadVerbs(WorkspaceBase):
             summary = LoadSummary.of(staged, dry_run=dry_run)
             if not dry_run:
                 with self.writing("load", create=True) as store:
+                    clear_demo(store, self.progress)
                     load(store, staged, folder, prefix, summary, self.progress)
             if staged.rejects and (not dry_run or is_workspace(self.folder)):
                 summary.rejects = os.fspath(keep_rejects(staged.rejects, self.folder))

@@ -153,15 +153,6 @@ class StageVerbs(LoadVerbs):
                 summary = _find_events(store, loaded, None, executor, self.progress)
             yield place, summary
 
-    @contextmanager
-    def writing(self, command: str, *, create: bool = False) -> Iterator[Store]:
-        with super().writing(command, create=create) as store:
-            if command == "load":
-                from graphevent.pipeline.demo import clear_demo
-
-                clear_demo(store, self.progress)
-            yield store
-
     def evaluate(self) -> dict[str, Any]:
         """Score the clusters and the events against the labels: nmi, bcubed, precision, recall and count.
 

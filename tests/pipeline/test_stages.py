@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 from graphevent import ModelError, NotReadyError
+from graphevent.merging.pair_features import pair_features
 from graphevent.models.model import load_model
 from graphevent.pipeline.ids import cluster_ids, short_hash
 from graphevent.pipeline.warm_up import exercise_kernels
@@ -160,7 +161,5 @@ def test_an_id_in_use_is_hashed_again():
 
 
 def test_the_warm_up_reaches_the_heaviest_kernels():
-    from graphevent.merging.pair_features import pair_features
-
     exercise_kernels()
     assert pair_features.signatures
