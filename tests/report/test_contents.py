@@ -55,7 +55,7 @@ def test_the_map_has_land_where_the_outlines_lack_a_country():
         return bool((np.linalg.solve([*triangle, [1, 1, 1]], [*point, 1]) >= 0).all())
 
     solid = [patch for patch in drawn["patches"] if np.linalg.det([*patch, [1, 1, 1]])]
-    assert any(holds(patch, (19.6, 47.1)) for patch in solid)
+    assert any(holds(patch, (19.63, 47.07)) for patch in solid)
     assert not any(holds(patch, (90.0, 15.0)) for patch in solid)
 
 
