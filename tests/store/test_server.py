@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 from dataclasses import asdict
-from itertools import count
 
 import psutil
 import pytest
@@ -17,6 +16,7 @@ from graphevent import BusyError, DatabaseError, InputError, NotReadyError, Work
 from graphevent.server import processes
 from graphevent.server.java import free_ports, memory_megabytes
 from graphevent.server.local import LocalServer, State
+from graphevent.store import posts
 from graphevent.store.connection import Store
 from graphevent.store.failures import TooLargeError
 from tests.graphs import digest
@@ -73,15 +73,14 @@ def test_a_batch_beyond_the_servers_memory_is_halved(own):
 def test_a_server_killed_in_mid_load_restarts_and_the_rerun_finishes(own, monkeypatch):
     documents, comments = documents_table(300, first=20_000), comments_table(300, 300)
     own.db_start()
-    before, commit, commits = own.status(), Store.commit, count()
+    before, create_comments = own.status(), posts.create_comments
 
-    def kill_at_the_comments(store, transaction):
-        if next(commits) == 4:
-            processes.end(own.server.process(), 0)
-        commit(store, transaction)
+    def kill_at_the_comments(*arguments):
+        processes.end(own.server.process(), 0)
+        create_comments(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(DatabaseError, match="Run the command again"):
-        patch.setattr(Store, "commit", kill_at_the_comments)
+        patch.setattr(posts, "create_comments", kill_at_the_comments)
         own.load(documents, comments=comments, prefix="k")
     assert own.status().documents is None
     summary = own.load(documents, comments=comments, prefix="k")
