@@ -151,9 +151,10 @@ class LocalServer:
             ) from None
 
     def _start(self, progress: Progress) -> None:
+        from graphevent.server.browser_setup import with_setup_page
         from graphevent.server.jars import fetch_jars, pinned_jars
 
-        jars = fetch_jars(pinned_jars(), progress)
+        jars = with_setup_page(fetch_jars(pinned_jars(), progress))
         with progress.step("Starting Neo4j"):
             for _ in range(_START_ATTEMPTS):
                 # One that an interrupted command launched may be on its way up.

@@ -1,7 +1,7 @@
 """The real Neo4j Browser, in Chromium."""
 
+import re
 import shutil
-import time
 import webbrowser
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -25,21 +25,6 @@ def drawn_nodes(workspace, query):
         return {node["id"] for node in value["nodes"]}
 
     return ids([list(row.values()) for row in workspace.query_rows(cypher=query)])
-
-
-def drop(page, file):
-    deadline = time.monotonic() + 60
-    made = """([bytes, name]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], name));
-        return transfer;
-    }"""
-    transfer = page.evaluate_handle(made, [list(file.read_bytes()), file.name])
-    page.get_by_test_id("main").dispatch_event("drop", {"dataTransfer": transfer})
-    mark = "#B5352B" if file.suffix == ".grass" else "AUTHOR_ID"
-    while not page.evaluate("mark => Object.values(localStorage).join().includes(mark)", mark):
-        page.wait_for_timeout(200)
-        assert time.monotonic() < deadline, f"Browser did not take {file.name}"
 
 
 def test_the_query_draws_clusters_authors_and_comments_between_them(explored, sample):
@@ -94,12 +79,16 @@ def test_browser_signs_in_and_draws_the_event_in_our_style(explored, sample):
         page = driver.chromium.launch(executable_path=chromium).new_page()
         page.set_default_timeout(120_000)
         page.on("request", lambda request: requests.append(request.url))
+        # Only a request that the server's content policy lets out reaches a route.
+        outside = []
+        page.route(
+            re.compile(r"^https?://(?!127\.0\.0\.1:)"),
+            lambda route: (outside.append(route.request.url), route.abort()),
+        )
         page.goto(link.url)
         page.get_by_test_id("password").fill(password)
         page.get_by_test_id("connect").click()
         page.get_by_text("You are connected").first.wait_for()
-        for file in filter(None, (link.style_file, link.queries_file)):
-            drop(page, Path(file))
         page.get_by_test_id("editor-Run").click()
         page.locator("g.node").first.wait_for()
         nodes = page.locator("g.node").evaluate_all(
@@ -115,5 +104,5 @@ def test_browser_signs_in_and_draws_the_event_in_our_style(explored, sample):
     assert colours[f"{sample.clusters[0]['documents']}docs"] == "#F6B26B"
     assert colours["reply"] == "#A9DDB4"
     assert colours.keys() & sample.attendees("e000")
-    assert {urlsplit(url).hostname for url in requests} <= {"127.0.0.1", None}
+    assert outside == []
     assert not any(password in url for url in requests)
