@@ -141,13 +141,13 @@ class StageVerbs(LoadVerbs):
             await_kernels = held.enter_context(warming_up(self.progress))
             from graphevent.pipeline.demo import claim_for_demo, load_demo
 
-            place = self
-            with self.writing("demo", create=True) as store:
-                claimed = claim_for_demo(store)
-            if not claimed:
-                self.progress.note("This workspace holds your data, so the demo runs in a temporary one.")
-                place = held.enter_context(self.scratch())
-            with place.writing("demo", create=True) as store, threads() as executor:
+            with ExitStack() as locks, threads() as executor:
+                place, store = self, locks.enter_context(self.writing("demo", create=True))
+                if not claim_for_demo(store):
+                    locks.close()
+                    self.progress.note("This workspace holds your data, so the demo runs in a temporary one.")
+                    place = held.enter_context(self.scratch())
+                    store = locks.enter_context(place.writing("demo", create=True))
                 loaded = load_demo(store, self.progress)
                 await_kernels()
                 summary = _find_events(store, loaded, None, executor, self.progress)
