@@ -50,6 +50,7 @@ class Cleaner:
         self._examples: dict[str, str] = {}
 
     def documents(self, raw: pl.DataFrame) -> pl.DataFrame:
+        raw = self._without_missing_marks(raw)
         rows = pl.DataFrame({**self._ids(raw), **self._words(raw), **self._place(raw)})
         if "label" in raw.columns:
             rows = rows.with_columns(label=pl.coalesce("label", "tagged_label"))
@@ -68,11 +69,11 @@ class Cleaner:
             uploaded_at=_or_tweet_time("uploaded_at"),
         )
         timeless = pl.col("taken_at").is_null() & pl.col("uploaded_at").is_null()
-        return self._accepted(
-            raw, rows, [(pl.col("id").is_null(), "it has no id"), (timeless, _why_no_time(raw))]
-        )
+        why = _why_no_time(raw) if rows.select(timeless.any()).item() else ""
+        return self._accepted(raw, rows, [(pl.col("id").is_null(), "it has no id"), (timeless, why)])
 
     def comments(self, raw: pl.DataFrame) -> pl.DataFrame:
+        raw = self._without_missing_marks(raw)
         given_kind = plain(_text(raw, "kind")).str.to_lowercase().fill_null("reply")
         rows = pl.DataFrame(self._ids(raw)).with_columns(
             self._time(raw, "created_at"),
@@ -111,6 +112,15 @@ class Cleaner:
                 )
             self._sink.note(f"{problem}: {count:,} left empty.")
 
+    def _without_missing_marks(self, raw: pl.DataFrame) -> pl.DataFrame:
+        if not self._habits.missing_marks:
+            return raw
+        return raw.with_columns(
+            pl.col(field).replace(self._habits.missing_marks, LIST_MARK if field == "tags" else None)
+            for field, dtype in raw.schema.items()
+            if dtype == pl.String and field != "id"
+        )
+
     def _ids(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
         columns = {}
         for field in (field for field in ID_FIELDS if field in raw.columns):
@@ -118,6 +128,7 @@ class Cleaner:
             if field in self._habits.with_point:
                 column = column.str.strip_suffix(".0")
             if field == "author":
+                column = rewrite(column, column.str.starts_with("{"), ids.of_printed_account)
                 column = column.set(column.is_in(_NO_AUTHOR).fill_null(False), None)
             elif field in ("parent", "root") and "kind" not in raw.columns:
                 column = column.set(~has_value(column) | column.is_in(["0", "-1"]), None)

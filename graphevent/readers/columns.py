@@ -9,15 +9,17 @@ from graphevent.readers.values.cells import shown
 # Each field's usual names, best first, in lower case and without punctuation. An account's id comes
 # before its name, which can change.
 _POST_ID = "tweetid statusid postid photoid documentid docid mediaid imageid"
-_AUTHOR = """author authorid userid useridstr ownerid ownernsid nsid accountid authordid user owner username
-    screenname userscreenname authorusername authorhandle handle userhandle authorname ownername
-    ownerusername account accountacct creator photographer postedby fromuser"""
-_TEXT = """fulltext text tweettext posttext body content caption message selftext tweet rawcontent
-    textcontent post descriptioncontent desc"""
+_AUTHOR = """author authorid useridstr userid ownerid ownernsid nsid accountid authordid user owner username
+    screenname userscreenname authorusername authorhandle handle userhandle authorscreenname authorlogin
+    ownerusername authorname ownername account accountacct creator photographer postedby fromuser
+    userusername userlogin accountusername authordisplayname userdisplayname"""
+# Beside one of these, a column `description` is the author's biography or a link's blurb.
+_OWN_WORDS = "fulltext text tweettext posttext message tweet rawcontent selftext"
+_TEXT = f"{_OWN_WORDS} body content caption textcontent post descriptioncontent desc"
 _POSTED = """createdat dateupload dateuploaded uploaddate uploadtime uploaded createdutc postedat dateposted
     publishedat published posted created datecreated createdtime createtime creationtime creationdate
     createddate tweetcreatedat timestamp timestamputc timestampms datetime datetimeutc postdate posttime
-    pubdate publishdate dateutc date time timeutc"""
+    pubdate publishdate postcreated dateutc date time timeutc"""
 _REPLY_TO = """inreplytostatusidstr inreplytostatusid inreplytotweetid inreplytoid inreplyto replytostatusid
     replytoid totweetid referencedtweetsrepliedtoid parentid"""
 
@@ -30,7 +32,7 @@ DOCUMENT_NAMES = _names(
     id=f"idstr id {_POST_ID} messageid commentid uri",
     author=_AUTHOR,
     title="title headline phototitle posttitle subject",
-    description=f"description {_TEXT}",
+    description=f"{_OWN_WORDS} description {_TEXT}",
     tags="tags hashtags usertags keywords tag taglist entitieshashtags",
     machine_tags="machinetags",
     taken_at="takenat datetaken taken takendate takentime timetaken datetimeoriginal capturedat capturetime",
@@ -113,11 +115,27 @@ def match(
     if names is COMMENT_NAMES and "id" in matched and simplified(matched["id"]) in names["parent"]:
         # --map id=photo_id is about the documents. Here that column names the document commented on.
         matched.setdefault("parent", matched.pop("id"))
+    if names is DOCUMENT_NAMES and "id" not in mapping and _id_is_row_number(by_name):
+        del by_name["id"]
     for field, usual in names.items():
         free = (by_name[name] for name in usual if name in by_name and by_name[name] not in matched.values())
         if field not in matched and field not in left_out and (column := next(free, None)):
             matched[field] = column
+    if "author" in matched and "author" not in mapping:
+        # In JSON the author may be an object, of which the id is best and the display name worst.
+        inner = (by_name.get(name, "") for name in names["author"])
+        matched["author"] = next(
+            (column for column in inner if column.startswith(f"{matched['author']}.")), matched["author"]
+        )
     return {field: matched[field] for field in names if field in matched}
+
+
+def _id_is_row_number(by_name: Mapping[str, str]) -> bool:
+    """A database's own `id` beside `tweet_id`, where replies, reposts or times depend on the tweet's."""
+    if "id" not in by_name or not {"tweetid", "statusid"} & by_name.keys():
+        return False
+    has = {field for field, usual in DOCUMENT_NAMES.items() if by_name.keys() & usual}
+    return bool(has & {"parent", "repost_of"}) or not has & {"taken_at", "uploaded_at"}
 
 
 def distinct(cells: Iterable[str | None]) -> list[str]:

@@ -14,6 +14,7 @@ from typing import IO
 from graphevent.errors import InputError
 from graphevent.readers import limits
 from graphevent.readers.source import Source
+from graphevent.server.folder import is_workspace
 
 ZIP_MAGIC = b"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
@@ -52,8 +53,16 @@ class Inputs:
                 continue
             if path.is_file():
                 yield path
-            elif path.is_dir() and not path.is_symlink() and not path.samefile(self._scratch.parent):
+            elif path.is_dir() and not path.is_symlink() and not self._is_ours(path):
                 yield from self._walk(path)
+
+    def _is_ours(self, folder: Path) -> bool:
+        """`graphevent run .` must not read the database, logs and password that its first run left."""
+        return (
+            folder.samefile(self._scratch.parent)
+            or is_workspace(folder)
+            or (folder.name in ("neo4j", "rejects") and is_workspace(folder.parent))
+        )
 
     def _file(self, path: Path, found_in: str | None = None) -> Source:
         name = _printable(path)

@@ -51,6 +51,10 @@ class Ledger:
         source.report.rejected += 1
         self._first_reason.setdefault(id(source.report), f"{place}: {reason}")
 
+    def note_first_reject(self, report: SourceReport) -> None:
+        if report.rejected:
+            report.notes.append(f"{report.rejected:,} rejected, first {self._first_reason[id(report)]}.")
+
     def reject_all(self, rows: pl.DataFrame) -> None:
         """Reject rows that have a `reason` column; their other values are kept as JSON."""
         content = (

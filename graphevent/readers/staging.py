@@ -51,6 +51,7 @@ def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, prog
                     advance(rows.height)
         for report in reading.reports:
             ledger.refuse_if_mostly_bad(report)
+            ledger.note_first_reject(report)
         reading.labels.finish(required=options.labels is not None)
         reports = [*reading.reports, *reading.labels.reports]
         return Staged(pieces.paths["documents"], pieces.paths["comments"], reports, ledger.rejects)

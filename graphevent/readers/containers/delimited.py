@@ -206,6 +206,8 @@ def _pieces(
 
 def _as_utf8(text: bytes) -> tuple[bytes, bool]:
     """Valid UTF-8, and whether any bytes other than lone surrogates had to be marked as undecodable."""
+    if text.isascii():
+        return text, False
     try:
         text.decode()
     except UnicodeDecodeError:

@@ -1,7 +1,7 @@
 """JSON objects as the rows of a table. A key of a nested object is the column `outer.inner`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -67,16 +67,36 @@ def _columns(source: Source, records: Records, mapping: Mapping[str, str]) -> li
     """Every key in the file, since any may be absent from the first rows."""
     nested = _USUALLY_NESTED | {column.partition(".")[0] for column in mapping.values() if "." in column}
     keys: set[str] = set()
+    known = _with_only(keys, nested)
     for _, raws in records.batches(min(limits.CHUNK_BYTES, _KEYS_BYTES)):
-        objects = _objects(raws)
+        if _all_at_once(raws, known) is not None:
+            continue
+        objects, before = _objects(raws), len(keys)
         keys.update(*objects)
         for outer in keys & nested:
             inner = [one[outer] for one in objects if outer in one and memoryview(one[outer])[0] == ord("{")]
             keys.update(f"{outer}.{key}" for key in set().union(*_objects(inner)))
         limits.check_columns(source.name, len(keys))
+        if len(keys) > before:
+            known = _with_only(keys, nested)
     if not keys:
         raise NoPostsError(source.name, f"holds no JSON objects with keys{_first_fault(records)}.")
     return sorted(keys)
+
+
+def _nameable(keys: Iterable[str]) -> dict[str, str]:
+    """Attribute -> key. msgspec cannot name a key that needs escaping."""
+    return {f"key{number}": key for number, key in enumerate(keys) if not re.search(r'["\\\x00-\x1f]', key)}
+
+
+def _with_only(keys: set[str], nested: set[str]) -> Any:
+    """A decoder that fails on any row that may bring a new column, and is quick on the others."""
+    names = _nameable(keys)
+    fields: Any = [
+        (name, str | int | None if key in nested else msgspec.Raw, None) for name, key in names.items()
+    ]
+    shape: Any = msgspec.defstruct("Known", fields, rename=names, gc=False, forbid_unknown_fields=True)
+    return msgspec.json.Decoder(list[shape])
 
 
 def _first_fault(records: Records) -> str:
@@ -90,8 +110,8 @@ def _first_fault(records: Records) -> str:
 
 def _pieces(records: Records, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
     keys = list(dict.fromkeys([*wanted, *(column.partition(".")[0] for column in wanted)]))
-    names = {f"key{number}": key for number, key in enumerate(keys) if not re.search(r'["\\\x00-\x1f]', key)}
-    # Decoding to a type of just these keys skips the others. msgspec cannot name a key that needs escaping.
+    names = _nameable(keys)
+    # Decoding to a type of just these keys skips the others.
     shape: Any = msgspec.defstruct("Row", [(name, Any, None) for name in names], rename=names, gc=False)
     many = msgspec.json.Decoder(list[shape])
     for numbers, raws in records.batches(limits.CHUNK_BYTES):
@@ -114,4 +134,7 @@ def _values_of(column: str, values: Mapping[str, list[Any]]) -> list[Any]:
     if not inner:
         return values[column]
     pairs = zip(values[outer], values[column], strict=True)
+    if outer in DOCUMENT_NAMES["author"]:
+        # Some rows may give the author as a bare name.
+        pairs = zip(values[outer], [flat or holder for holder, flat in pairs], strict=True)
     return [holder.get(inner) if isinstance(holder, dict) else flat for holder, flat in pairs]

@@ -118,7 +118,9 @@ class Records:
         yield self._filled(rest, first, may_be_deep=True)
 
     def _filled(self, lines: list[bytes], first: int, *, may_be_deep: bool) -> Batch:
-        numbers = [number for number, line in enumerate(lines, first) if line and not line.isspace()]
+        numbers: Sequence[int] = range(first, first + len(lines))
+        if not all(lines) or any(map(bytes.isspace, lines)):
+            numbers = [number for number, line in enumerate(lines, first) if line.strip()]
         if may_be_deep or max(map(len, lines), default=0) > limits.RECORD_BYTES:
             for number in numbers:
                 self._check(number, lines[number - first])
@@ -145,9 +147,10 @@ class Records:
             at = np.flatnonzero(cuts)[: ends[0] + 1 if finished else None]
             starts = [0, *(positions[at] + 1).tolist()]
             stops = (positions[at] + (marks[at] == ord("}"))).tolist()
-            values = [
-                value for value in map(text.__getitem__, map(slice, starts, stops)) if value.strip(b", \t\n")
-            ]
+            values = [text[start:stop] for start, stop in zip(starts, stops, strict=False)]
+            # A value with two brackets in it cannot be blank, which spares most batches the test.
+            if np.diff(at, prepend=-1).min(initial=3) < 3:
+                values = [value for value in values if value.strip(b", \t\n")]
             limits.check_record(f"A record in {self._source.name}", max(map(len, values), default=0))
             yield (
                 range(first, first + len(values)),

@@ -13,10 +13,16 @@ from graphevent.readers.source import NoPostsError
 from graphevent.readers.values import ids
 from graphevent.readers.values.cells import LIST_MARK, as_text, has_value, shown
 
-_TWEET_COLUMNS = {"tweetid", "tweettext", "tweet", "tweeturl", "idstr", "retweetcount", "inreplytostatusid"}
+_TWEET_COLUMNS = {
+    *("tweetid", "tweettext", "tweet", "tweeturl", "idstr", "retweetcount"),
+    *("inreplytostatusid", "inreplytotweetid"),
+}
 _ONLY_ON_DOCUMENTS = {"title", "tags", "taken_at", "latitude", "label"}
 _OWN_EXPORT = ["id", "cluster_id", "event_id", "event_name"]
-_CLOCK_ALONE = r"^(?:1899-12-3[01] )?([0-9]{1,2}:[0-9]{2}.*)$"
+_CLOCK_ALONE = (
+    r"(?i)^(?:1899-12-3[01] )?([0-9]{1,2}(?:[:h][0-9]{2}.*|(?:\.[0-9]{2}){1,2}(?: ?[ap]m)?| ?[ap]m))$"
+)
+_WHOLE_TIME = r"[0-9][T ,]+[0-9]{1,2}:[0-9]{2}|^[0-9]{9,}"
 _TWEET_ID = r"^[0-9]{17,19}$"
 
 
@@ -59,16 +65,21 @@ def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
     names = {simplified(column): column for column in table.columns}
     has_time = bool({"taken_at", "uploaded_at"} & fields.keys())
     sink.platform = "twitter" if _TWEET_COLUMNS & names.keys() else None
-    clock = names.get("time") if simplified(fields.get("uploaded_at", "")) == "date" else None
-    extra = [
-        column
-        for column in (clock, names.get("datetakenunknown"))
-        if column and column not in fields.values()
-    ]
+    halves = _dates_and_clocks(fields, names)
+    is_reddit = "subreddit" in names or {"linkid", "parentid"} <= names.keys()
+    if is_reddit and "linkid" in names and "root" not in options.mapping:
+        fields.setdefault("root", names["linkid"])
+    extra = [column for pair in halves.values() for column in pair]
+    extra += [names["datetakenunknown"]] if "datetakenunknown" in names else []
+    _note_unused_label(table, fields, options, sink)
     any_tweet = False
     for rows in pieces(table, fields, extra, sink):
-        if clock in extra:
-            rows = rows.with_columns(uploaded_at=_date_and_clock(rows["uploaded_at"], rows[clock]))
+        for field, (date, clock) in halves.items():
+            rows = rows.with_columns(_date_and_clock(rows[date], rows[clock]).alias(field))
+        if is_reddit:
+            rows = rows.with_columns(
+                _reddit_ids(rows[field]) for field in ("id", "parent", "root") if field in fields
+            )
         if (unknown := names.get("datetakenunknown")) in extra and {
             "taken_at",
             "uploaded_at",
@@ -126,10 +137,43 @@ def add_documents(rows: pl.DataFrame, sink: Sink) -> None:
     sink.add(sink.documents, rows)
 
 
+def _dates_and_clocks(fields: Mapping[str, str], names: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+    """The times that may be split in two columns, such as upload_date and upload_time."""
+    halves = {}
+    for field in ("taken_at", "uploaded_at"):
+        name = simplified(fields.get(field, ""))
+        date, clock = name.replace("time", "date"), name.replace("date", "time")
+        others = {simplified(column) for other, column in fields.items() if other != field}
+        if date != clock and {date, clock} <= names.keys() - others:
+            halves[field] = names[date], names[clock]
+    return halves
+
+
+def _reddit_ids(column: pl.Series) -> pl.Series:
+    """A reply names its parent t1_abc or t3_abc, whose own id is abc."""
+    return as_text(column).str.replace(r"^t[13]_", "")
+
+
+def _note_unused_label(table: Table, fields: Mapping[str, str], options: ReadOptions, sink: Sink) -> None:
+    if "label" in fields or options.labels is not None or {"event", "label"} & options.mapping.keys():
+        return
+    for column in table.columns:
+        if simplified(column) in ("label", "eventlabel"):
+            sink.note(
+                f"Column {shown(column)} is not read. If it is the true event, pass --map event={column}"
+            )
+
+
 def _date_and_clock(date: pl.Series, clock: pl.Series) -> pl.Series:
     day = as_text(date).str.strip_chars().str.replace(r" 00:00:00(?:\.0+)?$", "")
     time = as_text(clock).str.strip_chars().str.extract(_CLOCK_ALONE)
-    return (day + " " + time).zip_with(time.is_not_null() & ~day.str.contains(":").fill_null(True), day)
+    time = time.str.replace(r"^([0-9]+)\.([0-9]{2})\.", "$1:$2:").str.replace(
+        r"^([0-9]+)\.([0-9]{2})\b", "$1:$2"
+    )
+    # A column named as the clock may hold the whole time, and then it is better than the bare day.
+    by_clock = time.is_null() & as_text(clock).str.contains(_WHOLE_TIME).fill_null(False)
+    alone = as_text(clock).zip_with(by_clock & ~day.str.contains(":|^[0-9]{9,}").fill_null(False), day)
+    return (day + " " + time).zip_with(time.is_not_null() & ~day.str.contains(":").fill_null(True), alone)
 
 
 def _lacking(table: Table, what: str, field: str, options: ReadOptions) -> NoPostsError:

@@ -1,5 +1,6 @@
 """Ids, which are text; the marks that spreadsheets leave on them; and ids made from content."""
 
+import time
 from hashlib import blake2b
 
 import polars as pl
@@ -20,16 +21,17 @@ HOW_TO_KEEP = (
 _TWITTER_EPOCH_MS = 1288834974657
 # Until November 2010 tweets were numbered in sequence.
 _LAST_SEQUENTIAL_TWEET = 29_700_859_247
+_SLACK_SECONDS = 366 * 86_400
 
 
 def tidy(column: pl.Series) -> pl.Series:
     column = as_text(column)
-    # ="0123" is how exports keep a spreadsheet from reading an id as a number.
+    # ="0123" and '0123 are how exports keep a spreadsheet from reading an id as a number.
     column = rewrite(
         column,
         column.str.contains(r"^[^0-9a-zA-Z]|[^0-9a-zA-Z]$"),
         lambda ids: ids.str.replace_all(r"^[\s\x00\u{feff}\x1f]+|[\s\x00]+$", "").str.replace(
-            r'^="(.*)"$', "$1"
+            r"""^="(.*)"$|^'([0-9]+)'?$""", "${1}${2}"
         ),
     )
     return blank_to_null(column)
@@ -38,7 +40,20 @@ def tidy(column: pl.Series) -> pl.Series:
 def tweet_times(ids: pl.Expr) -> pl.Expr:
     """Epoch milliseconds, where the id is one that holds its time."""
     number = ids.cast(pl.Int64, strict=False)
-    return pl.when(number > _LAST_SEQUENTIAL_TWEET).then(number // 2**22 + _TWITTER_EPOCH_MS)
+    moment = number // 2**22 + _TWITTER_EPOCH_MS
+    # Other platforms have ids as long, which would date their posts decades ahead.
+    return pl.when(number > _LAST_SEQUENTIAL_TWEET, moment < (time.time() + _SLACK_SECONDS) * 1000).then(
+        moment
+    )
+
+
+def of_printed_account(column: pl.Series) -> pl.Series:
+    """The id, else the name, of an account that was saved as a whole object, follower count and all."""
+    found = [
+        column.str.extract(rf"""["']{key}["']: ?["']?([^"',}}\s]+)""")
+        for key in ("id_str", "id", "username", "screen_name")
+    ]
+    return pl.select(pl.coalesce(*found, column)).to_series()
 
 
 def from_content(rows: pl.DataFrame) -> pl.Series:
