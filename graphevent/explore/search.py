@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from typing import TYPE_CHECKING
 
 from graphevent.errors import InputError
@@ -15,19 +17,57 @@ if TYPE_CHECKING:
 MOST_HITS = 10_000
 MOST_CHARACTERS = 300
 _MOST_DESCRIBED = 1_000
+# The words that the index's analyzer leaves out.
+UNINDEXED = frozenset(
+    re.findall(
+        r"\w+",
+        "a an and are as at be but by for if in into is it no not of on or such that the their then there "
+        "these they this to was will with",
+    )
+)
+# The analyzer also keeps "Bowie's" and "l'hôtel" whole, so a word is sought in these forms too.
+_FORMS = ("{}'s", "l'{}", "d'{}", "qu'{}", "un'{}", "all'{}", "dell'{}", "nell'{}")
+_MOST_INFLECTED = 16  # Lucene allows 1,024 clauses, and each form is one for each field.
+_CORE = re.compile(r"\w(?:.*\w)?")
 
 
 def lucene_query(text: str) -> str:
     """Every word is required, and quoted, so that nothing in it is syntax."""
-    words = dict.fromkeys(sendable(text).split())
+    words = list(dict.fromkeys(sendable(text).split()))
     if not words or len(text) > MOST_CHARACTERS:
         raise InputError(f"Give some words to search for, of at most {MOST_CHARACTERS} characters in all.")
-    return " AND ".join('"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"' for word in words)
+    return " AND ".join(
+        f"({' OR '.join(map(_quoted, _forms(word) if place < _MOST_INFLECTED else [word]))})"
+        for place, word in enumerate(words)
+    )
+
+
+def _quoted(word: str) -> str:
+    return '"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _forms(word: str) -> list[str]:
+    """A word that the analyzer drops gets no other forms, since one of those would then be required."""
+    letters = re.findall("[a-z]+", unicodedata.normalize("NFKD", word).lower())
+    core = _CORE.search(word)
+    if not core or UNINDEXED.issuperset(letters):
+        return [word]
+    return [word, *(form.format(core[0]) for form in _FORMS)]
+
+
+def _note_unindexed(text: str, progress: Progress) -> None:
+    words = dict.fromkeys(core[0] for word in text.lower().split() if (core := _CORE.search(word)))
+    if not (ignored := [word for word in words if word in UNINDEXED]):
+        return
+    if len(ignored) == len(words):
+        raise InputError(f"The index leaves out words as common as {', '.join(ignored)}. Add a rarer one.")
+    progress.note(f"Ignored, as too common for the index: {', '.join(ignored)}.")
 
 
 def search_events(store: Store, text: str, limit: int | None, progress: Progress) -> list[Row]:
     """Events with their number of `matches`, `relevance`, and best `document` with its `text`."""
     query, limit = lucene_query(text), checked_limit(limit)
+    _note_unindexed(text, progress)
     _await_index(store, progress)
     result = ask(store, "search", text=query, hits=MOST_HITS, described=_MOST_DESCRIBED, limit=limit)[0]
     if result["hits"] >= MOST_HITS:

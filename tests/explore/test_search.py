@@ -71,3 +71,33 @@ def test_nothing_or_too_much_is_refused(explored, text):
 
 def test_the_longest_text_fits_lucenes_limits(explored):
     assert explored.search(" ".join(chr(0x4E00 + number) for number in range(150))).is_empty()
+
+
+@pytest.mark.parametrize("text", ["hotel", "#Hôtel-Dieu", "bowie", "the bowie, HOTEL", "l'hotel bowie's"])
+def test_a_word_is_found_beside_an_apostrophe(explored, text):
+    retitle = "MATCH (d:Document {id: 'd30'}) WITH d, d.title AS old SET d.title = $title RETURN old"
+    title = "Bowie\u2019s night at l'Hôtel-Dieu"
+    (before,) = explored.query_rows(cypher=retitle, parameters={"title": title}, write=True)
+    try:
+        assert explored.search(text)["text"].to_list() == [title]
+    finally:
+        explored.query_rows(cypher=retitle, parameters={"title": before["old"]}, write=True)
+
+
+def test_words_that_the_index_leaves_out_are_named(explored, cli):
+    (analyzer,) = explored.query_rows(
+        cypher="CALL db.index.fulltext.listAvailableAnalyzers() YIELD analyzer, stopwords "
+        "WHERE analyzer = 'standard-folding' RETURN stopwords"
+    )
+    assert set(analyzer["stopwords"]) == search.UNINDEXED
+    outcome = cli("search", "Will", "lantern")
+    assert "Lantern Night" in outcome.out
+    assert "index: will." in outcome.err
+    with pytest.raises(InputError, match="to, be"):
+        explored.search("To be!")
+
+
+@pytest.mark.parametrize("word", ["q", "qq", "q-q"])
+def test_the_forms_of_many_words_fit_lucenes_limits(explored, word):
+    words = (word + letter for letter in string.ascii_letters + "àáâãäåçèéêëìíîïñòóôõöùúûü")
+    assert explored.search(" ".join(words)[: search.MOST_CHARACTERS]).is_empty()
