@@ -39,6 +39,15 @@ def _shortened(value: Any) -> Any:
     return value
 
 
+def _exact(value: Any) -> Any:
+    """In a user's own query a number may be a year or a coordinate, so it is neither grouped nor rounded."""
+    if isinstance(value, list):
+        return list(map(_exact, value))
+    if isinstance(value, dict):
+        return {key: _exact(item) for key, item in value.items()}
+    return str(value) if type(value) in (int, float) else value
+
+
 def _show_library() -> None:
     from graphevent.explore.library import describe_library
 
@@ -88,8 +97,9 @@ def query(
         if cypher is not None:
             parameters = {key: _json_or_text(value) for key, value in parameters.items()}
         rows = workspace().query_rows(name, parameters, cypher=cypher, write=write)
-        if name and not wants_json():
-            rows = [{key: _shortened(value) for key, value in row.items()} for row in rows]
+        if not wants_json():
+            shown = _shortened if name else _exact
+            rows = [{key: shown(value) for key, value in row.items()} for row in rows]
         show_table(rows, empty="Done." if write else "")
 
 

@@ -31,6 +31,12 @@ _ANALYSES = {
     "communities": "Groups of authors who share events and comment on each other, by networkx's Louvain.",
     "central_authors": "The most central authors, by networkx's PageRank over shared events and comments.",
 }
+_ANALYSIS_COLUMNS = {
+    "communities": ["community", "authors", "events", "such_as", "members"],
+    "central_authors": ["author", "centrality", "events", "comment_partners"],
+}
+# In a RETURN clause: a name after AS, or a variable that stands alone.
+_COLUMN = re.compile(r"(?:\bAS |^RETURN |,\s+)(\w+)(?=,|\s*$)")
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,11 @@ class NamedQuery:
             for name, literal in _PARAMETER.findall(text)
         }
         return cls(path.rpartition("/")[2], text.partition("\n")[0].removeprefix("// "), parameters, text)
+
+    @property
+    def columns(self) -> list[str]:
+        returned = self.text[self.text.rindex("\nRETURN ") + 1 :].partition("\nORDER BY")[0]
+        return _ANALYSIS_COLUMNS.get(self.name) or _COLUMN.findall(returned)
 
     def values(self, store: Store, given: Mapping[str, Any]) -> Row:
         """A checked value for every parameter. The id of an absorbed event gives way to its successor's."""

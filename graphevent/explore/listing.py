@@ -21,6 +21,9 @@ DEFAULT_KM = 25.0
 # A loose filter is satisfied among this many of the best events; a tight one has few candidates in its index.
 _HEAD = 2_000
 _PERIOD = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
+_MOMENT = re.compile(r"\d{4}-?\d\d-?\d\d(?:[Tt ](\d\d)(:?\d\d)?(:?\d\d)?([.,]\d+)?(?: ?[Z+-].*)?)?")
+# How long a moment lasts, by the last part of it that is written.
+_PRECISIONS = tuple(timedelta(milliseconds=length) for length in (86_400_000, 3_600_000, 60_000, 1_000, 1))
 _POINT = re.compile(r"\s*([-+]?[\d.]+)\s*[, ]\s*([-+]?[\d.]+)\s*")
 
 
@@ -111,13 +114,15 @@ def _bounds(least: int | None, most: int | None, what: str) -> tuple[int, int]:
 
 
 def period(when: When, option: str) -> tuple[datetime, datetime]:
-    """The start of a year, month, day or instant, and the first moment after it. UTC by default."""
+    """The start of a year, month, day, hour, minute or second, and the start of the next. UTC by default."""
     text = str(when).strip()
     try:
-        if not (parts := _PERIOD.fullmatch(text)):
+        if written := _MOMENT.fullmatch(text):
             moment = datetime.fromisoformat(text)
             moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-            return moment, moment + timedelta(milliseconds=1)
+            return moment, moment + _PRECISIONS[written.lastindex or 0]
+        if not (parts := _PERIOD.fullmatch(text)):
+            raise ValueError(text)
         year, month, day = (int(part or 1) for part in parts.groups())
         start = datetime(year, month, day, tzinfo=UTC)
         if parts[3]:

@@ -35,11 +35,26 @@ COMMENT_ROWS: dict[str, Any] = {
     **dict.fromkeys(("commenter", "document", "author"), pl.String),
     "comments": pl.Int64,
 }
+_EXAMPLE_COLUMNS = (
+    *("id", "author", "title", "description", "tags", "taken_at", "uploaded_at"),
+    *("latitude", "longitude", "url", "cluster_id", "score"),
+)
+# The tables within one event's or one author's details.
+_DETAILS: dict[str, dict[str, Any]] = {
+    "timeline": {"start": TIME, "documents": pl.Int64},
+    "top_authors": {"author": pl.String, "documents": pl.Int64},
+    "examples": {name: DOCUMENT_ROWS[name] for name in _EXAMPLE_COLUMNS},
+    "events": EVENT_ROWS | {"posted": pl.Int64},
+    "companions": {"author": pl.String, "events": pl.Int64, "documents": pl.Int64, "event_ids": _TEXTS},
+}
 
 
-def frame_of(rows: list[Row]) -> pl.DataFrame:
-    """A column that mixes types beyond what polars can unite holds Python objects."""
-    return pl.DataFrame([_column(name, [row[name] for row in rows]) for name in (rows[0] if rows else ())])
+def frame_of(rows: list[Row], columns: Sequence[str] = ()) -> pl.DataFrame:
+    """A column that mixes types beyond what polars can unite holds Python objects. With no rows, the frame
+    has `columns`."""
+    if not rows:
+        return pl.DataFrame(schema=list(columns))
+    return pl.DataFrame([_column(name, [row[name] for row in rows]) for name in rows[0]])
 
 
 def _column(name: str, values: list[Any]) -> pl.Series:
@@ -50,7 +65,7 @@ def _column(name: str, values: list[Any]) -> pl.Series:
 
 
 def with_frames(details: Row, *tables: str) -> Row:
-    return details | {name: frame_of(details[name]) for name in tables}
+    return details | {name: pl.DataFrame(details[name], schema=_DETAILS[name]) for name in tables}
 
 
 def event_frame(rows: list[Row], **more_columns: Any) -> pl.DataFrame:

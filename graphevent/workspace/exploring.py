@@ -115,9 +115,11 @@ class ExploreVerbs(WorkspaceBase):
             workspace.query("co_attendees", {"author": "ana", "limit": 5})
             workspace.query(cypher="MATCH (e:Event) RETURN e.kind AS kind, count(*) AS events")
         """
+        from graphevent.explore.library import named_query
         from graphevent.explore.tables import frame_of
 
-        return frame_of(self.query_rows(name, parameters, cypher=cypher, write=write))
+        rows = self.query_rows(name, parameters, cypher=cypher, write=write)
+        return frame_of(rows, named_query(name).columns if name else ())
 
     def query_rows(
         self,

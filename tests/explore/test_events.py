@@ -70,7 +70,11 @@ def test_near_takes_a_town_or_a_point(cli, sample):
         ("2012-12", "2012-12-01", "2013-01-01"),
         ("2012-2", "2012-02-01", "2012-03-01"),
         (date(2012, 2, 29), "2012-02-29", "2012-03-01"),
-        ("2012-12-08T20:30+01:00", "2012-12-08T19:30", "2012-12-08T19:30:00.001"),
+        ("2012-12-08T20:30+01:00", "2012-12-08T19:30", "2012-12-08T19:31"),
+        ("20121208", "2012-12-08", "2012-12-09"),
+        ("2012-12-08 20", "2012-12-08T20:00", "2012-12-08T21:00"),
+        ("2012-12-08T20:30:05Z", "2012-12-08T20:30:05", "2012-12-08T20:30:06"),
+        (datetime(2012, 12, 8, 1, 2, 3, 4000, UTC), "2012-12-08T01:02:03.004", "2012-12-08T01:02:03.005"),
     ],
 )
 def test_a_period_runs_to_its_end(when, start, end):
@@ -222,3 +226,12 @@ print(sorted({"polars", "numba", "networkx", "scipy", "pandas"} & set(sys.module
         [sys.executable, "-c", script], env=os.environ | database.environment, capture_output=True
     )
     assert done.stdout.splitlines()[-1] == b"[]", done.stderr
+
+
+def test_an_empty_table_of_details_keeps_its_columns(explored, cli):
+    lurker, poster = explored.author("lurker"), explored.author("ana")
+    for table in ("events", "companions"):
+        assert lurker[table].is_empty()
+        assert lurker[table].schema == poster[table].schema
+    assert poster["events"].drop("posted").schema == explored.events().schema
+    assert poster["companions"].columns == list(cli("author", "ana", "--json").json["companions"][0])

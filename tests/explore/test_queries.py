@@ -278,3 +278,17 @@ def test_a_write_needs_the_option_and_the_lock(explored, database):
     assert explored.query_rows(cypher="MATCH (x:Note) WITH x, x.n AS n DELETE x RETURN n", write=True) == [
         {"n": 1}
     ]
+
+
+@pytest.mark.parametrize("query", library().values(), ids=lambda query: query.name)
+def test_a_frame_has_its_columns_even_with_no_rows(explored, query):
+    parameters = ids_for(query) | (ORACLES[query.name][1] if query.name in ORACLES else {})
+    assert list(explored.query_rows(query.name, parameters)[0]) == query.columns
+    if "limit" in query.parameters:
+        empty = explored.query(query.name, parameters | {"limit": 0})
+        assert (empty.height, empty.columns) == (0, query.columns)
+
+
+def test_own_cypher_shows_numbers_as_they_are(cli):
+    shown = cli("query", "--cypher", "RETURN 2012 AS year, 0.00002 AS small, [45.76473] AS points").out
+    assert shown.split()[-3:] == ["2012", "2e-05", "45.76473"]
