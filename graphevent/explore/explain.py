@@ -97,7 +97,8 @@ def _document(store: Store, subject: Subject) -> Row:
 
 def _event(store: Store, subject: Subject) -> Row:
     oldest, merges = event_merges(store, subject.event["id"])
-    made = f"{_named(subject.event)} is the cluster {oldest['cluster']} alone: nothing was merged with it."
+    why = "it was set apart with `graphevent detach`" if oldest["detached"] else "no other is merged with it"
+    made = f"{_named(subject.event)} is the cluster {oldest['cluster']} alone: {why}."
     if merges:
         made = (
             f"{_named(subject.event)} was merged from {len(merges) + 1:,} clusters. "

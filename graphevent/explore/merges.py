@@ -35,7 +35,7 @@ def event_merges(store: Store, event: str) -> tuple[Row, list[Row]]:
     }
     if any(merge["comments"] for merge in merges.values()):
         _add_examples(merges, store.read("explore/commands/event_comments", id=event, most=MOST_READ)[0])
-    return {"cluster": oldest["cluster"], "documents": oldest["documents"]}, list(merges.values())
+    return {name: oldest[name] for name in ("cluster", "documents", "detached")}, list(merges.values())
 
 
 def chain(merges: dict[str, Row], one: str, other: str) -> list[Row]:

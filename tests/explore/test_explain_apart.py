@@ -60,3 +60,4 @@ def test_corrections_are_named_as_the_reason(merged, cli):
     (merge,) = (row for row in merged.explain(ids[0])["merges"] if row["corrected"])
     merged.detach(merge["cluster"])
     assert "detach" in merged.explain(*ids)["reasons"][1]
+    assert "detach" in merged.explain(merge["cluster"])["reasons"][-1]
