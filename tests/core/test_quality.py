@@ -1,0 +1,165 @@
+"""The shipped model on synthetic worlds that it has not seen, whole and damaged."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+
+from graphevent.errors import InputError
+from graphevent.measures import score
+from graphevent.merging.links import NO_LINKS
+from graphevent.models.model import load_model
+from graphevent.training.fit import train_model
+from graphevent.training.trial import cluster_collection, merge_collection
+from graphevent.training.worlds import PhotoStyle, PostStyle, demo_world, photo_world, post_world
+from graphevent.training.worlds.mix import KINDS, mixed_world
+from tests.core.builders import at, collection
+
+MODEL = load_model()
+SEED = 9100
+
+
+def events(documents, model=MODEL):
+    return merge_collection(cluster_collection(documents, model), model)
+
+
+def scored(documents, model=MODEL):
+    return score(documents["label"], events(documents, model))
+
+
+@pytest.fixture(scope="module")
+def photos():
+    return photo_world(SEED, 12_000)
+
+
+@pytest.mark.parametrize(("generate", "style"), [(photo_world, PhotoStyle()), (post_world, PostStyle())])
+@pytest.mark.parametrize("density", [1, 10])
+def test_ordinary_and_dense_worlds(generate, style, density):
+    result = scored(generate(SEED, 20_000, replace(style, per_day=density * style.per_day)).documents)
+    assert result.precision >= 0.9
+    assert result.bcubed >= 0.85
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        ("tags",),
+        ("title", "description"),
+        ("title", "description", "tags"),
+        ("latitude", "longitude"),
+        ("author",),
+        ("taken_at",),
+        ("uploaded_at",),
+    ],
+)
+def test_a_field_missing_throughout(photos, fields):
+    result = scored(photos.without(*fields).documents)
+    assert result.precision >= 0.88
+    assert result.bcubed >= 0.78
+
+
+@pytest.mark.parametrize(
+    "clock",
+    [pl.datetime(2000, 1, 1, time_unit="ms", time_zone="UTC"), pl.col("taken_at") - pl.duration(days=400)],
+)
+def test_a_fifth_of_the_cameras_with_a_wrong_clock(photos, clock):
+    faulty = pl.col("author").str.contains("[05]$")
+    result = scored(photos.documents.with_columns(taken_at=pl.when(faulty).then(clock).otherwise("taken_at")))
+    assert result.precision >= 0.9
+    assert result.bcubed >= scored(photos.documents).bcubed - 0.06
+
+
+@pytest.mark.parametrize("generate", [photo_world, post_world])
+def test_fifty_documents(generate):
+    documents = [generate(SEED + seed, 3000).documents.slice(1500, 50) for seed in range(6)]
+    assert np.mean([scored(part).bcubed for part in documents]) >= 0.8
+
+
+def test_one_authors_library():
+    assert (
+        scored(photo_world(SEED, 3000, PhotoStyle(per_day=5, owners=1, outings=0.4)).documents).bcubed >= 0.93
+    )
+
+
+def test_text_without_spaces_does_about_as_well():
+    spaced, unspaced = (
+        scored(post_world(SEED, 8000, PostStyle(unspaced=flag)).documents) for flag in (False, True)
+    )
+    assert unspaced.bcubed >= spaced.bcubed - 0.04
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fillers"),
+    [
+        (
+            "渋谷で大規模な火災",
+            "大阪マラソンが開催",
+            "今日は とても 本当に 見ました びっくり 朝から ニュースで 友達と",
+        ),
+        ("台北发生强烈地震", "上海国际电影节开幕", "今天 真的 刚刚 看到了 朋友们 大家 新闻说 没想到"),
+        ("น้ำท่วมใหญ่ที่เชียงใหม่", "คอนเสิร์ตริมหาดภูเก็ต", "วันนี้ มากเลย จริงๆ เพื่อน ตอนเช้า เห็นข่าว ทุกคน นะครับ"),
+    ],
+)
+def test_two_events_on_one_day_in_japanese_chinese_and_thai(first, second, fillers):
+    random = np.random.default_rng(0)
+    rows = [
+        {
+            "author": f"a{number}",
+            "description": "".join(
+                random.permutation([(first, second)[number % 2], *random.choice(fillers.split(), 2)])
+            ),
+            "uploaded_at": at(random.uniform(0, 12)),
+            "label": str(number % 2),
+        }
+        for number in range(80)
+    ]
+    assert scored(collection(rows)).bcubed >= 0.95
+
+
+def test_boilerplate_and_bots_make_no_giant_event():
+    documents = post_world(SEED, 8000, PostStyle(per_day=200)).documents
+    bot = pl.int_range(pl.len()) % 4 == 0
+    documents = documents.with_columns(
+        description=pl.when(bot)
+        .then(pl.format("Deal {} of the day, click now", pl.col("id")))
+        .otherwise("description")
+        + " sent from my phone, follow for more",
+        author=pl.when(bot).then(pl.lit("bot")).otherwise("author"),
+        tags=pl.when(~bot).then("tags"),
+        label=pl.when(bot).then("id").otherwise("label"),
+    )
+    found = events(documents)
+    assert np.bincount(found[(documents["author"] == "bot").to_numpy()]).max() < 0.05 * len(documents)
+    assert (
+        score(
+            *documents.with_columns(found=found).filter(pl.col("author") != "bot")["label", "found"]
+        ).precision
+        >= 0.9
+    )
+
+
+def test_the_demo_is_solved():
+    assert scored(demo_world().documents).bcubed >= 0.9
+
+
+@pytest.mark.parametrize("seed", range(len(KINDS)))
+def test_each_kind_of_world_is_labelled_and_the_same_every_time(seed):
+    first, second = mixed_world(seed), mixed_world(seed)
+    assert first.documents.equals(second.documents)
+    assert first.comments.equals(second.comments)
+    assert first.documents["id"].is_unique().all()
+    assert not first.documents["label"].has_nulls()
+
+
+def test_training_learns_another_idea_of_an_event(photos):
+    """Here one person's photos of one event are an event of their own."""
+    documents = photos.documents.with_columns(label=pl.col("label") + pl.col("author"))
+    trained = train_model(documents[:8000], photos.comments.clear(), lambda *_: NO_LINKS)
+    assert scored(documents[8000:], trained.model).bcubed > max(0.93, scored(documents[8000:]).bcubed + 0.05)
+
+
+@pytest.mark.parametrize("label", [pl.lit(None, pl.String), pl.lit("one"), pl.col("id")])
+def test_training_refuses_labels_that_teach_nothing(photos, label):
+    with pytest.raises(InputError, match="labelled documents"):
+        train_model(photos.documents.with_columns(label=label), photos.comments, lambda *_: NO_LINKS)

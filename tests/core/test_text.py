@@ -1,0 +1,95 @@
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphevent.clustering.context import MOMENT
+from graphevent.clustering.terms import count_terms
+from graphevent.clustering.tokens import tokenize
+from graphevent.clustering.weights import BURSTY, WEIGHT
+from graphevent.clustering.window import Window
+from tests.core.builders import at, collection, dense
+
+
+def words(text):
+    tokens, cleaned = tokenize(pl.Series([text], dtype=pl.String))
+    return [cleaned[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
+
+
+def stem(word):
+    (value,) = tokenize(pl.Series([word]))[0].stem
+    return value
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("#PrayForBoston2013", ["Pray", "For", "Boston", "2013"]),
+        ("BBCNews on NGOs", ["BBC", "News", "on", "NGOs"]),
+        ("see https://example.org/a?b=c now", ["see", "now"]),
+        ("東京花火", ["東京", "京花", "花火"]),
+        ("雪", ["雪"]),
+        ("น้ำท่วม"[3:], ["ท่ว", "่วม"]),
+        ("Fe\u0302te ❤️ बाढ़", ["Fête", "बाढ़"]),
+        ("", []),
+        (None, []),
+    ],
+)
+def test_words(text, expected):
+    assert words(text) == expected
+
+
+def test_case_accents_width_and_plurals_fold():
+    assert stem("LUMIÈRES") == stem("lumiere") == stem("ｌｕｍｉｅｒｅ")
+    assert stem("bus") != stem("bu")
+
+
+def test_the_hash_that_stored_profiles_rely_on_is_fixed():
+    assert stem("ab") == ord("a") * 0x100000001B3 + ord("b")
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text(max_size=30), min_size=1, max_size=4))
+def test_a_text_has_the_same_words_alone_as_among_others(texts):
+    together, _ = tokenize(pl.Series(texts))
+    for row, text in enumerate(texts):
+        assert together.word[together.row == row].tolist() == tokenize(pl.Series([text]))[0].word.tolist()
+
+
+def test_a_phrase_and_its_compound_have_the_same_terms():
+    documents = collection([{"title": "Fête des Lumières"}, {"tags": ["fetedeslumieres"]}, {"title": "des"}])
+    uses, stems = count_terms(documents)
+    phrase, compound, other = ({*stems[np.flatnonzero(row)]} for row in dense(uses, len(stems)))
+    assert phrase == compound == {stem(word) for word in ("fete", "des", "lumieres", "fetedeslumieres")}
+    assert other == {stem("des")}
+
+
+def test_only_a_term_that_many_use_at_one_time_bursts():
+    daily = [{"author": f"a{day}", "title": "city", "uploaded_at": at(24 * day)} for day in range(100)]
+    crowd = [{"author": f"b{n}", "title": "city snow", "uploaded_at": at(1200 + n)} for n in range(12)]
+    album = [{"author": "c", "title": "city wedding", "uploaded_at": at(600 + n / 60)} for n in range(200)]
+    window = Window(collection(daily + crowd + album))
+    weight, bursty = (dense(window.weights.vectors, len(window.stems), column) for column in (WEIGHT, BURSTY))
+    burst = dict(zip(window.stems, bursty.sum(axis=0) / weight.sum(axis=0), strict=True))
+    assert burst[stem("snow")] > 0.6
+    assert burst[stem("city")] == burst[stem("wedding")] == 0
+    assert np.allclose((weight**2).sum(axis=1), 1, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("taken", "trusted"),
+    [
+        ("2024-02-28 21:00:00", True),
+        ("1998-07-10 10:05:03", True),
+        ("2024-01-01 00:20:00", True),
+        ("2000-01-01 00:00:00", False),
+        ("1980-01-01 03:11:40", False),
+        ("2031-05-05 12:00:00", False),
+    ],
+)
+def test_an_unset_clock_gives_way_to_the_upload_time(taken, trusted):
+    documents = collection([{}]).with_columns(
+        taken_at=pl.lit(taken).str.to_datetime(time_unit="ms", time_zone="UTC")
+    )
+    assert documents.select(MOMENT).item() == documents["taken_at" if trusted else "uploaded_at"].item()
