@@ -75,11 +75,14 @@ def describe_sources(summary: LoadSummary) -> Iterator[str]:
     said: set[str] = set()
     unlisted = 0
     for number, source in enumerate(summary.sources):
-        notes = [note for note in source.notes if number < _MOST_SOURCES_SHOWN or note not in said]
-        if number >= _MOST_SOURCES_SHOWN and not (notes or source.rejected or summary.dry_run):
+        # A skipped file may be one that the user meant to load, so it is always named.
+        is_shown = number < _MOST_SOURCES_SHOWN or source.format == "skipped"
+        notes = [note for note in source.notes if is_shown or note not in said]
+        if not (is_shown or notes or source.rejected or summary.dry_run):
             unlisted += 1
             continue
-        yield f"{source.source}: {source.format}, {counted(source.rows, 'row')}"
+        rows = "" if source.format in ("skipped", "labels") else f", {counted(source.rows, 'row')}"
+        yield f"{source.source}: {source.format}{rows}"
         if source.understood:
             fields = (
                 field if field == column else f"{field}={column}"

@@ -28,7 +28,9 @@ class _Step:
         self.began = self.logged = time.monotonic()
 
     def amount(self, number: float) -> str:
-        return f"{number / 1e6:,.1f} MB" if self.unit == "bytes" else f"{number:,.0f} {self.unit}".strip()
+        if self.unit == "bytes":
+            return f"{number / 1e6:,.1f} MB"
+        return f"{number:,.0f} {self.unit.removesuffix('s') if number == 1 else self.unit}".strip()
 
     def __str__(self) -> str:
         elapsed = max(time.monotonic() - self.began, 1e-3)

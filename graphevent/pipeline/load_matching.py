@@ -144,7 +144,11 @@ def _document_clashes() -> dict[str, pl.Expr]:
 
 
 def _match_documents(store: Store, rows: pl.DataFrame, changes: Changes) -> pl.DataFrame:
+    comments = posts.known_comments(store, rows["id"])
     pairs = _pair(rows, posts.known_documents(store, rows["id"]))
+    # A reply that is stored as a Comment has no quarrel with a Document that happens to have its id.
+    is_comment = pl.col("parent").is_not_null() & pl.col("id").is_in(comments["id"].implode())
+    pairs = pairs.filter(~(is_comment & pl.any_horizontal(_document_clashes().values()).fill_null(False)))
     _refuse("document", pairs, _document_clashes())
     edited = pairs.filter(_bring_news(*_CONTENT, "url", "label", "platform"))
     changes.add("edited documents", edited.select(*rows.columns, restale=_bring_news(*_CONTENT)))
@@ -152,7 +156,7 @@ def _match_documents(store: Store, rows: pl.DataFrame, changes: Changes) -> pl.D
     rows = rows.join(pairs, on="id", how="anti", maintain_order="left")
 
     # A reply may be stored as a Comment. So may a row from a table that does not say that it is a reply.
-    pairs = _pair(as_comments(rows), posts.known_comments(store, rows["id"]))
+    pairs = _pair(as_comments(rows), comments)
     same = (
         (pl.col("author") == _old("author"))
         & (pl.col("created_at") == _old("created_at"))

@@ -127,3 +127,11 @@ def test_equal_ids_on_different_platforms_never_attach(workspace, store):
         assert "toot" in ids(store, "Document")
         attached = {id: document for id, document in placements(store).items() if document}
         assert attached == {"to a photo in a table": "1234567890", "from a table": "t"}
+
+
+def test_a_reply_loads_again_after_another_platform_used_its_id(workspace, store):
+    thread = [post("t", platform="twitter"), post("same", "t", platform="twitter")]
+    load_rows(workspace, *thread)
+    load_rows(workspace, post("same", platform="mastodon"))
+    assert load_rows(workspace, *thread).unchanged == 2
+    assert (ids(store, "Document"), placements(store)) == ({"t", "same"}, {"same": "t"})
