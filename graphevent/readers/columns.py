@@ -117,6 +117,9 @@ def match(
         matched.setdefault("parent", matched.pop("id"))
     if names is DOCUMENT_NAMES and "id" not in mapping and _id_is_row_number(by_name):
         del by_name["id"]
+    if names is DOCUMENT_NAMES and "title" in by_name:
+        # Only a photo or an article has a title, and then the description is its own.
+        names = {**names, "description": ["description", *names["description"]]}
     for field, usual in names.items():
         free = (by_name[name] for name in usual if name in by_name and by_name[name] not in matched.values())
         if field not in matched and field not in left_out and (column := next(free, None)):

@@ -19,6 +19,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from graphevent.errors import InputError
 from graphevent.progress import Advance
 from graphevent.readers import limits
@@ -111,7 +113,7 @@ class Source:
             while chunk := stream.read(size):
                 if chunk.endswith(b"\r") and stream.peek(1).startswith(b"\n"):
                     chunk += stream.read(1)
-                yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
+                yield _with_plain_line_ends(chunk) if b"\r" in chunk else chunk
 
     @cached_property
     def head(self) -> bytes:
@@ -136,6 +138,15 @@ class Source:
         if position > self._counted:
             self.advance(position - self._counted)
             self._counted = position
+
+
+def _with_plain_line_ends(text: bytes) -> bytes:
+    letters = np.frombuffer(text, np.uint8)
+    after = letters.take(np.flatnonzero(letters == ord("\r")) + 1, mode="clip")
+    # Searching for one byte is several times quicker than for two.
+    if (after == ord("\n")).all():
+        return text.replace(b"\r", b"")
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 class _Guarded(io.RawIOBase):

@@ -105,3 +105,29 @@ def test_a_workspace_inside_a_loaded_folder_is_not_read(load, write):
     create_workspace(folder / "workspace")
     write("data/workspace/neo4j/logs/log.json", json.dumps({"time": WHEN, "message": "Started."}))
     assert [report.source for report in load(folder).reports] == [str(folder / "posts.csv")]
+
+
+@pytest.mark.parametrize("slashes", range(5))
+def test_backslashes_before_a_quote_do_not_move_the_end_of_a_record(load, use_tiny_pieces, slashes):
+    use_tiny_pieces()
+    texts = ["a" + "\\" * slashes + end for end in ("", '"', '"}, {"', '\\"]')]
+    rows = [{"id": number, "text": text, "date": WHEN} for number, text in enumerate(texts)]
+    assert load(json.dumps(rows)).column("description") == texts
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"subreddit": "s", "created_utc": 1709289000, "text": "words", "author": "ann"},
+        {"content": "words", "date": WHEN, "account": {"id": "ann"}},
+    ],
+)
+def test_a_table_that_resembles_a_platform_is_read_as_a_table(load, row):
+    loaded = load(json.dumps([{"id": "a", **row}]))
+    assert loaded.documents.select("author", "description").rows() == [("ann", "words")]
+
+
+def test_a_photo_keeps_its_description_and_a_missing_author_is_mentioned(load):
+    loaded = load(f"id,title,text,description,date\n1,t,,photo,{WHEN}\n")
+    assert loaded.column("description") == ["photo"]
+    assert "--map author=COLUMN" in loaded.notes

@@ -178,15 +178,25 @@ class Records:
 
 def _structure(text: bytes, depth: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The brackets and commas outside strings: their positions, themselves, and the depth after each."""
+    letters = np.frombuffer(text, np.uint8)
+    is_mark = np.frombuffer(bytearray(text).translate(_IS_MARK), np.bool_)
     if b"\\" in text:
-        text = text.replace(b"\\\\", b"__").replace(b'\\"', b"__")
-    positions = np.flatnonzero(np.frombuffer(text.translate(_IS_MARK), np.bool_))
-    marks = np.frombuffer(text, np.uint8)[positions]
+        is_mark[_escaped_quotes(letters)] = False
+    positions = np.flatnonzero(is_mark)
+    marks = letters[positions]
     quotes = marks == ord('"')
     outside = np.flatnonzero(~(np.logical_xor.accumulate(quotes) | quotes))
     marks = marks[outside]
     steps = np.frombuffer(marks.tobytes().translate(_STEP), np.int8)
     return positions[outside], marks, depth + np.cumsum(steps, dtype=np.int32)
+
+
+def _escaped_quotes(letters: np.ndarray) -> np.ndarray:
+    """The positions of the quotes that follow an odd number of backslashes."""
+    slashes = np.flatnonzero(letters == ord("\\"))
+    run_starts = np.maximum.accumulate(np.where(np.diff(slashes, prepend=-2) > 1, slashes, 0))
+    escaped = slashes[(slashes - run_starts) % 2 == 0] + 1
+    return escaped[letters.take(escaped, mode="clip") == ord('"')]
 
 
 def decode(raw: bytes | msgspec.Raw, decoder: "msgspec.json.Decoder[Record]") -> Record:

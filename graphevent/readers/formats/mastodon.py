@@ -45,7 +45,7 @@ def _knows_record(record: dict[str, Any]) -> bool:
     if isinstance(found := record.get("statuses"), list) and found and isinstance(found[0], dict):
         record = found[0]
     return {"ancestors", "descendants"} <= record.keys() or (
-        "content" in record and isinstance(record.get("account"), dict)
+        {"content", "created_at"} <= record.keys() and isinstance(record.get("account"), dict)
     )
 
 

@@ -35,7 +35,10 @@ def _knows_record(record: dict[str, Any]) -> bool:
         return "data" in record
     if isinstance(page := record.get("data"), list) and page and isinstance(page[0], dict):
         record = page[0]
-    return "created_utc" in record and bool({"subreddit", "selftext", "link_id"} & record.keys())
+    has_words = "title" in record or "body" in record
+    return (
+        has_words and "created_utc" in record and bool({"subreddit", "selftext", "link_id"} & record.keys())
+    )
 
 
 def _read(source: Source, sink: Sink, options: ReadOptions) -> None:

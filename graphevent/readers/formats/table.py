@@ -98,6 +98,8 @@ def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
         if not (any_tweet or sink.platform or "platform" in fields):
             raise _lacking(table, "of times", "uploaded_at", options)
         sink.note("There is no column of times, so the ids are read as tweet ids, which hold their time.")
+    if "author" not in fields and "author" not in options.mapping:
+        sink.note("There is no column of authors; --map author=COLUMN names one.")
     if "id" not in fields:
         sink.note("There is no column of ids, so each row's id is made from its content.")
 
