@@ -12,9 +12,10 @@ _HOUR_MS = 3_600_000
 _taken = pl.col("taken_at")
 _lag = pl.col("uploaded_at") - _taken
 # A camera that was never set starts at New Year, and nothing is uploaded days before it is taken.
+_days_since_reset = pl.when(_taken.dt.year().is_in([1970, 1980, 2000])).then(31).otherwise(2)
 _UNSET_CLOCK = (
     ((_taken.dt.truncate("1y") == _taken) & (_lag.abs() > pl.duration(days=2)).fill_null(True))
-    | ((_taken.dt.ordinal_day() <= 2) & (_lag > pl.duration(days=360)))
+    | ((_taken.dt.ordinal_day() <= _days_since_reset) & (_lag > pl.duration(days=360)))
     | (_lag < pl.duration(days=-2))
 ).fill_null(False)
 TRUSTED_TAKEN = pl.when(~_UNSET_CLOCK).then(_taken)

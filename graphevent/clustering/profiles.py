@@ -43,6 +43,11 @@ class Profiles(NamedTuple):
     authors: Rows  # documents by each
 
 
+def stored_keys(stems: np.ndarray) -> np.ndarray:
+    """The 32 bits by which stored summaries know each term."""
+    return ((stems * 0x2545F4914F6CDD1D) >> 32) & 0xFFFFFFFF
+
+
 def profile_clusters(
     cluster_of: np.ndarray, authors: pl.Series, stems: np.ndarray, weights: Weights, context: Context
 ) -> Profiles:
@@ -58,7 +63,6 @@ def profile_clusters(
     terms = add_up(counted, np.where(cluster_of < 0, count, cluster_of), count + 1)
     terms = terms._replace(offsets=terms.offsets[:-1])
     terms = strongest(terms, terms.values[:, WEIGHT] + terms.values[:, BURSTY], MAX_TERMS)
-    term_hashes = ((stems * 0x2545F4914F6CDD1D) >> 32) & 0xFFFFFFFF
 
     named = rows[context.author[rows] >= 0]
     people = gather(cluster_of[named], context.author[named], np.ones((len(named), 1)), count)
@@ -79,7 +83,7 @@ def profile_clusters(
     facts["term_count"], facts["author_count"] = np.diff(terms.offsets), np.diff(top_people.offsets)
     return Profiles(
         facts,
-        terms._replace(keys=term_hashes[terms.keys]),
+        terms._replace(keys=stored_keys(stems)[terms.keys]),
         top_people._replace(keys=author_hashes[top_people.keys]),
     )
 

@@ -93,7 +93,7 @@ def _by_terms(
                 met[count] = cluster
                 count += 1
             shared[cluster] += weight + 1e-9
-    held = np.int64(0)
+    held = 0
     for position in range(count):
         cluster = met[position]
         gap = abs(moment[document] - moment[latest[cluster]])

@@ -10,12 +10,15 @@ from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
 from graphevent.merging.groups import Groups
 from graphevent.merging.links import GIVEN, RECEIVED
-from graphevent.merging.timelines import MIDDLE, Timelines, nearest_gap
+from graphevent.merging.timelines import MIDDLE, Timelines, interval_gap, nearest_gap
 from graphevent.sparse import Rows, offer, offsets_of, row_of_entries, strongest
 
 Mapper = Callable[..., Iterable[Any]]
 
 MAX_GAP_DAYS = 14
+# A straggler may come late, but a second crowd after a long lull has gathered for something new.
+_CROWD_DOCUMENTS = 40
+_MAX_CROWD_GAP_DAYS = 7
 _INDEXED_TERMS = 16
 _INDEXED_AUTHORS = 8
 _BY_COMMENTS = 5
@@ -72,19 +75,22 @@ def candidate_pairs(groups: Groups, mapper: Mapper = map) -> np.ndarray:
     names = np.sort(np.minimum(rank[one], rank[other]) * count + np.maximum(rank[one], rank[other]))
     names = names[np.diff(names, prepend=-1) > 0]
     pairs = by_size[np.column_stack(np.divmod(names, count))]
-    return pairs[_near_in_time(pairs, groups.moments, groups.uploads)]
+    # A camera's clock may be wrong, so being uploaded at about the same time will do.
+    by_moment, by_upload = (
+        _near_in_time(pairs, groups.documents, lines) for lines in (groups.moments, groups.uploads)
+    )
+    return pairs[by_moment | by_upload]
 
 
 @kernel
-def _near_in_time(pairs: np.ndarray, moments: Timelines, uploads: Timelines) -> np.ndarray:
-    """A camera's clock may be wrong, so being uploaded at about the same time will do."""
+def _near_in_time(pairs: np.ndarray, documents: np.ndarray, lines: Timelines) -> np.ndarray:
     near = np.empty(len(pairs), np.bool_)
     for pair in range(len(pairs)):
         larger, smaller = pairs[pair, 0], pairs[pair, 1]
-        near[pair] = (
-            nearest_gap(moments, larger, smaller) <= 24 * MAX_GAP_DAYS
-            or nearest_gap(uploads, larger, smaller) <= 24 * MAX_GAP_DAYS
-        )
+        if documents[smaller] < _CROWD_DOCUMENTS:
+            near[pair] = nearest_gap(lines, larger, smaller) <= 24 * MAX_GAP_DAYS
+        else:
+            near[pair] = interval_gap(lines, larger, smaller) <= 24 * _MAX_CROWD_GAP_DAYS
     return near
 
 
@@ -123,7 +129,7 @@ def _nearest(search: Search, in_time: np.ndarray, starts: np.ndarray) -> np.ndar
                     met[seen] = other
                     seen += 1
                 shared[other] += keys.values[entry, 0] * strength[posting] + np.float32(1e-9)
-        held = np.int64(0)
+        held = 0
         for position in range(seen):
             other = met[position]
             score = shared[other] * (0.15 + 48 / (48 + abs(search.time[group] - search.time[other])))

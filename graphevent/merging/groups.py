@@ -8,7 +8,7 @@ from graphevent.clustering.context import EARTH_KM
 from graphevent.clustering.profiles import HOLDERS, Profiles
 from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
-from graphevent.merging.links import Links, group_links
+from graphevent.merging.links import RECEIVED, Links, group_links
 from graphevent.merging.timelines import EARLY, LATE, MIDDLE, Timelines, points_of, timelines_of
 from graphevent.sparse import Rows, add_up, row_of_entries, row_totals, with_dense_keys
 
@@ -16,7 +16,6 @@ from graphevent.sparse import Rows, add_up, row_of_entries, row_totals, with_den
 TRAITS = (
     "documents",
     "authors",
-    "clusters",
     "cohesion",
     "burst",
     "core_burst",
@@ -25,8 +24,10 @@ TRAITS = (
     "upload_span",
     "upload_lag",
     "with_taken",
+    "with_place",
     "place_spread",
     "comments",
+    "comments_by_posters",  # where commenters seldom post, a lack of comments between groups means little
     "share_of_time",
 )
 # What the collection is like around a group. Where most documents stand alone, weak likeness means little.
@@ -105,6 +106,7 @@ class Clusters:
         unlisted_authors = total(self.facts["authors"] - self.facts["author_count"])
         links = group_links(self.links, group_of, count)
         received = row_totals(links.commenters.offsets, links.commenters.values[:, 0])
+        by_posters = row_totals(links.partners.offsets, links.partners.values[:, RECEIVED])
         moments, uploads = (timelines_of(points, group_of, count) for points in (self.moments, self.uploads))
         start, middle, end = moments.marks.T
         everyone_near = np.column_stack([self._everyone(middle - h, middle + h) for h in NEAR_HOURS])
@@ -118,7 +120,6 @@ class Clusters:
             [
                 np.log(np.minimum(documents, 3000)),
                 np.log1p(np.minimum(np.diff(authors.offsets) + unlisted_authors, 2000)),
-                np.log(np.minimum(np.bincount(group_of), 300)),
                 length / voice,
                 burst,
                 core_burst,
@@ -127,8 +128,10 @@ class Clusters:
                 np.log(uploads.marks[:, LATE] - uploads.marks[:, EARLY] + 0.05),
                 np.log(np.abs(uploads.marks[:, MIDDLE] - middle) + 0.05),
                 total(self.facts["with_taken"]) / documents,
+                total(self.facts["with_place"]) / documents,
                 np.log(spread + 0.05),
-                np.log1p(np.minimum(received, 1000)),
+                np.log1p(np.minimum(received, 300)),
+                np.sqrt(np.minimum(by_posters, received) / (received + 3)),
                 np.log(documents / self._everyone(start - 12, end + 12)),
             ]
         ).astype(np.float32)

@@ -12,7 +12,7 @@ from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
 from graphevent.merging.groups import NEAR_HOURS, SURROUNDINGS, TRAITS, Groups
 from graphevent.merging.links import GIVEN, MUTUAL, RECEIVED
-from graphevent.merging.timelines import EARLY, LATE, MIDDLE, documents_near, nearest_gap
+from graphevent.merging.timelines import EARLY, MIDDLE, documents_near, interval_gap, nearest_gap
 from graphevent.sparse import Rows, key_count
 
 LIKENESS = (
@@ -167,9 +167,7 @@ def _compare_comments(out: np.ndarray, pairs: np.ndarray, partners: Rows, receiv
 @kernel
 def _affinity(groups: Groups, larger: int, smaller: int) -> float:
     """How much of a likeness survives the time between two groups."""
-    marks = groups.moments.marks
-    gap = max(0.0, marks[larger, EARLY] - marks[smaller, LATE], marks[smaller, EARLY] - marks[larger, LATE])
-    return 0.2 + 0.8 * 72 / (72 + gap)
+    return 0.2 + 0.8 * 72 / (72 + interval_gap(groups.moments, larger, smaller))
 
 
 @kernel
@@ -206,11 +204,9 @@ def pair_features(groups: Groups, pairs: np.ndarray, like: np.ndarray, rivals: n
         at = _LIKENESS_WIDTH
         middle = moments.marks[smaller, MIDDLE]
         later_start = moments.marks[smaller, EARLY] - moments.marks[larger, EARLY]
-        after = moments.marks[smaller, EARLY] - moments.marks[larger, LATE]
-        before = moments.marks[larger, EARLY] - moments.marks[smaller, LATE]
         out[at] = log_hours(middle - moments.marks[larger, MIDDLE])
         out[at + 1] = np.sign(later_start) * np.log(np.float32(1 + abs(later_start)))
-        out[at + 2] = log_hours(max(0.0, after, before))
+        out[at + 2] = log_hours(interval_gap(moments, larger, smaller))
         out[at + 3] = log_hours(nearest_gap(moments, larger, smaller))
         out[at + 4] = log_hours(uploads.marks[smaller, MIDDLE] - uploads.marks[larger, MIDDLE])
         out[at + 5] = log_hours(nearest_gap(uploads, larger, smaller))

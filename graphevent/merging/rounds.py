@@ -72,7 +72,8 @@ def merge_clusters(
 
     `oldest` gives events that exist already; they can grow and join, but never split. Only pairs that touch a
     `fresh` cluster's group are merged, and none that touch a `frozen` one's. `mapper` is `map`, or an
-    executor's: the result is the same. `watch` sees each round before it merges, and may change its probabilities.
+    executor's: the result is the same. `watch` sees each round before it merges, and may change its
+    probabilities.
     """
     clusters = Clusters(profiles, index_links(links, ids))
     oldest = np.arange(len(ids)) if oldest is None else oldest
@@ -96,7 +97,7 @@ def merge_clusters(
 
 
 def _without_bridges(seen: Round, theta: float) -> np.ndarray:
-    """Let a group agree with just one larger group, so that no stray document can found a union of two events.
+    """Let a group agree with just one larger group, so that no stray document can unite two events.
 
     Its other agreements become NaN, which neither admits nor objects.
     """

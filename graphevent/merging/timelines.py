@@ -84,3 +84,12 @@ def nearest_gap(lines: Timelines, group: int, other: int) -> float:
             gap, abs(lines.time[min(after, high - 1)] - moment), abs(moment - lines.time[max(after - 1, low)])
         )
     return gap
+
+
+@kernel
+def interval_gap(lines: Timelines, group: int, other: int) -> float:
+    """The hours between two groups' main stretches, from EARLY to LATE; 0 if they overlap."""
+    after = lines.marks[other, EARLY] - lines.marks[group, LATE]
+    return (
+        np.nan if np.isnan(after) else max(0.0, after, lines.marks[group, EARLY] - lines.marks[other, LATE])
+    )

@@ -54,7 +54,7 @@ def forward(network: Network, features: np.ndarray, units: np.ndarray) -> float:
             units[source + inputs + unit] = max(total, np.float32(0))
             read += inputs + np.uint64(1)
         source += inputs
-    return total
+    return float(total)
 
 
 @kernel

@@ -12,7 +12,7 @@ import polars as pl
 
 from graphevent.clustering.window import Window
 from graphevent.merging.links import CommentLinks
-from graphevent.merging.pair_features import pair_features
+from graphevent.merging.pair_features import COSINE, pair_features
 from graphevent.merging.rounds import Round
 from graphevent.models.model import Model
 from graphevent.models.network import probabilities
@@ -20,7 +20,7 @@ from graphevent.training.trial import Clustered, merge_collection
 
 _EASY_SHARE = 0.12
 _STAKE_POWER = 0.75
-_LARGE_PIECE = 12
+_LARGE_PIECE, _LIKE_PIECES = 12, 0.15
 # Joining a hotchpotch is wrong, even if its commonest label happens to fit.
 _MIN_PURITY = 0.5
 
@@ -85,8 +85,8 @@ def merge_examples(
 ) -> Examples:
     """Up to about `wanted` pairs of groups, from every round of merging.
 
-    A `guided` run is kept from false merges, so it meets whole, related events that an unguided one would have
-    fused early. An unguided run meets the results of its own mistakes.
+    A `guided` run is kept from false merges, so it meets whole, related events that an unguided one would
+    have fused early. An unguided run meets the results of its own mistakes.
     """
     parts, random = [], np.random.default_rng(seed)
 
@@ -105,7 +105,8 @@ def merge_examples(
         if guided:
             seen.probability[~same] = 0
             # Real events fall into larger pieces than synthetic ones do, so some are kept apart a while.
-            seen.probability[(sizes.min(axis=1) >= _LARGE_PIECE) & (random.random(len(same)) < 0.7)] *= 1e-3
+            large = (sizes.min(axis=1) >= _LARGE_PIECE) & (seen.likeness[:, COSINE] >= _LIKE_PIECES)
+            seen.probability[large & (random.random(len(same)) < 0.7)] *= 1e-3
 
     merge_collection(clustered, model, links, watch)
     return pooled(parts)

@@ -1,9 +1,10 @@
 """Fit both models to labelled collections, and tune their thresholds on held-out ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from itertools import count, cycle, repeat
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -19,16 +20,15 @@ from graphevent.training.perceptron import fit_network
 from graphevent.training.trial import Clustered, LinkCounter, cluster_windows, merge_collection, windows_of
 from graphevent.training.worlds import World
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Result = TypeVar("Result")
 
 FALSE_MERGE_COST = 2.0
 MIN_LABELLED = 50
-MAX_LABELLED = 300_000
 _HELD_OUT_SHARE = 0.25
-_THRESHOLDS = (0.98, 0.95, 0.99)
-_THETAS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.85)
+_THRESHOLDS = (0.98, 0.99, 0.95)
+_THETAS = (0.5, 0.35, 0.65, 0.8)
 # A later entry above must win by this much, so that noise does not pick an extreme.
-_WORTHWHILE_GAIN = 0.0003
+_WORTHWHILE_GAIN = 0.001
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,12 @@ def train_model(
     documents: pl.DataFrame, comments: pl.DataFrame, count_links: LinkCounter, progress: Progress = SILENT
 ) -> Trained:
     """Adapt the shipped model to the labelled documents, and tune it on the latest quarter of them."""
-    labelled = in_arrival_order(documents.filter(pl.col("label").is_not_null())).tail(MAX_LABELLED)
+    labelled = in_arrival_order(documents.filter(pl.col("label").is_not_null()))
     if len(labelled) < MIN_LABELLED or not 1 < labelled["label"].n_unique() < len(labelled):
         raise InputError(
-            f"Training needs at least {MIN_LABELLED} labelled documents, of two or more events, some sharing one; "
-            f"there are {len(labelled)} with {labelled['label'].n_unique()} labels. Load an `event` column, or --labels."
+            f"Training needs at least {MIN_LABELLED} labelled documents, of two or more events, some "
+            f"sharing one; there are {len(labelled)} with {labelled['label'].n_unique()} labels. "
+            "Load a table with an `event` column, or give --labels."
         )
     world, cut = World(labelled, comments), round(len(labelled) * (1 - _HELD_OUT_SHARE))
     with progress.step("Preparing text"):
@@ -80,9 +81,9 @@ def train_model(
     return tune([later], model, count_links, progress)
 
 
-def _in_parallel(function: Callable[[int, Item], Result], items: Sequence[Item]) -> list[Result]:
+def _in_parallel(function: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
     with ThreadPoolExecutor(2) as threads:
-        return list(threads.map(function, range(len(items)), items))
+        return list(threads.map(function, *arguments))
 
 
 def _refit(
@@ -99,14 +100,10 @@ def fit_similarity(
     collections: Sequence[Collection], model: Model, recipe: Recipe, progress: Progress
 ) -> Model:
     windows = [window for collection in collections for window in collection.windows]
+    wanted = recipe.pass_examples // len(windows)
     with progress.step("Learning the similarity", recipe.pass_lessons, "lessons") as advance:
         for _ in range(recipe.pass_lessons):
-            examples = _in_parallel(
-                lambda seed, window, model=model: pass_examples(
-                    window, model, recipe.pass_examples // len(windows), seed
-                ),
-                windows,
-            )
+            examples = _in_parallel(pass_examples, windows, repeat(model), repeat(wanted), count())
             similarity = _refit(model.similarity, pooled(examples), recipe.pass_hidden, 1.0, recipe)
             model = replace(model, similarity=replace(similarity, threshold=_THRESHOLDS[0]))
             advance(1)
@@ -122,21 +119,23 @@ def fit_merger(
 ) -> Model:
     cases = []
     with progress.step("Counting comments between clusters", len(collections), "collections") as advance:
-        for collection in collections:
-            clustered, links = collection.cluster(model, count_links)
+        for collection, threshold in zip(collections, cycle(_THRESHOLDS)):
+            strictness = replace(model.similarity, threshold=threshold)
+            clustered, links = collection.cluster(replace(model, similarity=strictness), count_links)
             cases.append((clustered, collection.truth, links))
             advance(1)
     wanted, lessons = recipe.merge_examples // len(cases), list[Examples]()
     with progress.step("Learning to merge", recipe.merge_lessons, "lessons") as advance:
         for lesson in range(recipe.merge_lessons):
+            seeds = range(lesson * len(cases), (lesson + 1) * len(cases))
+            guided = [(place + place // 10 + lesson) % 2 == 0 for place in range(len(cases))]
             examples = _in_parallel(
-                lambda seed, case, model=model, lesson=lesson: merge_examples(
-                    *case, model, wanted, 1000 * seed + lesson, guided=(seed + seed // 10 + lesson) % 2 == 0
-                ),
-                cases,
+                merge_examples, *zip(*cases, strict=True), repeat(model), repeat(wanted), seeds, guided
             )
             lessons = [*lessons[-2:], pooled(examples)]
-            merger = _refit(model.merger, pooled(lessons), recipe.merge_hidden, FALSE_MERGE_COST, recipe)
+            # Later lessons only correct the last, so that they do not unlearn what its mistakes taught.
+            gentler = replace(recipe, rate=recipe.rate / (1 + lesson / 2))
+            merger = _refit(model.merger, pooled(lessons), recipe.merge_hidden, FALSE_MERGE_COST, gentler)
             model = replace(model, merger=merger)
             advance(1)
     return model
@@ -148,7 +147,7 @@ def tune(
     """Choose the pass's threshold, and then θ, by the B-Cubed of the events."""
 
     def judged(candidate: Model, cases: list[tuple[Clustered, CommentLinks]]) -> Trained:
-        found = _in_parallel(lambda _, case: merge_collection(case[0], candidate, case[1]), cases)
+        found = _in_parallel(lambda case: merge_collection(case[0], candidate, case[1]), cases)
         scores = [score(each.truth, events) for each, events in zip(collections, found, strict=True)]
         nmi, bcubed, precision, recall, groups = np.mean(scores, axis=0).tolist()
         advance(1)

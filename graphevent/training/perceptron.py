@@ -25,8 +25,8 @@ def fit_network(
 ) -> Network:
     """Learn P(same event), where a false "same" costs `cost` times a missed one.
 
-    Training runs for about `steps` batches at a falling rate. With `start`, it goes on from that network, whose
-    shape replaces `hidden`.
+    Training runs for about `steps` batches at a falling rate. With `start`, it goes on from that network,
+    whose shape replaces `hidden`.
     """
     known = ~np.isnan(features)
     mean = np.nansum(features, axis=0, dtype=np.float64) / np.maximum(known.sum(axis=0), 1)

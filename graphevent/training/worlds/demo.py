@@ -87,10 +87,8 @@ def demo_world(seed: int = 0) -> World:
                 sheet.comment(chance.choice(photos), commenter, chance.around(6, 1))
     for number in range(_OUTINGS):
         city, hour = chance.choice(list(_CITIES)), 24 * chance.randrange(545) + chance.uniform(8, 17)
-        sights = chance.sample(_EVERYDAY.split(", "), 2)
-        photos = _album(
-            sheet, chance, f"outing{number}", chance.popular(people[city]), "", city, hour, sights
-        )
+        seen = chance.sample(_EVERYDAY.split(", "), 2)
+        photos = _album(sheet, chance, f"outing{number}", chance.popular(people[city]), "", city, hour, seen)
         for photo in chance.some(photos, 0.15):
             sheet.comment(photo, chance.choice(people[city]), chance.around(6, 1))
     return sheet.world(seed, len(sheet.drafts), _START)

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from graphevent.training.worlds.chance import Chance
+import polars as pl
+
+from graphevent.training.worlds.chance import Chance, Lexicon
 from graphevent.training.worlds.photos import PhotoStyle, photo_world
 from graphevent.training.worlds.posts import PostStyle, post_world
 from graphevent.training.worlds.world import World
@@ -59,12 +61,12 @@ def _photos(seed: int, chance: Chance, kind: str) -> World:
         documents //= 4
         style = replace(
             style,
-            per_day=chance.scale(0.5, 20),
+            per_day=chance.scale(0.2, 20),
             cities=chance.randint(1, 12),
-            album_size=chance.scale(5, 50),
+            album_size=chance.scale(4, 40),
             outings=chance.uniform(0, 0.6),
             owners=int(chance.scale(1, 20)),
-            backlog=chance.scale(0.02, 0.7),
+            backlog=chance.scale(0.05, 1),
         )
     odds = {
         "comments": 0.35,
@@ -96,15 +98,15 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
         copies=chance.scale(0.05, 0.5),
         on_topic=chance.uniform(0.15, 0.6),
         length=chance.scale(9, 26),
-        replies=chance.scale(0.05, 2),
+        replies=chance.scale(0.1, 8),
         keyword=chance.flip(0.1),
         unspaced=chance.flip(0.06),
     )
     if kind == "crises":
-        events = chance.scale(5, 50)
+        events = chance.scale(4, 40)
         style = replace(
             style,
-            per_day=documents / events / chance.scale(0.4, 60),
+            per_day=documents / events / chance.scale(0.6, 100),
             event_size=documents / events,
             size_spread=chance.uniform(0.1, 1.4),
             event_hours=chance.scale(5, 60),
@@ -112,6 +114,7 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
             related=chance.uniform(0, 0.4),
             languages=chance.randint(1, 5),
             on_topic=chance.uniform(0.1, 0.45),
+            subplots=chance.uniform(0, 0.5),
         )
     elif kind == "sagas":
         style = replace(
@@ -135,3 +138,41 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
         )
     missing = [field for field, odd in {"comments": 0.6, "author": 0.25}.items() if chance.flip(odd)]
     return post_world(seed, documents, style).without(*missing)
+
+
+def awkward_world(seed: int) -> World:
+    """Posts of a sort that the mix seldom draws: very dense, without spaces, a short slice, or full of bots."""
+    chance, sort = Chance(f"awkward {seed}"), seed % 6
+    style = PostStyle(
+        per_day=chance.scale(8_000, 50_000) if sort < 2 else chance.scale(100, 5_000),
+        event_size=chance.scale(15, 70),
+        size_spread=chance.uniform(1.1, 1.7),
+        event_hours=chance.scale(3, 16),
+        chatter=chance.uniform(0, 0.3),
+        copies=chance.scale(0.1, 0.4),
+        on_topic=chance.uniform(0.25, 0.6),
+        length=chance.scale(8, 20),
+        unspaced=sort == 2 or chance.flip(0.15),
+    )
+    world = post_world(seed, int(chance.scale(6_000, 16_000)) if sort < 2 else 5_000, style)
+    documents = world.documents
+    if sort in (3, 4):
+        count = int(chance.scale(40, 400))
+        world = world.keeping(documents.slice(chance.randint(0, len(documents) - count), count))
+    elif sort == 5:
+        world = World(_with_a_bot(documents, chance), world.comments)
+    return world.without(*chance.some(["comments"], 0.7), *chance.some(["author"], 0.15))
+
+
+def _with_a_bot(documents: pl.DataFrame, chance: Chance) -> pl.DataFrame:
+    """One account makes many of the posts from a template, and an app may sign them all."""
+    lexicon = Lexicon(chance)
+    template, signature = (" ".join(lexicon.words(lexicon.content(chance.randint(3, 9)))) for _ in range(2))
+    by_bot = pl.int_range(pl.len()) % chance.randint(2, 15) == 0
+    text = pl.when(by_bot).then(f"{template} " + pl.col("id")).otherwise("description")
+    return documents.with_columns(
+        description=text + f" {signature}" * chance.flip(0.5),
+        author=pl.when(by_bot).then(pl.lit("robot")).otherwise("author"),
+        tags=pl.when(~by_bot).then("tags"),
+        label=pl.when(by_bot).then("id").otherwise("label"),
+    )

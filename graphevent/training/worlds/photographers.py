@@ -101,11 +101,11 @@ class Photographer:
         arrives = occasion.start + chance.uniform(0, occasion.hours - stay)
         return sorted(arrives + 24 * chance.choice(days) + chance.uniform(0, stay) for _ in range(photos))
 
-    def uploads(self, taken: list[float], earliest: float) -> list[float]:
+    def uploads(self, taken: list[float], sitting: float | None) -> list[float]:
         chance = self.chance
-        if chance.flip(0.07):
+        if sitting is None and chance.flip(0.07):
             return [hour + chance.around(0.05, 1) for hour in taken]
-        hour = max(earliest, taken[-1] + min(chance.around(self.delay, 1), 2 * _YEAR))
+        hour = max(sitting or -_YEAR * 99, taken[-1] + min(chance.around(self.delay, 1), 2 * _YEAR))
         pause = chance.scale(0.02, 0.7) if chance.flip(0.3) else 0
         pace, hours = chance.scale(0.001, 0.05), []
         for _ in taken:
@@ -119,35 +119,41 @@ class Photographer:
             chance.shuffle(hours)
         return hours
 
-    def clock(self, taken: list[float], uploaded: list[float]) -> list[float]:
-        """The times that the files claim. Some or all may be far out."""
+    def clock(self, taken: list[float], uploaded: list[float], fault: float, error: float) -> list[float]:
+        """The times that the files claim. A `fault` under 1 picks a way for some or all to be far out."""
         chance, claimed = self.chance, [hour + self.clock_error for hour in taken]
-        if not chance.flip(self.customs.wrong_clocks):
+        if fault >= 1:
             return claimed
-        fault, share = chance.random(), chance.choice((1, 1, chance.random()))
+        share = chance.choice((1, 1, 1, chance.random()))
         if fault < 0.4:
             wrong = uploaded
         elif fault < 0.5:
             wrong = [taken[0] // 24 * 24] * len(taken)
         else:
-            error = chance.choice(
-                (-24, 24, -730, -_YEAR, -chance.scale(100, 10 * _YEAR), -chance.scale(100, 10 * _YEAR))
-            )
             wrong = [hour + error for hour in taken]
         return [bad if chance.flip(share) else good for good, bad in zip(claimed, wrong, strict=True)]
 
-    def album(self, occasion: Occasion, photos: int, earliest_upload: float) -> list[Draft]:
-        """One person's photos of an occasion: mostly one batch, sometimes several, each described afresh."""
+    def album(self, occasion: Occasion, photos: int, sitting: float | None) -> list[Draft]:
+        """One person's photos of an occasion: mostly one batch, sometimes several, each described afresh.
+
+        An album from a backlog is uploaded at the hour of its `sitting`.
+        """
         chance, taken, drafts = self.chance, self.visit(occasion, photos), list[Draft]()
         if chance.flip(0.5):
             chance.shuffle(taken)
+        # The chance of a wrong clock is small, and smaller for a backlog, which its owner dates with care.
+        fault = chance.random() / self.customs.wrong_clocks * (1 if sitting is None else 4)
+        error = chance.choice(
+            (-24, 24, -730, -_YEAR, -chance.scale(100, 10 * _YEAR), -chance.scale(100, 10 * _YEAR))
+        )
         while taken:
             count = chance.randint(1, len(taken)) if chance.flip(self.customs.second_batches) else len(taken)
-            drafts += self.batch(occasion, sorted(taken[:count]), earliest_upload)
+            uploaded = self.uploads(part := sorted(taken[:count]), sitting)
+            drafts += self.batch(occasion, self.clock(part, uploaded, fault, error), uploaded)
             taken = taken[count:]
         return drafts
 
-    def batch(self, occasion: Occasion, taken: list[float], earliest_upload: float) -> list[Draft]:
+    def batch(self, occasion: Occasion, taken: list[float], uploaded: list[float]) -> list[Draft]:
         chance, lexicon, photos = self.chance, self.lexicon, len(taken)
         year = str(2012 + int(occasion.start // _YEAR))
         name = occasion.name if chance.flip(self.customs.naming) else []
@@ -160,9 +166,8 @@ class Photographer:
         )
         titles = self.titles if chance.flip(0.8) else chance.choice(("file", "name", "subject", "caption"))
         geotags, pinned = self.geotags and chance.flip(0.85), chance.flip(0.6)
-        uploaded = self.uploads(taken, earliest_upload)
         drafts = []
-        for number, claimed in enumerate(self.clock(taken, uploaded)):
+        for number, claimed in enumerate(taken):
             if number == 0 or chance.flip(min(0.5, 3 / photos**0.7)):
                 subject, spot = chance.popular(occasion.subjects, 3), chance.popular(occasion.spots, 3)
                 subject_tags = self.tags_for(subject) if chance.flip(self.tagging * 0.7) else []

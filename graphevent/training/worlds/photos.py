@@ -54,7 +54,8 @@ class Scene:
         self.everyone: list[Photographer] = []
         self.friends: dict[str, list[str]] = {}
         self.sittings = [self.hours + chance.scale(100, 4 * _YEAR) for _ in range(chance.randint(2, 8))]
-        self.by_attendees, self.album_spread = chance.uniform(0.3, 0.9), chance.uniform(0.8, 1.4)
+        self.by_attendees = chance.uniform(0.3, 0.9) if chance.flip(0.8) else chance.scale(0.02, 0.3)
+        self.album_spread = chance.uniform(0.8, 1.4)
         self.occasions = 0
 
     def new_city(self, country: list[int]) -> City:
@@ -79,6 +80,8 @@ class Scene:
         if city.locals and chance.flip(returning):
             return chance.popular(city.locals if chance.flip(0.85) else self.everyone, 3)
         person = Photographer(f"u{len(self.everyone)}", chance, self.lexicon, self.customs)
+        if owners:  # a collector's labels: the camera, the film, the genre
+            person.own_tags += [self.lexicon.name(1, 0.5) for _ in range(chance.rank(12, 6))]
         self.friends[person.name] = [chance.popular(city.locals, 3).name for _ in city.locals[:4]]
         for friend in self.friends[person.name]:
             self.friends[friend].append(person.name)
@@ -93,7 +96,7 @@ class Scene:
         people = list(dict.fromkeys(people))
         for person in people:
             size = 1 + int(min(chance.around(style.album_size * effort, self.album_spread), 900))
-            late = chance.choice(self.sittings) + chance.uniform(0, 3) if chance.flip(style.backlog) else -1e9
+            late = chance.choice(self.sittings) + chance.uniform(0, 3) if chance.flip(style.backlog) else None
             photos = [self.sheet.add(draft) for draft in person.album(occasion, size, late)]
             for _ in range(chance.count(style.comments * 3 * size**0.6 * chance.around(0.6, 1))):
                 if chance.flip(self.by_attendees) and (len(people) > 1 or chance.flip(0.8)):

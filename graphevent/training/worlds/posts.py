@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from graphevent.training.worlds.chance import Chance, Lexicon
 from graphevent.training.worlds.world import Draft, Sheet, World
@@ -18,6 +19,7 @@ class PostStyle:
     languages: int = 1
     copies: float = 0.25  # the share of posts that repeat a headline
     on_topic: float = 0.5  # how much of a post's wording comes from its event
+    subplots: float = 0.0  # the share of later angles that seldom name their event
     length: float = 14
     replies: float = 0.3  # for each post
     keyword: bool = False  # gathered by one search term, which every post holds
@@ -31,6 +33,16 @@ class Subject:
     labels: list[int]
     words: list[int]
     stars: list[list[int]]
+
+
+class Angle(NamedTuple):
+    """One way of telling a story."""
+
+    onset: float
+    own: list[list[int]]  # names and words that only this angle has
+    headline: list[list[int]]
+    naming: float
+    language: int
 
 
 @dataclass
@@ -64,10 +76,12 @@ class Feed:
         ]
         self.by_outlets, self.by_regulars = chance.scale(0.01, 0.3), chance.scale(0.01, 0.4)
         self.hashtags, self.famous = chance.uniform(0, 0.8), chance.uniform(0.05, 0.5)
-        self.naming, self.insiders = chance.uniform(0.45, 1), chance.uniform(0.05, 0.7)
+        self.naming, self.insiders = chance.uniform(0.45, 1), chance.scale(0.003, 0.8)
         self.keyword = lexicon.name() if style.keyword else []
         self.daily_rhythm = chance.uniform(0, 0.9) if self.hours > 48 else 0
         self.anchored = chance.uniform(0.65, 1)
+        self.geotagged = chance.scale(0.005, 0.15) if chance.flip(0.5) else 0
+        self.homes = [(chance.uniform(-40, 60), chance.uniform(-125, 150)) for _ in range(200)]
         self.lists_tags = chance.flip(0.6)
 
     def person(self) -> str:
@@ -83,7 +97,12 @@ class Feed:
         words = self.lexicon.words([meaning for part in (*parts, self.keyword) for meaning in part], language)
         text = self.lexicon.space.join(words) + "".join(f" #{tag}" for tag in tags)
         hour += self.daily_rhythm * math.sin(hour * math.pi / 12) * 12 / math.pi
-        return self.sheet.add(Draft(label, author, hour, text, tags if self.lists_tags else []))
+        draft = Draft(label, author, hour, text, tags if self.lists_tags else [])
+        if self.chance.flip(self.geotagged):
+            # A post's place is where its author sat, which is seldom where the news happened.
+            latitude, longitude = self.chance.popular(self.homes)
+            draft = draft._replace(latitude=latitude + self.chance.gauss(0, 0.1), longitude=longitude)
+        return self.sheet.add(draft)
 
     def reply(self, posts: list[int], authors: list[str]) -> None:
         chance = self.chance
@@ -91,6 +110,8 @@ class Feed:
             post = chance.popular(posts, 1 + len(posts) / 20)
             if chance.flip(self.insiders):
                 author = chance.choice(authors)
+            elif chance.flip(0.3):
+                author = f"{self.sheet.drafts[post].label}follower{chance.rank(5 * len(posts), 10)}"
             else:
                 author = (
                     self.person()
@@ -128,14 +149,14 @@ class Feed:
         )
         return self.stories[-1]
 
-    def wording(self, story: Story, count: int, on_topic: float) -> list[list[int]]:
+    def wording(self, story: Story, count: int, on_topic: float, naming: float) -> list[list[int]]:
         chance = self.chance
         parts = [
             name if chance.flip(0.65) else name[-1:]
             for name, mention in zip(story.names, story.mention, strict=True)
-            if chance.flip(mention)
+            if chance.flip(mention * naming)
         ]
-        if not parts and chance.flip(self.anchored):
+        if not parts and chance.flip(self.anchored * naming):
             parts = [chance.popular(story.names, 1)]
         topical = sum(chance.flip(on_topic) for _ in range(count))
         parts += [
@@ -150,16 +171,17 @@ class Feed:
         lasts, fades = min(lasts, 150), min(chance.around(1 + style.event_hours / 4, 0.8), 36)
         story, label = self.new_story(size, lasts + fades), f"event{len(self.stories)}"
         foreseen = chance.uniform(0, 0.3) if chance.flip(0.3) else 0
-        angles = []
+        angles: list[Angle] = []
         for number in range(1 + int(size ** chance.uniform(0.25, 0.65))):
             onset = (
-                min(chance.around(lasts, 1.2), 900) * (-0.5 if chance.flip(foreseen) else 1) if number else 0
+                min(chance.around(lasts, 1.1), 400) * (-0.5 if chance.flip(foreseen) else 1) if number else 0
             )
             own = [lexicon.name(1, 0.6) for _ in range(chance.randint(1, 5))]
             if angles and chance.flip(0.3):  # a development of an earlier angle
-                own += chance.popular(angles)[1][-2:]
-            headline = own + self.wording(story, max(2, int(style.length * 0.6)), 0.6)
-            angles.append((onset, own, headline, chance.rank(style.languages, 0.5)))
+                own += chance.popular(angles).own[-2:]
+            naming = 0.4 if number and chance.flip(style.subplots) else 1
+            headline = own + self.wording(story, max(2, int(style.length * 0.6)), 0.6, naming)
+            angles.append(Angle(onset, own, headline, naming, chance.rank(style.languages, 0.5)))
         first_language = chance.rank(style.languages, 1.5)
         tags = [
             "".join(lexicon.words(chance.choice(story.names[:2]) + chance.some(story.subject.labels, 0.25)))
@@ -172,14 +194,14 @@ class Feed:
         angle_head, angled = chance.scale(1, 10), chance.uniform(0.3, 0.9)
         posts = []
         for _ in range(size):
-            onset, own, headline, language = chance.popular(angles, angle_head)
+            onset, own, headline, naming, language = chance.popular(angles, angle_head)
             length = max(2, int(chance.around(style.length - 3, 0.35)))
             if chance.flip(copies):
                 parts = [*chance.some(headline, 0.93), lexicon.filler(chance.rank(6))]
             else:
-                parts = self.wording(story, length, style.on_topic * chance.uniform(0.2, 1.5))
-                parts += chance.some(own, 0.6) if chance.flip(angled) else []
-            hashtags = [chance.popular(tags, 0.7)] if chance.flip(tagging) else []
+                parts = self.wording(story, length, style.on_topic * chance.uniform(0.2, 1.5), naming)
+                parts += chance.some(own, 0.6) if naming < 1 or chance.flip(angled) else []
+            hashtags = [chance.popular(tags, 0.7)] if chance.flip(tagging * naming) else []
             hashtags += (
                 lexicon.words([chance.popular(story.subject.words)]) if chance.flip(tagging / 3) else []
             )
