@@ -8,7 +8,8 @@ import typer
 
 from graphevent.cli.confirm import Yes, asker
 from graphevent.cli.frame import command, wants_json, workspace
-from graphevent.cli.output import counted, show_json, show_text
+from graphevent.cli.output import show_json, show_text
+from graphevent.counting import counted
 
 Event = Annotated[str, typer.Argument(metavar="EVENT", help="An event's id.", show_default=False)]
 

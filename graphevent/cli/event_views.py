@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from graphevent.cli.output import cell, console, counted
+from graphevent.cli.output import cell, console
+from graphevent.counting import counted
 from graphevent.summaries.kinds import EVENT
 
 if TYPE_CHECKING:

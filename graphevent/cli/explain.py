@@ -8,7 +8,8 @@ import typer
 
 from graphevent.cli.event_views import Row, excerpt, show_facts, show_heading, show_line
 from graphevent.cli.frame import command, wants_json, workspace
-from graphevent.cli.output import cell, counted, show_json, show_text
+from graphevent.cli.output import cell, show_json, show_text
+from graphevent.counting import counted
 from graphevent.explore.wording import chance
 
 _MOST_MERGES_SHOWN = 40

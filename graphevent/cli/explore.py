@@ -17,7 +17,8 @@ from graphevent.cli.event_views import (
     size,
 )
 from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
-from graphevent.cli.output import console, counted, show_json, show_table
+from graphevent.cli.output import console, show_json, show_table
+from graphevent.counting import counted
 from graphevent.summaries.kinds import KINDS
 
 if TYPE_CHECKING:

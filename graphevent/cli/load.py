@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
-from graphevent.cli.output import counted, show_json, show_text
+from graphevent.cli.output import show_json, show_text
+from graphevent.counting import counted
 from graphevent.errors import InputError
 from graphevent.readers.options import DATE_ORDERS, FORMAT_NAMES
 

@@ -10,7 +10,8 @@ import typer
 
 from graphevent.cli.event_views import show_line
 from graphevent.cli.frame import command, progress, wants_json, workspace
-from graphevent.cli.output import counted, show_json, show_table, show_text
+from graphevent.cli.output import show_json, show_table, show_text
+from graphevent.counting import counted
 from graphevent.errors import InputError
 
 _MOST_ITEMS_SHOWN = 8

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from graphevent.cli.frame import command, wants_json, workspace
-from graphevent.cli.output import counted, show_json, show_text
+from graphevent.cli.output import show_json, show_text
+from graphevent.counting import counted
 from graphevent.report.outcome import DEFAULT_EVENTS
 
 

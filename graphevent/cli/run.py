@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from graphevent.cli.frame import command, progress, with_options, workspace
 from graphevent.cli.load import Files, load_options, note_load
-from graphevent.cli.output import show_table
 from graphevent.cli.stages import ModelOption, Scheduler, describe_clustering, describe_merging
 
 if TYPE_CHECKING:
@@ -20,10 +19,7 @@ def _show(summary: RunSummary, place: Workspace) -> None:
     from graphevent.cli.explore import show_top_events
 
     progress().note("\n".join([*describe_clustering(summary.cluster), *describe_merging(summary.merge)]))
-    if place is workspace():
-        show_top_events(_EVENTS_SHOWN)
-    else:
-        show_table(place.events(limit=_EVENTS_SHOWN), ["name", "kind", "start", "documents", "authors"])
+    show_top_events(_EVENTS_SHOWN, place=place)
 
 
 @command()

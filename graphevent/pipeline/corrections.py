@@ -36,7 +36,7 @@ def detach(store: Store, cluster: str) -> str:
     """Make the cluster an event of its own, which no merge touches. Returns that event's id."""
     before = _members(store, cluster)
     if cluster not in before["id"]:
-        raise NotFoundError(f"{cluster!r} is an event. `graphevent event {cluster}` lists its clusters.")
+        raise NotFoundError(f"{cluster!r} is an event. `graphevent explain {cluster}` lists its clusters.")
     leaving = pl.col("id") == cluster
     alone = before.filter(leaving).with_columns(joined=pl.lit(None, pl.Int64), detached=True)
     if before.height > 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from graphevent.counting import counted
 from graphevent.errors import InputError, NotFoundError, NotReadyError
 from graphevent.pipeline.outcomes import Confirm, Forgotten
 from graphevent.pipeline.regroup import finish_regroup
@@ -40,8 +41,9 @@ def forget(
     refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"] + emptied)
     if confirm:
         confirm(
-            f"This deletes {len(traces['documents']):,} documents and {len(traces['comments']):,} comments, "
-            "counting others' comments on those documents, and cannot be undone."
+            f"This deletes {counted(len(traces['documents']), 'document')} and "
+            f"{counted(len(traces['comments']), 'comment')}, counting others' comments on those documents, "
+            "and cannot be undone."
         )
     finish_regroup(store, progress)
     authors_before = count_nodes(store)["Author"]

@@ -19,7 +19,7 @@ from graphevent.store.windows import read_documents
 from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order
 
 # Training holds its documents in memory, and more of them would not change the model.
-MOST_TRAINING_DOCUMENTS = 500_000
+MOST_TRAINING_DOCUMENTS = 300_000
 
 _NO_LABELS = "No document has a label. Load them with an `event` column, or with --labels FILE."
 _COUNTS = {"label": pl.String, "clusters": pl.String, "events": pl.String, "documents": pl.Int64}

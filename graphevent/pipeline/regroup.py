@@ -22,6 +22,7 @@ from graphevent.store.events import EVIDENCE, PLACEMENT
 from graphevent.store.metadata import read_metadata
 from graphevent.store.notes import read_note, write_notes
 from graphevent.summaries.events import describe_events
+from graphevent.tables import TIME
 
 _LEADS = pl.col("event").is_first_distinct()
 
@@ -137,10 +138,26 @@ def _apply(
 
 def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataFrame:
     profiles = unpack(members["profile"].to_list())
+    # A part that someone joined by hand is no wrong clock, however far off it lies.
+    heads_a_part = pl.col("joined").is_not_null() & (_LEADS | pl.col("corrected").fill_null(False))
+    early, _, late = (
+        pl.Series(np.round(hours * 3_600_000).astype(np.int64)).cast(TIME)
+        for hours in profiles.facts["moment"].T
+    )
     groups = (
-        members.with_columns(authors=profiles.facts["authors"].astype(np.int64))
+        members.with_columns(
+            authors=profiles.facts["authors"].astype(np.int64),
+            start=pl.when(heads_a_part).then(early),
+            end=pl.when(heads_a_part).then(late),
+        )
         .group_by("event")
-        .agg("id", pl.first("authors"), pl.col("given_name").drop_nulls().first())
+        .agg(
+            "id",
+            pl.first("authors"),
+            pl.col("given_name").drop_nulls().first(),
+            pl.min("start"),
+            pl.max("end"),
+        )
         .sort("event")
     )
     with seconds.spent("reading"):
@@ -150,4 +167,9 @@ def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataF
     with seconds.spent("computing"):
         event_of = members["event"].rank("dense").to_numpy().astype(np.int64) - 1
         described = describe_events(event_of, members["digest"].to_list(), profiles, authors)
-    return described.with_columns(id=groups["event"], name=pl.coalesce(groups["given_name"], "name"))
+    return described.with_columns(
+        id=groups["event"],
+        name=pl.coalesce(groups["given_name"], "name"),
+        start=pl.min_horizontal("start", groups["start"]),
+        end=pl.max_horizontal("end", groups["end"]),
+    )

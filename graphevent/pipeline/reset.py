@@ -1,5 +1,6 @@
 """Deleting results: the events alone, or the clusters too. Documents and comments stay."""
 
+from graphevent.counting import counted
 from graphevent.pipeline.outcomes import Confirm
 from graphevent.progress import Progress
 from graphevent.store.batches import batched, delete_nodes, refuse_foreign_links, write_until_done
@@ -29,8 +30,8 @@ def begin_reset(store: Store, confirm: Confirm | None) -> None:
     if confirm and nodes["Cluster"]:
         corrections = read_one(store, "read/corrections")
         confirm(
-            f"This deletes {nodes['Cluster']:,} clusters, {nodes['Event']:,} events and {corrections:,} "
-            "corrections. Documents and comments stay."
+            f"This deletes {counted(nodes['Cluster'], 'cluster')}, {counted(nodes['Event'], 'event')} and "
+            f"{counted(corrections, 'correction')}. Documents and comments stay."
         )
     (results,) = store.read("read/result_nodes")
     refuse_foreign_links(store, results["events"] + results["clusters"])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.clustering.profiles import HOLDERS
+from graphevent.clustering.profiles import HOLDERS, stored_keys
 from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, bucket, row_of_entries
@@ -44,7 +44,7 @@ def tally(
     offsets: np.ndarray, stems: np.ndarray, speaker: np.ndarray, in_peak: np.ndarray, terms: Terms
 ) -> Tally:
     """Count uses, listed event by event and speaker by speaker, and look them up in the profiles."""
-    hashes = ((stems * 0x2545F4914F6CDD1D) >> 32) & 0xFFFFFFFF
+    hashes = stored_keys(stems)
     longest = int(np.diff(offsets).max())
     key, counts, sums = _tally(offsets, hashes, speaker, in_peak, terms, 4 << longest.bit_length())
     known = sums[:, WEIGHT] > 0

@@ -142,12 +142,12 @@ def three_groups(hours):
     return pl.Series(["x", "y", "z"]), Window(collection(rows)).profiles(np.repeat([0, 1, 2], (1, 9, 8)))
 
 
-def test_a_stray_document_cannot_join_two_groups_that_never_met():
+def test_a_stray_document_cannot_join_two_groups_that_do_not_agree():
     def agree(seen):
         seen.probability[:] = 0.9 + seen.pairs[:, 0] / 100
-        seen.probability[seen.pairs.min(axis=1) > 0] = np.nan
+        seen.probability[seen.pairs.min(axis=1) > 0] = 0.6  # neither admits nor objects
 
-    settings = MergeSettings(theta=0.5, rounds=1)
+    settings = MergeSettings(theta=0.8, rounds=1)
     result = merge_clusters(*three_groups((0, 1, 2)), NO_LINKS, MODEL.merger, settings, watch=agree)
     assert result.oldest.tolist() == [0, 1, 0]
 

@@ -36,7 +36,7 @@ def test_features_and_choices_agree_with_a_recount_from_the_members(world):
                 "bursty_cosine": cosine(bursty[document], bursty[members].sum(axis=0)),
                 "contained": weight[document] ** 2 @ weight[members].any(axis=0),
                 "gap_to_mean": np.log(abs(context.moment[document] - context.moment[members].mean()) + 0.05),
-                "same_author": context.author[document] in context.author[members],
+                "same_author": float(context.author[document] in context.author[members]),
                 "size": np.log(len(members)),
                 "authors": np.log1p(len(set(context.author[members]))),
             }

@@ -207,3 +207,15 @@ def test_other_peoples_links_are_never_deleted(albums, store):
         with pytest.raises(DatabaseError, match="ABOUT"):
             attempt()
         assert contents(store) == before
+
+
+def test_a_joined_event_spans_both_its_parts(workspace, store):
+    crowd, straggler = (
+        [album("snow", f"p{number}", 0) for number in range(6)],
+        album("race", "late", 200, size=1),
+    )
+    workspace.run(pl.concat([*crowd, straggler]))
+    was = events_by_author(store)
+    joined = workspace.join(was["p0"], was["late"])
+    (event,) = workspace.events().filter(id=joined).to_dicts()
+    assert (event["end"] - event["start"]).days == 200
