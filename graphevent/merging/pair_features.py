@@ -65,7 +65,8 @@ COSINE, TOTAL_COMMENTS, MUTUAL_COMMENTS = (
 )
 _AUTHORS, _COMMENTERS = LIKENESS.index("shared_authors"), LIKENESS.index("shared_commenters")
 _IS_COUNT = np.array([name.startswith(("shared_", "total_", "mutual_", "surprise")) for name in LIKENESS])
-_WIDTH, _LIKENESS_WIDTH = len(FEATURES), len(LIKENESS)
+_LIKENESS_WIDTH = len(LIKENESS)
+_OWN_WIDTH = len(LIKENESS) + len(_CIRCUMSTANCES) + 2 * len(_RIVALS)
 
 
 def likeness(groups: Groups, pairs: np.ndarray) -> np.ndarray:
@@ -191,7 +192,9 @@ def rivals_of(groups: Groups, pairs: np.ndarray, like: np.ndarray) -> np.ndarray
 
 @kernel
 def pair_features(groups: Groups, pairs: np.ndarray, like: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-    features = np.empty((len(pairs), _WIDTH), np.float32)
+    # Not len(FEATURES): a cached kernel would keep that number after another file had changed it.
+    width = _OWN_WIDTH + groups.surroundings.shape[1] + 2 * groups.traits.shape[1]
+    features = np.empty((len(pairs), width), np.float32)
     moments, uploads = groups.moments, groups.uploads
     for pair in range(len(pairs)):
         larger, smaller, out = pairs[pair, 0], pairs[pair, 1], features[pair]

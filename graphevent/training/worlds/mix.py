@@ -141,7 +141,7 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
 
 
 def awkward_world(seed: int) -> World:
-    """Posts of a sort that the mix seldom draws: very dense, without spaces, a short slice, or full of bots."""
+    """Posts that the mix seldom draws: very dense, without spaces, a short slice, or full of bots."""
     chance, sort = Chance(f"awkward {seed}"), seed % 6
     style = PostStyle(
         per_day=chance.scale(8_000, 50_000) if sort < 2 else chance.scale(100, 5_000),
