@@ -81,7 +81,7 @@ def _add_up(rows: Rows, starts: np.ndarray, members: np.ndarray, vocabulary: int
                     slot_of[key] = used
                     keys[used] = key
                     used += 1
-                for column in range(values.shape[1]):
+                for column in range(rows.values.shape[1]):
                     values[slot_of[key], column] += rows.values[entry, column]
         offsets[group + 1] = used
     return Rows(offsets, keys[:used], values[:used])
@@ -116,7 +116,7 @@ def _strongest(offsets: np.ndarray, strength: np.ndarray, kept_offsets: np.ndarr
     for row in range(len(offsets) - 1):
         items = kept[kept_offsets[row] : kept_offsets[row + 1]]
         scores = kept_strength[kept_offsets[row] : kept_offsets[row + 1]]
-        held = np.int64(0)
+        held = 0
         for entry in range(offsets[row], offsets[row + 1]):
             if held < len(items) or strength[entry] > scores[held - 1]:
                 held = offer(entry, np.float64(strength[entry]), items, scores, held)

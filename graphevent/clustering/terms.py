@@ -23,6 +23,7 @@ _FULL_WEIGHT_WORDS = 12
 _PARTICLE_LANGUAGES = ("ar", "de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tl", "tr")
 _MAX_PARTICLE_LETTERS = 3
 _PARTICLE_USE = 0.25
+_STRADDLING_USE = 0.2
 _MAX_PARTS = 4
 _MIN_COMPOUND_LETTERS = 6
 
@@ -46,9 +47,20 @@ def count_terms(documents: pl.DataFrame) -> tuple[Rows, np.ndarray]:
     field = tokens.row[np.concatenate(sources)]
     words = np.bincount(tokens.row)[field]
     use = np.sqrt(np.minimum(1, _FULL_WEIGHT_WORDS / words))
+    use[: len(term)] *= _wordlikeness(tokens, term)
     uses = gather(field % len(documents), np.concatenate(terms), use[:, None], len(documents))
     uses.values[np.isin(stems, _particles())[uses.keys]] *= _PARTICLE_USE
     return uses, stems
+
+
+def _wordlikeness(tokens: Tokens, term: np.ndarray) -> np.ndarray:
+    """In a script without spaces, a run that straddles two words is rarer than the runs that it overlaps."""
+    count = np.bincount(term)[term]
+    overlaps = np.flatnonzero(tokens.start[1:] < tokens.end[:-1])
+    commonest = count.copy()
+    commonest[overlaps] = np.maximum(count[overlaps], count[overlaps + 1])
+    commonest[overlaps + 1] = np.maximum(commonest[overlaps + 1], count[overlaps])
+    return np.maximum(count / commonest, _STRADDLING_USE)
 
 
 @cache
