@@ -1,0 +1,49 @@
+"""The manual names only commands, options and pages that exist, and its Python examples run."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from graphevent.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@each_page
+def test_commands_and_their_options_exist(page):
+    main = get_command(app)
+    for line in re.findall(
+        r"(?:^ {4}|^\$ |`)graphevent ([a-z][^`\n#\"']*)", page.read_text(encoding="utf-8"), re.M
+    ):
+        name, *words = shlex.split(line.rstrip("\\"))
+        assert name in main.commands, line
+        known = {option for parameter in main.commands[name].params for option in parameter.opts} | {"--help"}
+        assert {word for word in words if word.startswith("--")} <= known, line
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_python_examples_run(workspace, cli, database, monkeypatch, capsys):
+    assert cli("demo").status == 0
+    for name, value in database.environment.items():
+        monkeypatch.setenv(name, value)
+    for name in ("explore.md", "python.md"):
+        (example,) = re.findall(
+            r"```python\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.S
+        )
+        exec(example, {})
+    assert "3 documents, 1 new events" in capsys.readouterr().out
