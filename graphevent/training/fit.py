@@ -26,7 +26,8 @@ FALSE_MERGE_COST = 2.0
 MIN_LABELLED = 50
 _HELD_OUT_SHARE = 0.25
 _THRESHOLDS = (0.98, 0.99, 0.95)
-_THETAS = (0.5, 0.35, 0.65, 0.8)
+# None is under a half, which would undo the cost of a false merge.
+_THETAS = (0.5, 0.65, 0.8)
 # A later entry above must win by this much, so that noise does not pick an extreme.
 _WORTHWHILE_GAIN = 0.001
 
