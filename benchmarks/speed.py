@@ -81,17 +81,21 @@ def _collection(folder: Path, peer: str) -> Iterator[tuple[str, ...]]:
     with started_workspace() as workspace:
         run = timed("graphevent", "run", files[0], "--comments", files[1], "--workspace", workspace.folder)
         yield _versus(f"{name}: all of `run`, by the command", run.seconds, peer, theirs)
-        yield _versus(f"{name}: Python's peak memory in that run", run.gigabytes, peer, their_memory, "GB")
+        # A child's peak starts from its parent's size, so only the first collection's is its own.
+        if name == "photos":
+            yield _versus(
+                f"{name}: Python's peak memory in that run", run.gigabytes, peer, their_memory, "GB"
+            )
         workspace.search("ready")  # waits for the full-text index, which would slow the next timings
         rows = workspace.query(cypher="MATCH (c:Cluster) RETURN c.id AS id ORDER BY c.position")
-        ordered = in_arrival_order(conform(documents, DOCUMENTS))
+        found = workspace.documents()
+        ordered = in_arrival_order(conform(found, DOCUMENTS))
         computing = _seconds(lambda: _find_events(ordered, workspace, rows["id"]))
         yield _versus(f"{name}: clustering and merging, without loading and storing", computing, peer, theirs)
         yield _alone(
             f"{name}: `events`",
             _seconds(lambda: timed("graphevent", "events", "--workspace", workspace.folder)),
         )
-        found = workspace.documents()
     with started_workspace() as workspace:
         yield _versus(
             f"{name}: all of `run`, in Python",
