@@ -1,12 +1,15 @@
 """Later loads, corrections and forgetting."""
 
 import io
+from statistics import median
 
 import polars as pl
 import pytest
 
 from graphevent import DatabaseError, InputError, NotFoundError
+from graphevent.pipeline.demo import as_tables
 from graphevent.store.readiness import resolve_event
+from graphevent.training.worlds import photo_world
 from tests.graphs import graph_lines, wipe
 from tests.pipeline.scenes import (
     album,
@@ -23,7 +26,7 @@ from tests.pipeline.scenes import (
 def test_parts_keep_their_clusters_and_ids_and_a_reset_equals_one_load(workspace, store, photos):
     documents, said = photos
     workspace.run(documents, comments=said)
-    whole, expected = workspace.evaluate()["events"]["bcubed"], graph_lines(store)
+    expected = graph_lines(store)
     wipe(store)
     before = {}
     for part in documents.iter_slices(375):
@@ -36,7 +39,6 @@ def test_parts_keep_their_clusters_and_ids_and_a_reset_equals_one_load(workspace
         assert set(summary.new) == {e for _, e in now.values()} - {e for _, e in before.values()}
         before = now
     assert_sound(store)
-    assert workspace.evaluate()["events"]["bcubed"] > whole - 0.03
     workspace.cluster(reset=True)
     workspace.merge()
     assert graph_lines(store) == expected
@@ -219,3 +221,18 @@ def test_a_joined_event_spans_both_its_parts(workspace, store):
     joined = workspace.join(was["p0"], was["late"])
     (event,) = workspace.events().filter(id=joined).to_dicts()
     assert (event["end"] - event["start"]).days == 200
+
+
+def test_parts_score_about_as_well_as_one_run(workspace, store):
+    """By the median: in a world this small, one decision about one large event can cost 0.09."""
+    losses = []
+    for seed in (0, 1, 7):
+        documents, said = as_tables(photo_world(seed, 1500))
+        scores = []
+        for size in (1500, 375):
+            wipe(store)
+            for part in documents.iter_slices(size):
+                workspace.run(part, comments=said.filter(pl.col("document").is_in(part["id"].implode())))
+            scores.append(workspace.evaluate()["events"]["bcubed"])
+        losses.append(scores[0] - scores[1])
+    assert median(losses) < 0.01
