@@ -1,10 +1,12 @@
 // The label of one node that bears a label of ours and lacks what each of ours has.
 MATCH (n:Document|Author|Comment|Cluster|Event|Unclustered|Waiting|Late|Stale)
 WHERE NOT (n.id IS :: STRING NOT NULL AND CASE
-  WHEN n:Document THEN n.arrival IS NOT NULL
-  WHEN n:Comment THEN n.kind IS NOT NULL AND n.parent IS NOT NULL
+  WHEN n:Document THEN n.arrival IS :: INTEGER NOT NULL
+  WHEN n:Comment THEN coalesce(n.kind IN ['reply', 'repost', 'favourite'], false)
+    AND (n.parent IS NOT NULL OR EXISTS { (n)-[:ON]->(:Document) })
   WHEN n:Author THEN size(keys(n)) = 1 OR EXISTS { (n)-[:POSTED|WROTE]->(:Document|Comment) }
-  WHEN n:Cluster OR n:Event THEN n.documents IS NOT NULL OR EXISTS { (n)-[:IN_CLUSTER|PART_OF]-() }
+  WHEN n:Cluster THEN n.position IS :: INTEGER NOT NULL AND n.profile IS NOT NULL
+  WHEN n:Event THEN n.id =~ 'e[0-9a-f]{12}' AND n.documents IS :: INTEGER NOT NULL
   ELSE false
 END)
 RETURN labels(n)[0] AS label

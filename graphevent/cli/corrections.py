@@ -61,7 +61,14 @@ def forget(
     ] = None,
     documents: Annotated[
         list[str] | None,
-        typer.Option("--document", metavar="ID", help="This document or comment. May be repeated."),
+        typer.Option(
+            "--document",
+            metavar="ID",
+            help="This document; if none has the id, this comment. May be repeated.",
+        ),
+    ] = None,
+    comments: Annotated[
+        list[str] | None, typer.Option("--comment", metavar="ID", help="This comment. May be repeated.")
     ] = None,
     yes: Yes = False,
 ) -> None:
@@ -69,7 +76,9 @@ def forget(
 
     Names, keywords and summaries are rebuilt without it. Example: graphevent forget --author ana
     """
-    gone = workspace().forget(author=authors or [], document=documents or [], confirm=asker(yes))
+    gone = workspace().forget(
+        author=authors or [], document=documents or [], comment=comments or [], confirm=asker(yes)
+    )
     if wants_json():
         show_json(gone)
     else:

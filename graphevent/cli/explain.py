@@ -49,7 +49,8 @@ def explain(
 def _show_merge(merge: Row) -> None:
     joined = f"{merge['cluster']} ({counted(merge['documents'], 'document')}) joined {merge['partner']}"
     if merge["probability"] is None:
-        show_line(f"{joined} by a correction", indent=2)
+        how = "by a correction" if merge["corrected"] else "through a cluster that has since left"
+        show_line(f"{joined} {how}", indent=2)
         return
     show_line(f"{joined} in round {merge['round']}", indent=2)
     facts = [

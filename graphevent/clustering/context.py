@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphevent.kernels import kernel
+from graphevent.tables import TIME
 
 EARTH_KM = 6371.0
 _HOUR_MS = 3_600_000
@@ -33,6 +34,10 @@ class Context(NamedTuple):
 
 def hours(time: pl.Expr) -> pl.Expr:
     return time.dt.epoch("ms") / _HOUR_MS
+
+
+def as_times(hours: np.ndarray) -> pl.Series:
+    return pl.Series(np.round(hours * _HOUR_MS).astype(np.int64)).cast(TIME)
 
 
 def on_sphere(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:

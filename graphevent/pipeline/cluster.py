@@ -13,7 +13,7 @@ from graphevent.pipeline.cluster_window import WindowTask, cluster_window
 from graphevent.pipeline.methods import Chosen, model_in_file, model_in_graph
 from graphevent.pipeline.outcomes import ClusterSummary
 from graphevent.pipeline.repair import repair
-from graphevent.pipeline.reset import finish_reset
+from graphevent.pipeline.reset import NO_EVENTS, finish_reset
 from graphevent.progress import Progress
 from graphevent.store.connection import Row, Store
 from graphevent.store.metadata import read_metadata, unfinished, unfinished_stages
@@ -24,17 +24,19 @@ from graphevent.store.windows import BEFORE_ALL, window_ends
 
 
 def clustering_model(store: Store, given: Chosen | None) -> Chosen:
-    """The model that made the graph's clusters, which a given one must be; else the given or shipped one."""
+    """The given model, which must be the one that made any clusters; else the graph's, or the shipped one."""
+    if not given:
+        kept = read_note(store, "model")
+        return model_in_graph(kept) if kept else model_in_file(None)
     metadata = read_metadata(store)
-    if "model" not in metadata or metadata.get("resetting") or not count_nodes(store)["Cluster"]:
-        return given or model_in_file(None)
-    if given and given.fingerprint != metadata["model"]:
+    is_bound = "model" in metadata and not metadata.get("resetting") and count_nodes(store)["Cluster"]
+    if is_bound and given.fingerprint != metadata["model"]:
         raise ModelError(
             f"The clusters in the graph were made by another model ({metadata['model']}, not "
             f"{given.fingerprint}). Drop --model to go on with that one, or start again with "
             "`graphevent cluster --reset --model MODEL`."
         )
-    return given or model_in_graph(read_note(store, "model"))
+    return given
 
 
 def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Progress) -> ClusterSummary:
@@ -82,12 +84,15 @@ def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
     if stored.get("holdings") == holdings:
         return stored["windows"]
     sizes = [end - start for start, end in cut_windows(nodes["Unclustered"])]
-    first = read_metadata(store).get("windows", 0)
+    metadata = read_metadata(store)
+    first = metadata.get("windows", 0)
     total = sum(sizes)
     windows: list[Any] = [(first, total, max(MIN_WINDOW_DOCUMENTS - total, 0), None)] if total else []
     if len(sizes) > 1 and model.method.windowed:
         marks = [BEFORE_ALL, *window_ends(store, sizes)]
         windows = [(first + place, size, 0, marks[place : place + 2]) for place, size in enumerate(sizes)]
     notes = {"plan": json.dumps({"holdings": holdings, "windows": windows}), "model": model.text}
-    write_notes(store, notes, windows=first + len(windows), model=model.fingerprint)
+    # The model changes only where no cluster is left, and the last merge's choices go with the old one.
+    outdated = {} if metadata.get("model") == model.fingerprint else NO_EVENTS
+    write_notes(store, notes, **outdated, windows=first + len(windows), model=model.fingerprint)
     return windows

@@ -1,6 +1,7 @@
 """One task of `cluster`: read a window's documents, run the pass, and write their clusters."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from graphevent.pipeline.methods import Method
 from graphevent.pipeline.outcomes import Seconds
 from graphevent.store.batches import Halving
 from graphevent.store.connection import Store
+from graphevent.store.events import taken_hashes
 from graphevent.store.frames import read_one
 from graphevent.store.permits import Permit
 from graphevent.store.windows import Mark, neighbour_nodes, read_documents, unclustered_nodes
@@ -65,10 +67,7 @@ def cluster_window(task: WindowTask) -> Seconds:
             placed = own.with_columns(cluster=cluster_of, score=pl.Series(scores, nan_to_null=True))
             clusters = summarise(window, placed, "node", "score", first=pl.first("id"))
         with seconds.spent("storing"):
-            ids = cluster_ids(
-                clusters["first"].to_list(),
-                lambda hashes: read_one(store, "read/taken_hashes", hashes=hashes),
-            )
+            ids = cluster_ids(clusters["first"].to_list(), partial(taken_hashes, store))
             rows = clusters.select(
                 pl.Series(ids),
                 pl.col("cluster") + first,

@@ -1,6 +1,7 @@
 """Removing a person or a post, and all that clusters and events took from them."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 
 from graphevent.counting import counted
 from graphevent.errors import InputError, NotFoundError, NotReadyError
@@ -9,34 +10,30 @@ from graphevent.pipeline.regroup import finish_regroup
 from graphevent.pipeline.repair import repair
 from graphevent.progress import Progress
 from graphevent.store.batches import refuse_foreign_links, write_rows
-from graphevent.store.connection import Store
+from graphevent.store.connection import Row, Store
 from graphevent.store.frames import read_one
-from graphevent.store.metadata import read_metadata, unfinished
-from graphevent.store.schema import count_nodes
+from graphevent.store.metadata import read_metadata, unfinished_stages
+from graphevent.store.notes import read_note, write_notes
+from graphevent.store.schema import count_nodes, refuse_foreign_nodes
+
+# The ids of the "authors", "documents" and "comments" to forget.
+Ids = dict[str, list[str]]
 
 
 def forget(
-    store: Store,
-    authors: Sequence[str],
-    documents: Sequence[str],
-    confirm: Confirm | None,
-    progress: Progress,
+    store: Store, asked: Mapping[str, Sequence[str]], confirm: Confirm | None, progress: Progress
 ) -> Forgotten:
-    """Comments on a forgotten document go with it, and so does any author who is left with nothing."""
-    if not (authors or documents):
-        raise InputError("Say what to forget, with --author ID or --document ID.")
+    """Comments on a forgotten document go with it, and so does any author who is left with nothing.
+
+    Whatever an interrupted `forget` had begun to delete goes too.
+    """
     metadata = read_metadata(store)
+    if not (any(asked.values()) or "forget" in metadata.get("unfinished", [])):
+        raise InputError("Say what to forget, with --author ID, --document ID or --comment ID.")
     if metadata.get("resetting"):
         raise NotReadyError("The last `graphevent cluster --reset` was interrupted. Run it again first.")
-    authors, documents = (
-        [name.encode(errors="replace").decode() for name in names] for names in (authors, documents)
-    )
-    (traces,) = store.read("read/traces", authors=authors, documents=documents)
-    # What an interrupted run has deleted is not missed.
-    if "forget" not in metadata.get("unfinished", []):
-        for kind, names in (("author", authors), ("document", documents)):
-            for name in sorted(set(names) - set(traces[f"found_{kind}s"])):
-                raise NotFoundError(f"There is no {kind} {name!r}, so nothing was deleted. Check the id.")
+    refuse_foreign_nodes(store)
+    ids, traces = _find(store, asked)
     emptied = read_one(store, "read/emptied_nodes", documents=traces["documents"])
     refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"] + emptied)
     if confirm:
@@ -47,13 +44,32 @@ def forget(
         )
     finish_regroup(store, progress)
     authors_before = count_nodes(store)["Author"]
-    with unfinished(store, "forget"):
-        # Comments first and authors last, so that a rerun can still find whatever is left.
-        nodes = traces["comments"] + traces["documents"]
-        with progress.step("Forgetting", len(nodes), "posts") as advance:
-            write_rows(store, "write/delete_posts", traces["comments"], advance)
-            write_rows(store, "write/delete_posts", traces["documents"], advance)
-        write_rows(store, "write/delete_lone_authors", authors)
-        repair(store, "forget", progress)
+    others = [stage for stage in unfinished_stages(store) if stage != "forget"]
+    write_notes(store, {"forgetting": json.dumps(ids)}, unfinished=sorted([*others, "forget"]))
+    # Whatever is found through a post goes before that post, so that a rerun can still find what is left.
+    write_rows(store, "write/drop_parents", traces["answers"])
+    with progress.step("Forgetting", len(traces["comments"] + traces["documents"]), "posts") as advance:
+        write_rows(store, "write/delete_posts", traces["comments"], advance)
+        write_rows(store, "write/delete_posts", traces["documents"], advance)
+    write_rows(store, "write/delete_lone_authors", ids["authors"])
+    repair(store, "forget", progress)
+    write_notes(store, {"forgetting": None}, unfinished=others or None)
     gone_authors = authors_before - count_nodes(store)["Author"]
     return Forgotten(len(traces["documents"]), len(traces["comments"]), gone_authors)
+
+
+def _find(store: Store, asked: Mapping[str, Sequence[str]]) -> tuple[Ids, Row]:
+    """The ids to forget, and their traces in the graph."""
+    begun = {kind: set(names) for kind, names in json.loads(read_note(store, "forgetting") or "{}").items()}
+    new = {kind: {name.encode(errors="replace").decode() for name in names} for kind, names in asked.items()}
+    new["documents"] -= begun.get("documents", set())
+    # A reply is a post to its author, so `--document` names one too, unless a document has that id.
+    replies = new["documents"] - set(read_one(store, "read/document_ids", ids=sorted(new["documents"])))
+    new |= {"documents": new["documents"] - replies, "comments": new["comments"] | replies}
+    ids = {kind: sorted(names | begun.get(kind, set())) for kind, names in new.items()}
+    (traces,) = store.read("read/traces", **ids)
+    for kind, names in new.items():
+        for name in sorted(names - begun.get(kind, set()) - set(traces[f"found_{kind}"])):
+            noun = "document" if kind == "comments" and name in replies else kind.removesuffix("s")
+            raise NotFoundError(f"There is no {noun} {name!r}, so nothing was deleted. Check the id.")
+    return ids, traces

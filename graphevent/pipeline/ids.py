@@ -8,8 +8,9 @@ import polars as pl
 # A cluster's position is its window's number times this, plus its own number in the window.
 WINDOW_POSITIONS = 10**9
 
-# The id of an event that this cluster leads.
-EVENT_ID = pl.coalesce("inherited", "e" + pl.col("id").str.slice(1))
+# The id of an event that this cluster leads: its own, unless it has inherited another.
+OWN_EVENT_ID = "e" + pl.col("id").str.slice(1)
+EVENT_ID = pl.coalesce("inherited", OWN_EVENT_ID)
 
 
 def short_hash(text: str) -> str:

@@ -18,10 +18,11 @@ from graphevent.clustering.profiles import unpack
 from graphevent.errors import NotReadyError
 from graphevent.merging.links import NO_LINKS, CommentLinks
 from graphevent.merging.settings import MergeSettings
+from graphevent.pipeline.membership import settle
 from graphevent.pipeline.merge_context import read_context
 from graphevent.pipeline.methods import Chosen, Method, model_in_graph
 from graphevent.pipeline.outcomes import MergeSummary
-from graphevent.pipeline.regroup import regroup, settle
+from graphevent.pipeline.regroup import regroup
 from graphevent.pipeline.repair import repair
 from graphevent.pipeline.reset import delete_events
 from graphevent.progress import Progress

@@ -11,59 +11,19 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from graphevent.clustering.context import as_times
 from graphevent.clustering.profiles import unpack
-from graphevent.pipeline.ids import EVENT_ID
+from graphevent.pipeline.membership import LEADS, heirs
 from graphevent.pipeline.outcomes import Seconds
 from graphevent.progress import SILENT, Progress
 from graphevent.store import events
 from graphevent.store.batches import refuse_foreign_links, write_rows, write_until_done
 from graphevent.store.connection import Store
-from graphevent.store.events import EVIDENCE, PLACEMENT
+from graphevent.store.events import PLACEMENT
+from graphevent.store.former_ids import FORMER_IDS, read_former_ids
 from graphevent.store.metadata import read_metadata
 from graphevent.store.notes import read_note, write_notes
 from graphevent.summaries.events import describe_events
-from graphevent.tables import TIME
-
-_LEADS = pl.col("event").is_first_distinct()
-
-
-def settle(members: pl.DataFrame) -> pl.DataFrame:
-    """Give each group of equal `event` the id that its oldest cluster brings, and evidence that fits it.
-
-    The oldest cluster has none. Any other whose partner is not in the event is there by a correction.
-    """
-    members = members.with_columns(event=EVENT_ID.first().over("event"), leader=pl.first("id").over("event"))
-    partners = members.select(partner="id", event="event", with_partner=True)
-    kept = ~_LEADS & pl.col("with_partner").is_not_null()
-    return (
-        members.join(partners, on=["partner", "event"], how="left", maintain_order="left")
-        .with_columns(
-            *(
-                pl.when(kept).then(name).alias(name)
-                for name in EVIDENCE
-                if name not in ("partner", "corrected")
-            ),
-            partner=pl.when(kept).then("partner").when(~_LEADS).then("leader"),
-            corrected=pl.when(kept).then("corrected").when(~_LEADS).then(True),
-        )
-        .drop("leader", "with_partner")
-    )
-
-
-def hand_over(members: pl.DataFrame, leaving: pl.Expr) -> pl.DataFrame:
-    """The members that stay. An event keeps its id and its given name when their bearer leaves."""
-    name = pl.col("given_name").drop_nulls().first().over("event")
-    return (
-        members.with_columns(
-            name=name, loses_name=(leaving & pl.col("given_name").is_not_null()).any().over("event")
-        )
-        .filter(~leaving)
-        .with_columns(
-            inherited=pl.when(_LEADS & (pl.col("event") != EVENT_ID)).then("event").otherwise("inherited"),
-            given_name=pl.when(_LEADS & pl.col("loses_name")).then("name").otherwise("given_name"),
-        )
-        .drop("name", "loses_name")
-    )
 
 
 def regroup(
@@ -100,8 +60,18 @@ def regroup(
     moved.write_parquet(packed, metadata={"journal": json.dumps(journal)})
     rewriting = state.get("rewriting", command)
     revision = state.get("revision", 0) + 1
-    write_notes(store, {"journal": packed.getvalue()}, journal=True, rewriting=rewriting, revision=revision)
+    notes: dict[str, str | bytes | None] = {"journal": packed.getvalue()}
+    if lost := heirs(before, after):
+        notes[FORMER_IDS] = _passed_on(read_former_ids(store), lost)
+    write_notes(store, notes, journal=True, rewriting=rewriting, revision=revision)
     _apply(store, journal, moved, after, progress, seconds or Seconds())
+
+
+def _passed_on(former: dict[str, str], lost: dict[str, str | None]) -> str | None:
+    """The note of former ids after a change. An id whose whole event has gone is dropped."""
+    passed = {name: lost.get(cluster, cluster) for name, cluster in former.items()} | lost
+    kept = {name: cluster for name, cluster in passed.items() if cluster and name.startswith("e")}
+    return json.dumps(kept, sort_keys=True) if kept else None
 
 
 def finish_regroup(store: Store, progress: Progress = SILENT) -> None:
@@ -139,11 +109,8 @@ def _apply(
 def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataFrame:
     profiles = unpack(members["profile"].to_list())
     # A part that someone joined by hand is no wrong clock, however far off it lies.
-    heads_a_part = pl.col("joined").is_not_null() & (_LEADS | pl.col("corrected").fill_null(False))
-    early, _, late = (
-        pl.Series(np.round(hours * 3_600_000).astype(np.int64)).cast(TIME)
-        for hours in profiles.facts["moment"].T
-    )
+    heads_a_part = pl.col("joined").is_not_null() & (LEADS | pl.col("corrected").fill_null(False))
+    early, _, late = map(as_times, profiles.facts["moment"].T)
     groups = (
         members.with_columns(
             authors=profiles.facts["authors"].astype(np.int64),

@@ -7,7 +7,8 @@ import polars as pl
 from graphevent.clustering.window import WINDOW_DOCUMENTS
 from graphevent.pipeline.cluster_window import CLUSTER_TIMES, borrow, open_window, summarise
 from graphevent.pipeline.ids import WINDOW_POSITIONS
-from graphevent.pipeline.regroup import finish_regroup, hand_over, regroup, settle
+from graphevent.pipeline.membership import hand_over, settle
+from graphevent.pipeline.regroup import finish_regroup, regroup
 from graphevent.progress import Progress
 from graphevent.store.batches import write_rows
 from graphevent.store.connection import Store

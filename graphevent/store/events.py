@@ -52,6 +52,10 @@ def with_fellows(store: Store, clusters: Sequence[str]) -> set[str]:
     return {*clusters, *read_one(store, "read/fellow_ids", clusters=clusters)}
 
 
+def taken_hashes(store: Store, hashes: list[str]) -> list[str]:
+    return read_one(store, "read/taken_hashes", hashes=hashes)
+
+
 def count_authors(store: Store, groups: Sequence[Sequence[str]]) -> list[int]:
     counts: list[int] = []
     Halving(lambda batch: counts.extend(read_one(store, "read/author_counts", groups=batch)))(groups)

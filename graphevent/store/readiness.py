@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from graphevent.errors import NotFoundError, NotReadyError
 from graphevent.store.connection import Row, Store
+from graphevent.store.former_ids import read_former_ids
 from graphevent.store.lock import current_writer
 from graphevent.store.metadata import read_metadata
 from graphevent.store.schema import count_nodes
@@ -42,7 +43,10 @@ def whole_events(store: Store) -> Iterator[None]:
 
 def resolve_event(store: Store, name: str) -> tuple[str, list[str]]:
     """Today's id and the clusters of the event that had this id, or that holds this cluster."""
-    for row in store.read("read/event_of_id", id=name.encode(errors="replace").decode()):
+    found = store.read("read/event_of_id", id=name.encode(errors="replace").decode())
+    if not found and (heir := read_former_ids(store).get(name)):
+        found = store.read("read/event_of_id", id=heir)
+    for row in found:
         return row["id"], row["clusters"]
     raise NotFoundError(
         f"There is no event or merged cluster {name!r}. `graphevent events` lists the events."

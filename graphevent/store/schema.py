@@ -52,14 +52,20 @@ def writing(store: Store, command: str) -> Iterator[None]:
         metadata = read_metadata(store)
         # Others may have used our labels since. The scan is spared while the counts are as we left them.
         if not store.address.private and metadata.get("counts") != _counts(store):
-            for row in store.read("read/foreign_node"):
-                raise _foreign(store, row["label"])
+            refuse_foreign_nodes(store)
         _create(store, missing - {_LOCK_CONSTRAINT})
         if not metadata:
             update_metadata(store, format=FORMAT)
         yield
         if not store.address.private:
             update_metadata(store, counts=_counts(store))
+
+
+def refuse_foreign_nodes(store: Store) -> None:
+    """Look at every node with a label of ours on a shared server. Each step that deletes by label must."""
+    if not store.address.private:
+        for row in store.read("read/foreign_node"):
+            raise _foreign(store, row["label"])
 
 
 def create_search_index(store: Store, *, wait: bool = False) -> None:

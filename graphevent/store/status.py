@@ -1,12 +1,13 @@
 """What a graph holds, and what is left to do."""
 
 from graphevent.store.connection import Row, Store
-from graphevent.store.metadata import unfinished_stages
+from graphevent.store.metadata import read_metadata
 from graphevent.store.schema import count_nodes
 
 
 def graph_counts(store: Store) -> Row:
-    nodes = count_nodes(store)
+    nodes, metadata = count_nodes(store), read_metadata(store)
+    rewriting = [metadata["rewriting"]] if "rewriting" in metadata else []
     return {
         "documents": nodes["Document"],
         "authors": nodes["Author"],
@@ -18,5 +19,5 @@ def graph_counts(store: Store) -> Row:
         "waiting_comments": nodes["Waiting"],
         "late_comments": nodes["Late"],
         "stale_clusters": nodes["Stale"],
-        "unfinished": unfinished_stages(store),
+        "unfinished": sorted({*metadata.get("unfinished", []), *rewriting}),
     }

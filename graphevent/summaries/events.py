@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from graphevent.clustering.context import as_times
 from graphevent.clustering.profiles import Profiles
 from graphevent.summaries import names
 from graphevent.summaries.digests import unpack_digests
@@ -63,9 +64,9 @@ def describe_events(
             "own_name": names.own_names(sample.texts[foremost]),
             "excerpts": np.diff(sample.offsets),
             "is_post": (sample.texts["title"] == "").gather(foremost),
-            "keywords": names.keywords(words, phrases, wording, text),
-            "start": _milliseconds(times.start),
-            "end": _milliseconds(times.end),
+            "keywords": names.keywords(phrases, wording, text),
+            "start": as_times(times.start),
+            "end": as_times(times.end),
             "latitude": latitude,
             "longitude": longitude,
             "documents": documents,
@@ -78,12 +79,8 @@ def describe_events(
     return events.with_columns(name=_name()).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
 
 
-def _milliseconds(hours: np.ndarray) -> np.ndarray:
-    return np.round(hours * 3_600_000).astype(np.int64)
-
-
 def _name() -> pl.Expr:
-    day = pl.col("start").cast(TIME).dt.strftime("%-d %B %Y")
+    day = pl.col("start").dt.strftime("%-d %B %Y")
     wordless = pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", ")
     # The word or two that a few posts have in common say less than any one of them does.
     is_thin = (

@@ -61,7 +61,7 @@ def _has_word(text: pl.Expr) -> pl.Expr:
     return text.str.contains(r"(?:^|[^\p{L}0-9])\p{L}{2,}(?:$|[^\p{L}0-9])|\p{L}{4}|\p{Han}")
 
 
-def keywords(words: Words, phrases: Phrases, wording: Wording, text: str) -> pl.Series:
+def keywords(phrases: Phrases, wording: Wording, text: str) -> pl.Series:
     single = np.flatnonzero(phrases.is_word)
     single = np.sort(single[np.unique(phrases.uses.key[single], return_index=True)[1]])
     candidates = Rows(

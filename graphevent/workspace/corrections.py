@@ -47,6 +47,7 @@ class CorrectionVerbs(WorkspaceBase):
         *,
         author: str | Sequence[str] = (),
         document: str | Sequence[str] = (),
+        comment: str | Sequence[str] = (),
         confirm: Confirm | None = None,
     ) -> Forgotten:
         """Delete authors or posts, the comments on them, and all that clusters and events took from them.
@@ -58,8 +59,7 @@ class CorrectionVerbs(WorkspaceBase):
         """
         from graphevent.pipeline.forget import forget
 
-        authors, documents = (
-            [names] if isinstance(names, str) else list(names) for names in (author, document)
-        )
+        given = {"authors": author, "documents": document, "comments": comment}
+        asked = {kind: [names] if isinstance(names, str) else list(names) for kind, names in given.items()}
         with self.writing("forget") as store:
-            return forget(store, authors, documents, confirm, self.progress)
+            return forget(store, asked, confirm, self.progress)

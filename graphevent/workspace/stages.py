@@ -69,7 +69,7 @@ class StageVerbs(LoadVerbs):
         given = _given(model)
         with self.writing("cluster") as store, executor_for(scheduler) as executor:
             if reset:
-                begin_reset(store, confirm)
+                begin_reset(store, confirm, given.text if given else None)
             return cluster(store, given, executor, self.progress)
 
     def merge(

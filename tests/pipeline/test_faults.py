@@ -9,9 +9,10 @@ import polars as pl
 import pytest
 
 from graphevent import BusyError, NotFoundError, NotReadyError
+from graphevent.pipeline.methods import model_in_file
 from graphevent.store.connection import Transaction
 from graphevent.store.failures import TooLargeError
-from graphevent.store.metadata import unfinished_stages
+from graphevent.store.metadata import read_metadata, unfinished_stages
 from graphevent.store.permits import Permit
 from tests.graphs import Killed, check_every_kill, digest, graph_lines, killed_at_write, wipe
 from tests.pipeline.scenes import album, comments, events_by_author, four_albums, homes
@@ -128,3 +129,15 @@ def test_real_signals_in_each_stage(workspace, store, photos, spawn, tmp_path):
 
 def _is_writing(workspace, process) -> bool:
     return f"process {process.pid} " in (workspace.status().writer or "")
+
+
+def test_an_interrupted_reset_is_finished_with_its_own_model(workspace, store, by_comments):
+    workspace.run(four_albums())
+    for step in count():
+        with pytest.raises(Killed), killed_at_write(step):
+            workspace.cluster(reset=True, model=by_comments)
+        if workspace.status().unfinished:
+            break
+    assert workspace.status().unfinished == ["cluster --reset"]
+    workspace.run(four_albums())
+    assert read_metadata(store)["model"] == model_in_file(by_comments).fingerprint

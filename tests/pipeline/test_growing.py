@@ -1,13 +1,15 @@
-"""Later loads, corrections and forgetting."""
+"""Later loads."""
 
-import io
+from pathlib import Path
 from statistics import median
 
 import polars as pl
 import pytest
 
-from graphevent import DatabaseError, InputError, NotFoundError
+from graphevent import DatabaseError, models
 from graphevent.pipeline.demo import as_tables
+from graphevent.pipeline.methods import model_in_file
+from graphevent.store.metadata import read_metadata
 from graphevent.store.readiness import resolve_event
 from graphevent.training.worlds import photo_world
 from tests.graphs import graph_lines, wipe
@@ -81,100 +83,6 @@ def test_other_settings_rebuild_and_run_keeps_them(albums, store):
     assert_sound(store)
 
 
-def test_corrections_outlast_merges_and_rebuilds(albums, store, cli, monkeypatch):
-    albums.run(comments=comments(("cy", "di-snow-1")))
-    was, home = events_by_author(store), homes(store)
-    assert cli("join", was["bo"], was["ana"], "--json").json == {"event": was["ana"]}
-    assert cli("rename", was["bo"], "Ours' `name`").status == 0
-    alone = cli("detach", home["di-snow-0"][0], "--json").json["event"]
-    expected = was | {"bo": was["ana"], "di": alone}
-    monkeypatch.setattr("graphevent.pipeline.merge.BATCH_CLUSTERS", 1)
-    for step in (
-        lambda: albums.run(comments=comments(("di", "cy-race-1"))),
-        lambda: albums.merge(theta=0.9),
-        lambda: albums.merge(strategy="all"),
-    ):
-        step()
-        assert events_by_author(store) == expected
-        assert event_node(store, was["ana"])["name"] == "Ours' `name`"
-        assert_sound(store)
-    assert albums.join(alone, was["cy"]) == was["cy"]
-    albums.rename(was["ana"], "")
-    assert "Ours" not in event_node(store, was["ana"])["name"]
-
-
-def test_an_event_keeps_its_id_and_name_when_its_oldest_cluster_is_detached(albums, store):
-    was, home = events_by_author(store), homes(store)
-    event = albums.join(was["bo"], was["cy"])
-    albums.rename(event, "Kept")
-    alone = albums.detach(home["bo-jazz-0"][0])
-    albums.merge(theta=0.9)
-    assert events_by_author(store) == was | {"cy": event, "bo": alone}
-    assert (event_node(store, event)["name"], alone != event) == ("Kept", True)
-    albums.join(event, was["ana"])
-    assert resolve_event(store, event)[0] == was["ana"]
-    assert_sound(store)
-
-
-def test_bad_corrections_change_nothing(albums, store):
-    before, event = contents(store), events_by_author(store)["ana"]
-    for error, attempt in (
-        (NotFoundError, lambda: albums.join(event, "e0")),
-        (NotFoundError, lambda: albums.detach(event)),
-        (NotFoundError, lambda: albums.rename("", "name")),
-        (InputError, lambda: albums.rename(event, "n" * 501)),
-        (NotFoundError, lambda: albums.forget(author=["ana", "nobody"])),
-        (InputError, albums.forget),
-    ):
-        with pytest.raises(error):
-            attempt()
-    assert contents(store) == before
-
-
-def test_forgetting_an_author_leaves_no_trace(workspace, store, by_comments):
-    # Zebedee founds a cluster that ana shares, and one of his own, which leads an event.
-    his = [
-        album("kite", "zebedee", -0.002, words="xylophonic"),
-        album("snow", "zebedee", -3, words="xylophonic"),
-    ]
-    said = comments(("zebedee", "bo-jazz-0"), ("fan", "zebedee-kite-0"), ("fan2", "cy-race-0"))
-    workspace.run(pl.concat([four_albums(), *his]), comments=said, model=by_comments)
-    was = events_by_author(store)
-    assert "zebedee" in "".join(graph_lines(store))
-    gone = workspace.forget(author="zebedee")
-    assert (gone.documents, gone.comments, gone.authors) == (8, 2, 2)
-    assert_sound(store)
-    everything = "".join(graph_lines(store)).lower()
-    assert "zebedee" not in everything
-    assert "xylophon" not in everything
-    assert {**events_by_author(store), "zebedee": was["zebedee"]} == was
-
-
-def test_a_forgotten_first_document_can_come_back(albums, store):
-    home = homes(store)
-    albums.forget(document="ana-kite-0")
-    assert event_node(store, home["ana-kite-0"][1])["documents"] == 3
-    albums.run(four_albums())
-    assert homes(store)["ana-kite-1"] == home["ana-kite-1"]
-    assert_sound(store)
-
-
-def test_deleting_asks_first(albums, store, cli, monkeypatch):
-    before = contents(store)
-    for command, warning in (
-        (("cluster", "--reset"), "4 clusters"),
-        (("forget", "--author", "bo"), "4 documents"),
-    ):
-        for answer in ("", "n\n"):
-            monkeypatch.setattr("sys.stdin", io.StringIO(answer))
-            outcome = cli(*command)
-            assert (outcome.status, warning in outcome.err, "--yes" in outcome.err) == (1, True, True)
-    assert contents(store) == before
-    monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
-    assert cli("forget", "--author", "bo").out == "Forgot 4 documents, 0 comments and 1 author.\n"
-    assert cli("cluster", "--reset", "--yes", "--json").json["clusters"] == 3
-
-
 def test_a_reply_that_becomes_a_comment_leaves_its_cluster_and_event(albums, store):
     store.run_text(
         "MATCH (d:Document) WHERE d.id STARTS WITH 'di' OR d.id = 'cy-race-3' SET d.parent = 'x'", write=True
@@ -211,18 +119,6 @@ def test_other_peoples_links_are_never_deleted(albums, store):
         assert contents(store) == before
 
 
-def test_a_joined_event_spans_both_its_parts(workspace, store):
-    crowd, straggler = (
-        [album("snow", f"p{number}", 0) for number in range(6)],
-        album("race", "late", 200, size=1),
-    )
-    workspace.run(pl.concat([*crowd, straggler]))
-    was = events_by_author(store)
-    joined = workspace.join(was["p0"], was["late"])
-    (event,) = workspace.events().filter(id=joined).to_dicts()
-    assert (event["end"] - event["start"]).days == 200
-
-
 def test_parts_score_about_as_well_as_one_run(workspace, store):
     """By the median: in a world this small, one decision about one large event can cost 0.09."""
     losses = []
@@ -236,3 +132,10 @@ def test_parts_score_about_as_well_as_one_run(workspace, store):
             scores.append(workspace.evaluate()["events"]["bcubed"])
         losses.append(scores[0] - scores[1])
     assert median(losses) < 0.01
+
+
+def test_a_graph_that_was_emptied_takes_another_model_for_merging_too(albums, store):
+    albums.forget(author=["ana", "bo", "cy", "di"])
+    albums.run(four_albums(), model=Path(models.__file__).with_name("default.json"))
+    metadata = read_metadata(store)
+    assert metadata["merge_model"] == metadata["model"] == model_in_file(None).fingerprint

@@ -105,3 +105,17 @@ def test_every_query_starts_with_a_comment():
     files = [file for folder in folders for file in folder.iterdir() if file.name.endswith(".cypher")]
     assert files
     assert [file.name for file in files if not file.read_text(encoding="utf-8").startswith("//")] == []
+
+
+@pytest.mark.parametrize("properties", ["title: 'theirs'", "id: 'x', documents: ['a.pdf']"])
+def test_a_node_made_by_someone_else_during_our_command_is_never_deleted(shared, store, properties):
+    load_rows(shared, post("a"))
+    shared.cluster()
+    with shared.writing("merge"):
+        shared.merge()
+        store.run_text(f"CREATE (:Event {{{properties}}})", write=True)
+    before = graph_lines(store)
+    for attempt in (lambda: shared.merge(theta=0.7), lambda: shared.cluster(reset=True)):
+        with pytest.raises(DatabaseError, match="has Event nodes that graphevent did not make"):
+            attempt()
+    assert graph_lines(store) == before
