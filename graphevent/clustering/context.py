@@ -7,9 +7,8 @@ import polars as pl
 
 from graphevent.kernels import kernel
 from graphevent.tables import TIME
+from graphevent.units import EARTH_KM, HOUR_MS
 
-EARTH_KM = 6371.0
-_HOUR_MS = 3_600_000
 _taken = pl.col("taken_at")
 _lag = pl.col("uploaded_at") - _taken
 # A camera that was never set starts at New Year, and nothing is uploaded days before it is taken.
@@ -33,11 +32,11 @@ class Context(NamedTuple):
 
 
 def hours(time: pl.Expr) -> pl.Expr:
-    return time.dt.epoch("ms") / _HOUR_MS
+    return time.dt.epoch("ms") / HOUR_MS
 
 
 def as_times(hours: np.ndarray) -> pl.Series:
-    return pl.Series(np.round(hours * _HOUR_MS).astype(np.int64)).cast(TIME)
+    return pl.Series(np.round(hours * HOUR_MS).astype(np.int64)).cast(TIME)
 
 
 def on_sphere(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:

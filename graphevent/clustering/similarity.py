@@ -7,6 +7,8 @@ from graphevent.clustering.context import Context, log_hours, log_km
 from graphevent.clustering.weights import BURSTY, WEIGHT, Weights
 from graphevent.kernels import kernel
 
+# Past this many visits nearby, the similarity would grow so wary that near-copies stayed apart.
+_MOST_CROWDED = 1000
 FEATURES = (
     "cosine",
     "bursty_cosine",
@@ -102,6 +104,6 @@ def compare(
     out[24] = not np.isnan(out[23])
     out[25] = np.log(np.float32(min(size, 500)))
     out[26] = np.log(np.float32(1 + min(centroids.authors[cluster], 200)))
-    out[27] = np.log(np.float32(weights.crowd[document]))
+    out[27] = np.log(np.float32(min(weights.crowd[document], _MOST_CROWDED)))
     out[28] = np.log(np.float32(weights.reach))
     out[29] = np.log(np.float32(document - latest))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphevent.clustering.context import Context
+from graphevent.clustering.topicality import topicality
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, bucket, row_of_entries, row_totals
 
@@ -21,6 +22,8 @@ WEIGHT, BURSTY = 0, 1
 _MAX_REACH_HOURS = 48.0
 _MIN_REACH_HOURS = 0.25
 _MAX_NEAR_SHARE = 0.3
+# Among this few, the model does well with no burst at all.
+_FEW_VISITS = 1000
 _HABIT_DISCOUNT = 0.75
 _UNSHARED_DISCOUNT = 0.6
 
@@ -58,12 +61,22 @@ def weigh(uses: Rows, vocabulary: int, context: Context) -> Weights:
     use = uses.values[:, 0]
     values[:, WEIGHT] *= np.minimum(use, use**0.4)
     values[:, WEIGHT] /= np.sqrt(row_totals(uses.offsets, values[:, WEIGHT] ** 2))[document]
+    vectors = uses._replace(values=values)
+    # With dates alone, or one stamp on everything, no reach is short enough for a term to stand out in time.
+    if len(in_time) > _FEW_VISITS and _near_share(in_time, 0) > _MAX_NEAR_SHARE:
+        topical = topicality(starts, source, visit, vectors)
+        values[:, BURSTY] = np.maximum(values[:, BURSTY], topical[uses.keys])
     values[:, BURSTY] *= values[:, WEIGHT]
-    return Weights(uses._replace(values=values), reach, crowd)
+    return Weights(vectors, reach, crowd)
 
 
 def _near(in_time: np.ndarray, moments: np.ndarray, reach: float) -> np.ndarray:
     return np.searchsorted(in_time, moments + reach, "right") - np.searchsorted(in_time, moments - reach)
+
+
+def _near_share(in_time: np.ndarray, reach: float) -> float:
+    """The mean share of all visits that are near another."""
+    return float((_near(in_time, in_time, reach).mean() - 1) / len(in_time))
 
 
 def _visits(context: Context) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
@@ -76,10 +89,8 @@ def _visits(context: Context) -> tuple[float, np.ndarray, np.ndarray, np.ndarray
     reach = _MAX_REACH_HOURS
     while True:
         opens = _opens_visit(author[order], moment, reach)
-        in_time = np.sort(moment[opens])
         # In a window that covers a short time, "near" must be shorter too, or nothing could stand out.
-        near_share = (_near(in_time, in_time, reach).mean() - 1) / len(in_time)
-        if near_share <= _MAX_NEAR_SHARE or reach <= _MIN_REACH_HOURS:
+        if _near_share(np.sort(moment[opens]), reach) <= _MAX_NEAR_SHARE or reach <= _MIN_REACH_HOURS:
             break
         reach *= 0.7
     visit = np.empty(len(order), np.int64)

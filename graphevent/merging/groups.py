@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.clustering.context import EARTH_KM
 from graphevent.clustering.profiles import HOLDERS, Profiles
 from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
 from graphevent.merging.links import RECEIVED, Links, group_links
 from graphevent.merging.timelines import EARLY, LATE, MIDDLE, Timelines, points_of, timelines_of
 from graphevent.sparse import Rows, add_up, row_of_entries, row_totals, with_dense_keys
+from graphevent.units import EARTH_KM
 
 # What is known of one group alone. A pair's features hold these twice.
 TRAITS = (
@@ -34,6 +34,8 @@ TRAITS = (
 SURROUNDINGS = ("reach", "crowd", "loners", "general_burst")
 NEAR_HOURS = (3.0, 24.0, 120.0)
 _SURROUNDING_CLUSTERS = 500  # on either side in time
+# Few training worlds are more crowded, so the classifier's wariness past this is guesswork.
+_MOST_CROWDED = 5000
 
 
 class Groups(NamedTuple):
@@ -89,7 +91,8 @@ class Clusters:
         )
         loners = np.sqrt(around(self.documents == 1) / around(self.voice))
         burst = around(bursty / (weight + 1e-6)) / (high - low)
-        return np.column_stack([np.log(self.facts["reach"]), np.log(self.facts["crowd"]), loners, burst])
+        crowd = np.minimum(self.facts["crowd"], _MOST_CROWDED)
+        return np.column_stack([np.log(self.facts["reach"]), np.log(crowd), loners, burst])
 
     def grouped(self, group_of: np.ndarray) -> Groups:
         """`group_of` numbers the groups from 0, leaving none out."""
