@@ -35,7 +35,7 @@ from graphevent.store.notes import read_note, write_notes
 from graphevent.store.schema import count_nodes, create_search_index
 from graphevent.store.status import graph_counts
 
-BATCH_CLUSTERS = 100_000
+BATCH_CLUSTERS = 200_000
 
 
 def last_choices(store: Store) -> tuple[Chosen | None, MergeSettings]:

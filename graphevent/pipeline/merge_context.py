@@ -6,13 +6,15 @@ from graphevent.merging.links import LINKED_DAYS
 from graphevent.store.connection import Store
 from graphevent.store.events import read_members, with_fellows
 from graphevent.store.frames import read_one
-from graphevent.store.links import DAY_MS
+from graphevent.units import DAY_MS
 
 _NEAR_DAYS = 14
 _UPLOAD_DAYS = 2
 _MOST_ACTS_BY_ONE_PERSON = 3_000
 # Clusters to look at for each one of the batch, and the least and the most in all.
-_CONTEXT = (8, 2_000, 40_000)
+_CONTEXT = (8, 2_000, 16_000)
+# In a large batch, only the people of so many clusters are followed: those nearest the seam.
+_MOST_FOLLOWED = 5_000
 
 
 def read_context(store: Store, batch: pl.DataFrame, through: int) -> pl.DataFrame:
@@ -28,12 +30,12 @@ def read_context(store: Store, batch: pl.DataFrame, through: int) -> pl.DataFram
     near += read_one(
         store,
         "read/ids_by_people",
-        clusters=clusters,
+        clusters=clusters[:_MOST_FOLLOWED],
         reach=LINKED_DAYS * DAY_MS,
         upload_reach=_UPLOAD_DAYS * DAY_MS,
         most=_MOST_ACTS_BY_ONE_PERSON,
         through=through,
-        limit=limit,
+        limit=min(limit, _MOST_FOLLOWED),
     )
     if joins := batch["joined"].drop_nulls().unique().to_list():
         near += read_one(store, "read/joined_ids", joins=joins, through=through)

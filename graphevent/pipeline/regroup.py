@@ -6,6 +6,7 @@ to repeat, and a command that finds a journal applies it before it does anything
 
 import io
 import json
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,15 @@ from graphevent.pipeline.membership import LEADS, heirs
 from graphevent.pipeline.outcomes import Seconds
 from graphevent.progress import SILENT, Progress
 from graphevent.store import events
-from graphevent.store.batches import refuse_foreign_links, write_rows, write_until_done
+from graphevent.store.batches import in_parallel, refuse_foreign_links, write_rows, write_until_done
 from graphevent.store.connection import Store
 from graphevent.store.events import PLACEMENT
 from graphevent.store.former_ids import FORMER_IDS, read_former_ids
 from graphevent.store.metadata import read_metadata
 from graphevent.store.notes import read_note, write_notes
 from graphevent.summaries.events import describe_events
+
+_CLUSTERS_IN_A_PART = 8_000
 
 
 def regroup(
@@ -94,16 +97,27 @@ def _apply(
     seconds: Seconds,
 ) -> None:
     with progress.step("Writing events", after["event"].n_unique() + moved.height, "rows") as advance:
-        described = _describe(store, after, seconds) if after.height else None
-        with seconds.spent("storing"):
-            if described is not None:
+
+        def write(members: pl.DataFrame) -> None:
+            described = _describe(store, members, seconds)
+            with seconds.spent("storing"):
                 events.write_events(store, described, advance)
-            events.write_placements(store, moved, advance)
+                events.write_placements(store, moved.join(members, on="id", how="semi"), advance)
+
+        # Two at a time, so that one part is described while the other is stored.
+        in_parallel(write, _in_parts(after), threads=2)
+        with seconds.spent("storing"):
             events.delete_by_id(store, journal["gone_events"], journal["gone_clusters"])
             write_rows(store, "write/clear_stale", journal["stale"])
             if journal["late"]:
                 write_until_done(store, "write/clear_late", clusters=journal["late"])
             write_notes(store, {"journal": None}, journal=None, **journal["metadata"])
+
+
+def _in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Whole events, some thousands of clusters at a time: describing them takes much memory."""
+    part = (members["event"].rank("min") - 1) // _CLUSTERS_IN_A_PART
+    return (members.filter(part == number) for number in part.unique().sort())
 
 
 def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataFrame:

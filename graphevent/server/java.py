@@ -3,6 +3,7 @@
 import os
 import socket
 import subprocess
+import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 _JAVA_OPTIONS = (
     "-XX:+UseParallelGC",
     "-XX:-UsePerfData",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     # A fresh server spends nearly as long compiling as loading. Less inlining, and later, halves that.
     "-XX:MaxInlineLevel=6",
     "-XX:FreqInlineSize=100",

@@ -163,3 +163,12 @@ def test_an_id_in_use_is_hashed_again():
 def test_the_warm_up_reaches_the_heaviest_kernels():
     exercise_kernels()
     assert pair_features.signatures
+
+
+def test_events_are_described_alike_in_parts_of_any_size(workspace, store, photos, monkeypatch):
+    workspace.run(photos[0])
+    expected = graph_lines(store)
+    monkeypatch.setattr("graphevent.pipeline.regroup._CLUSTERS_IN_A_PART", 10)
+    workspace.cluster(reset=True)
+    workspace.merge()
+    assert graph_lines(store) == expected
