@@ -16,6 +16,7 @@ class Timed(NamedTuple):
     seconds: float
     gigabytes: float  # the process's peak, without any server
     output: str
+    notes: str
 
 
 @contextmanager
@@ -38,9 +39,8 @@ def timed(module: str, *arguments: object) -> Timed:
         output.seek(0), notes.seek(0)
         if status:
             raise SystemExit(f"{' '.join(command)} failed:\n{notes.read()}")
-        return Timed(
-            seconds, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024), output.read()
-        )
+        gigabytes = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+        return Timed(seconds, gigabytes, output.read(), notes.read())
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -5,24 +5,29 @@ A larger collection is several worlds of the usual size, one after another (a lo
 """
 
 import argparse
+import re
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from benchmarks.measuring import print_table, started_workspace, timed
 from graphevent import Workspace
+from graphevent.measures import score
 from graphevent.pipeline.demo import as_tables
-from graphevent.pipeline.reset import begin_reset, finish_reset
 from graphevent.training.worlds import photo_world, post_world
 
 WORLDS = {"photos": photo_world, "posts": post_world}
 ADDED = 1000
 _OWN = ("id", "author", "event", "document")
+_BUSIEST_AUTHOR = "MATCH (a:Author) RETURN a.id AS id ORDER BY COUNT { (a)-[:POSTED]->() } DESC LIMIT 1"
+_FIRST_WORLD = """MATCH (d:Document)-[:IN_CLUSTER]->()-[:PART_OF]->(e) WHERE d.id STARTS WITH '0:'
+    RETURN collect(d.label) AS labels, collect(e.id) AS events"""
 
 
 def write_world(folder: Path, kind: str, seed: int, documents: int) -> None:
@@ -46,39 +51,46 @@ def lay_out(worlds: Path, folder: Path, count: int, in_turn: bool) -> None:
             table.write_parquet(folder / name / f"{seed}.parquet")
 
 
-def slowest_answer(workspace: Workspace) -> float:
-    """Of `events`, `event`, `author` and `search`, as whole commands, each on its second use."""
+def slowest_answers(workspace: Workspace) -> list[float]:
+    """Of `events`, `event`, `author` and `search`, as whole commands: on their first and second use."""
     (top,) = workspace.events(limit=1).to_dicts()
-    author = workspace.store.run_text("MATCH (a:Author)-[:POSTED]->() RETURN a.id AS id LIMIT 1")[0]["id"]
+    author = workspace.store.run_text(_BUSIEST_AUTHOR)[0]["id"]
     commands = (["events"], ["event", top["id"]], ["author", author], ["search", top["name"].split()[0]])
-    return max(
-        [timed("graphevent", *command, "-w", workspace.folder) for _ in range(2)][1].seconds
-        for command in commands
-    )
+    return [
+        max(timed("graphevent", *command, "-w", workspace.folder).seconds for command in commands)
+        for _ in range(2)
+    ]
 
 
-def measure(folder: Path) -> tuple[int, float, float, float, float, float, float]:
+def measure(folder: Path) -> dict[str, Any]:
     with started_workspace() as workspace:
         run = ("graphevent", "run", "-w", workspace.folder)
         whole = timed(*run, folder / "documents", "--comments", folder / "comments")
         assert workspace.server
         server = workspace.server.process()
         assert server
-        resident, scores = server.memory_info().rss / 1e9, workspace.evaluate()
-        answer = slowest_answer(workspace)
-        added = timed(*run, folder / "added.parquet").seconds
-    return (
-        scores["documents"],
-        whole.seconds,
-        whole.gigabytes,
-        resident,
-        scores["events"]["bcubed"],
-        answer,
-        added,
-    )
+        resident, status = server.memory_info().rss / 1e9, workspace.status()
+        answers = slowest_answers(workspace)
+        first_world = workspace.store.run_text(_FIRST_WORLD)[0]
+        cluster, merge = (
+            float(re.findall(rf"{step}: .* in ([\d.]+) s", whole.notes)[0])
+            for step in ("Clustering", "Merging")
+        )
+        return {
+            "Documents": f"{status.documents:,}",
+            "Clusters": f"{status.clusters:,}",
+            "run, s": whole.seconds,
+            "load, cluster, merge": f"{whole.seconds - cluster - merge:.0f}, {cluster:.0f}, {merge:.0f}",
+            "Python, GB": f"{whole.gigabytes:.1f}",
+            "Server, GB": f"{resident:.1f}",
+            "B-Cubed": workspace.evaluate()["events"]["bcubed"],
+            "Of the first world": score(*map(pl.Series, first_world.values())).bcubed,
+            "Slowest answer, s": "{:.1f}, then {:.1f}".format(*answers),
+            f"Adding {ADDED:,}, s": f"{timed(*run, folder / 'added.parquet').seconds:.1f}",
+        }
 
 
-def rows(kind: str, documents: int, factor: int) -> Iterator[tuple[object, ...]]:
+def rows(kind: str, documents: int, factor: int) -> Iterator[dict[str, Any]]:
     # Generated elsewhere: a child's peak memory starts from its parent's.
     with tempfile.TemporaryDirectory() as name, ProcessPoolExecutor(2, get_context("spawn")) as pool:
         worlds, usual = Path(name), 0.0
@@ -86,36 +98,11 @@ def rows(kind: str, documents: int, factor: int) -> Iterator[tuple[object, ...]]
             written.result()
         for shape, count in (("usual", 1), ("longer", factor), ("denser", factor)):
             pool.submit(lay_out, worlds, worlds / shape, count, shape == "longer").result()
-            size, seconds, python, server, bcubed, answer, added = measure(worlds / shape)
+            figures = measure(worlds / shape)
+            seconds = figures["run, s"]
             usual = usual or seconds
-            figures = (f"{value:.1f}" for value in (seconds, seconds / usual, python, server))
-            yield f"{kind}, {shape}", f"{size:,}", *figures, bcubed, f"{answer:.2f}", f"{added:.1f}"
-
-
-def spread(documents: int, scheduler: str) -> Iterator[tuple[object, ...]]:
-    """The seconds of each stage with threads and with Dask, and the share of them that is spent in tasks."""
-    tables = as_tables(photo_world(0, documents))
-    with started_workspace() as workspace:
-        began = time.perf_counter()
-        workspace.load(tables[0], comments=tables[1])
-        load = time.perf_counter() - began
-        # The first turn of each warms the server and the workers.
-        for turn, place in enumerate([None, scheduler] * 2):
-            with workspace.writing("cluster") as store:
-                begin_reset(store, None)
-                finish_reset(store, workspace.progress)
-            began = time.perf_counter()
-            workspace.cluster(scheduler=place)
-            cluster = time.perf_counter() - began
-            in_tasks = workspace.merge(scheduler=place).seconds_in_tasks
-            merge = time.perf_counter() - began - cluster
-            if turn > 1:
-                share = (cluster + in_tasks) / (load + cluster + merge)
-                yield (
-                    "Dask" if place else "threads",
-                    *(f"{s:.1f}" for s in (load, cluster, merge)),
-                    f"{share:.0%}",
-                )
+            timing = {"run, s": f"{seconds:.0f}", "Ratio": f"{seconds / usual:.1f}"}
+            yield {"Collection": f"{kind}, {shape}"} | figures | timing
 
 
 def main() -> None:
@@ -123,18 +110,11 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=270_000, help="the usual size")
     parser.add_argument("--factor", type=int, default=10)
     parser.add_argument("--only", choices=WORLDS)
-    parser.add_argument("--scheduler", help="instead, compare threads with this Dask cluster on this machine")
     arguments = parser.parse_args()
-    if arguments.scheduler:
-        header = ("Tasks on", "load, s", "cluster, s", "merge, s", "Spread")
-        print_table(header, spread(arguments.documents, arguments.scheduler))
-        return
-    header = ("Collection", "Documents", "run, s", "Ratio", "Python, GB", "Server, GB", "B-Cubed")
     kinds = [arguments.only] if arguments.only else WORLDS
-    print_table(
-        (*header, "Slowest answer, s", f"Adding {ADDED:,}, s"),
-        (row for kind in kinds for row in rows(kind, arguments.documents, arguments.factor)),
-    )
+    measured = (row for kind in kinds for row in rows(kind, arguments.documents, arguments.factor))
+    first = next(measured)
+    print_table(list(first), (list(row.values()) for row in chain([first], measured)))
 
 
 if __name__ == "__main__":

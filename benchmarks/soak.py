@@ -1,11 +1,13 @@
 """python -m benchmarks.soak: kill `run` or its server at random moments; each rerun must give the same graph.
 
 Each trial takes a synthetic collection in two parts, so that the kill may fall in a first run or a later one.
+After the SIGKILLs come some trials of Ctrl-C, which are timed.
 """
 
 import argparse
 import os
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,6 +20,8 @@ from graphevent import Workspace
 from graphevent.pipeline.demo import as_tables
 from graphevent.training.worlds import photo_world
 from tests.graphs import digest, wipe
+
+_COMMAND, _SERVER, _CTRL_C = "command killed", "server killed", "Ctrl-C"
 
 
 def write_parts(folder: Path, size: int) -> list[list[str]]:
@@ -52,22 +56,25 @@ def run_all(workspace: Workspace, parts: list[list[str]]) -> list[float]:
     return seconds
 
 
-def kill_once(workspace: Workspace, part: list[str], delay: float, victim: str) -> bool:
-    """False if the command had finished by then."""
+def kill_once(workspace: Workspace, part: list[str], delay: float, victim: str) -> float | None:
+    """The seconds until the command ended, or None if it had finished before the signal."""
     assert workspace.server
     server, process = workspace.server.process(), start(workspace, part)
     assert server
     with suppress(subprocess.TimeoutExpired):
         process.wait(delay)
+    sent = time.monotonic()
     if running := process.poll() is None:
-        (server if victim == "server" else process).kill()
+        chosen = signal.SIGINT if victim == _CTRL_C else signal.SIGKILL
+        (server if victim == _SERVER else process).send_signal(chosen)
     finish(process, may_fail=running)
-    return running
+    return time.monotonic() - sent if running else None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--interrupts", type=int, default=10)
     parser.add_argument("--documents", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -77,19 +84,21 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, started_workspace() as workspace:
         parts = write_parts(Path(folder), arguments.documents)
         seconds, expected = run_all(workspace, parts), digest(workspace.store)
-        while kills < arguments.kills:
+        while kills < arguments.kills + arguments.interrupts:
             wipe(workspace.store)
-            turn, victim = chance.randrange(len(parts)), "server" if kills % 3 == 1 else "command"
+            turn = chance.randrange(len(parts))
+            victim = _CTRL_C if kills >= arguments.kills else _SERVER if kills % 3 == 1 else _COMMAND
             run_all(workspace, parts[:turn])
             delay = chance.uniform(0, seconds[turn])
-            if not kill_once(workspace, parts[turn], delay, victim):
+            if (ended := kill_once(workspace, parts[turn], delay, victim)) is None:
                 seconds[turn] = delay
                 continue
             kills += 1
             stages = ", ".join(workspace.db_start().unfinished) or "no stage"
             run_all(workspace, parts[turn:])
             same = digest(workspace.store) == expected
-            print(f"{kills}: the {victim}, {delay:.1f} s into run {turn + 1}, in {stages}:", end=" ")
+            print(f"{kills}: {victim} {delay:.1f} s into run {turn + 1}, in {stages};", end=" ")
+            print(f"it ended in {ended:.1f} s;", end=" ")
             print("the same graph" if same else "ANOTHER GRAPH", flush=True)
             if not same:
                 raise SystemExit(1)
