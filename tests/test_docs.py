@@ -47,3 +47,11 @@ def test_python_examples_run(workspace, cli, database, monkeypatch, capsys):
         )
         exec(example, {})
     assert "3 documents, 1 new events" in capsys.readouterr().out
+
+
+def test_help_begins_with_run_and_cuts_nothing_short(cli):
+    listed = cli("--help").out.partition("Commands:")[2]
+    assert (listed.split()[0], "..." in listed) == ("run", False)
+    assert (
+        "  Example: graphevent experiment photos.csv --comments comments.csv\n" in cli("experiment", "-h").out
+    )

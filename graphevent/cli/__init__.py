@@ -19,5 +19,6 @@ _MODULES = (
 )
 for _module in _MODULES:
     import_module(f"graphevent.cli.{_module}")
+app.registered_commands.sort(key=lambda entry: _MODULES.index(entry.callback.__module__.rpartition(".")[2]))
 
 __all__ = ["app", "invoke", "main"]

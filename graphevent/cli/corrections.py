@@ -22,7 +22,9 @@ def _show(event: str, sentence: str) -> None:
 
 
 @command()
-def join(one: Event, other: Event) -> None:
+def join(
+    one: Event, other: Annotated[str, typer.Argument(metavar="OTHER", help="Another event's id.")]
+) -> None:
     """Make two events one, for good.
 
     The older id stays, and the other resolves to it. Example: graphevent join e3f9a1c2b4d5e e77b0c9d1e2f3

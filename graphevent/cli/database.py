@@ -68,7 +68,7 @@ def _show(status: Status) -> None:
 
 @command()
 def status() -> None:
-    """Show the database's address, its counts and what is left to do."""
+    """Show the address, counts and work left to do."""
     _show(workspace().status())
 
 

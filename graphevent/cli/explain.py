@@ -19,9 +19,12 @@ _FIELD_WIDTH = 13
 @command()
 def explain(
     id: Annotated[str, typer.Argument(metavar="ID", help="A document, a cluster or an event.")],
-    other: Annotated[str | None, typer.Argument(metavar="[ID]", help="A second one.")] = None,
+    other: Annotated[str | None, typer.Argument(metavar="OTHER", help="A second one.")] = None,
 ) -> None:
-    """Say why a document or a cluster is where it is, or why two are together or apart."""
+    """Say why posts are together or apart.
+
+    With one id, how it came to its event. With two, what joins or parts them.
+    """
     found = workspace().explain(id, other)
     if wants_json():
         show_json(found)
@@ -67,7 +70,7 @@ def _show_merge(merge: Row) -> None:
 
 @command()
 def browse(
-    event: Annotated[str | None, typer.Argument(metavar="[EVENT]", help="By default, the best.")] = None,
+    event: Annotated[str | None, typer.Argument(metavar="EVENT", help="By default, the best.")] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
 ) -> None:
     """Draw an event in Neo4j Browser."""

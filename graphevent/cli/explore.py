@@ -102,7 +102,7 @@ def note_successor(asked: str, found: str) -> None:
 
 @command()
 def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` shows it.")]) -> None:
-    """Show one event: its timeline, its people and some of its documents."""
+    """Show an event's timeline, people and documents."""
     from graphevent.explore.details import event_details
 
     with workspace().reading() as store:

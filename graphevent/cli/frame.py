@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import errno
 import functools
+import gc
 import inspect
 import os
 import signal
@@ -50,7 +51,7 @@ def group(help: str) -> typer.Typer:
     )
 
 
-app = group("Find the real-world events in a pile of social media. Start with: graphevent run FILE")
+app = group("Find the real-world events in a pile of social media.\n\nStart with: graphevent run FILE")
 
 
 @dataclass
@@ -128,7 +129,14 @@ def _shared_options(
 
 def command(name: str | None = None, parent: typer.Typer = app) -> Callable[[Command], Command]:
     """Register a command, with --workspace and --json added. Its docstring is its help."""
-    return lambda function: parent.command(name)(with_options(_shared_options)(function))
+
+    def register(function: Command) -> Command:
+        help, label, example = inspect.cleandoc(function.__doc__ or "").partition("Example: ")
+        # After \b a paragraph is not rewrapped, so the example can be copied.
+        epilog = f"\b\n{label}{example}" if example else None
+        return parent.command(name, help=help, epilog=epilog)(with_options(_shared_options)(function))
+
+    return register
 
 
 def subcommands(name: str, help: str) -> typer.Typer:
@@ -208,10 +216,13 @@ def _on_interrupt(*_: object) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, _on_interrupt)
+    # Imports and query results make many objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     status = invoke(sys.argv[1:], whole_process=True)
     if status == INTERRUPTED:
         _leave_now()
+    gc.freeze()
     sys.exit(status)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Files = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="FILE...", help="Exports, tables or folders of them.", show_default=False),
+    typer.Argument(metavar="FILE", help="Exports, tables or folders of them.", show_default=False),
 ]
 
 _MOST_SOURCES_SHOWN = 8
@@ -33,9 +33,7 @@ def load_options(
     comments: Annotated[
         list[Path] | None, _option("--comments", "FILE", "A table of comments. May be repeated.")
     ] = None,
-    labels: Annotated[
-        Path | None, _option("--labels", "FILE", "The true event of each document, for train and evaluate.")
-    ] = None,
+    labels: Annotated[Path | None, _option("--labels", "FILE", "The true event of each document.")] = None,
     format: Annotated[
         str | None, _option("--format", "NAME", f"Overrides recognition: {', '.join(FORMAT_NAMES)}.")
     ] = None,
@@ -85,10 +83,10 @@ def describe_sources(summary: LoadSummary) -> Iterator[str]:
         rows = "" if source.format in ("skipped", "labels") else f", {counted(source.rows, 'row')}"
         yield f"{source.source}: {source.format}{rows}"
         if source.understood:
-            fields = (
-                field if field == column else f"{field}={column}"
-                for field, column in source.understood.items()
-            )
+            # As --map and the manual call them.
+            public = {"label": "event"} | ({"parent": "document"} if not source.documents else {})
+            named = ((public.get(field, field), column) for field, column in source.understood.items())
+            fields = (field if field == column else f"{field}={column}" for field, column in named)
             yield f"  fields: {', '.join(fields)}"
         yield from (f"  {note}" for note in notes)
         said.update(notes)
@@ -108,6 +106,7 @@ def describe_outcome(summary: LoadSummary) -> Iterator[str]:
     posts = f"{counted(summary.documents, 'document')} and {counted(summary.comments, 'comment')}"
     if summary.dry_run:
         yield f"Read {counted(summary.rows, 'row')}: {posts}{rest}. Nothing was loaded (dry run)."
+        yield "Any replies count as documents until a load finds their threads."
     else:
         yield f"Read {counted(summary.rows, 'row')}: loaded {posts}{rest}."
     if summary.orphans:

@@ -37,10 +37,11 @@ class _Step:
         if not self.done:
             return f"{elapsed:.0f} s"
         rate = self.done / elapsed
+        speed = f"{self.amount(rate)}/s" if rate >= 1 else f"{1 / rate:.0f} s each"
         if not self.total:
-            return f"{self.amount(self.done)}, {self.amount(rate)}/s"
+            return f"{self.amount(self.done)}, {speed}"
         left = timedelta(seconds=round(max(self.total - self.done, 0) / rate))
-        return f"{min(self.done / self.total, 1):.0%}, {self.amount(rate)}/s, {left} left"
+        return f"{min(self.done / self.total, 1):.0%}, {speed}, {left} left"
 
 
 class TerminalProgress(Progress):

@@ -68,7 +68,7 @@ def _show_library() -> None:
 @command()
 def query(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Leave it out to list the queries.")
+        str | None, typer.Argument(metavar="NAME", help="Leave it out to list the queries.")
     ] = None,
     assignments: Annotated[
         list[str] | None,
@@ -114,7 +114,7 @@ def export(
         list[str] | None, typer.Option(metavar="EVENT", help="Keep only this event. May be repeated.")
     ] = None,
 ) -> None:
-    """Write the documents with their events to a table, a map or a graph.
+    """Write the result as a table, a map or a graph.
 
     Example: graphevent export events.csv --events
     """

@@ -15,9 +15,11 @@ from graphevent.report.outcome import DEFAULT_EVENTS
 def report(
     file: Annotated[Path, typer.Argument(metavar="FILE.html", help="The page to write.")],
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
-    limit: Annotated[int, typer.Option(metavar="N", help="List the best N events.")] = DEFAULT_EVENTS,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", metavar="N", help="List the best N events.")
+    ] = DEFAULT_EVENTS,
 ) -> None:
-    """Write the events as one web page, with a timeline and a map, that works offline.
+    """Write the events as one offline web page.
 
     Example: graphevent report lyon.html --title "Lyon in photographs"
     """

@@ -32,8 +32,7 @@ def run(
     Run it again with new files to extend the events.
     Example: graphevent run photos.csv --comments comments.csv
     """
-    summary = workspace().run(files or [], model=model, scheduler=scheduler, **options)
-    note_load(summary.load)
+    summary = workspace().run(files or [], model=model, scheduler=scheduler, on_load=note_load, **options)
     _show(summary, workspace())
 
 
@@ -42,7 +41,6 @@ def demo() -> None:
     """Find the events in a small synthetic collection.
 
     It stays in an empty workspace for you to explore, until you load data of your own.
-    Example: graphevent demo
     """
     with workspace().demo() as (place, summary):
         _show(summary, place)

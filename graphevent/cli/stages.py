@@ -82,7 +82,10 @@ def cluster(
 
 @command()
 def merge(
-    model: ModelOption = None,
+    model: Annotated[
+        Path | None,
+        typer.Option("--model", metavar="MODEL", help="A file from `train`. [default: the clusters' model]"),
+    ] = None,
     strategy: Annotated[
         str, typer.Option("--strategy", metavar="NAME", help=f"One of {', '.join(STRATEGIES)}.")
     ] = STRATEGIES[0],
@@ -148,6 +151,6 @@ def train(
         return
     show_text(
         f"Trained on {counted(summary.documents, 'document')} of {counted(summary.labels, 'event')}; "
-        f"B-Cubed {summary.held_out['bcubed']:.3f} on the part held out.\n"
-        f"Use it with: graphevent cluster --reset --model {summary.out}"
+        f"B-Cubed {summary.held_out['bcubed']:.3f} on the part of them held out.\n"
+        f"Use it with: graphevent cluster --reset --model {summary.out}, then graphevent merge"
     )

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from graphevent.explore.lookup import Row, ask, checked_limit, event_row, find_author, find_event
+from graphevent.units import DAY_MS, HOUR_MS, MINUTE_MS
 
 if TYPE_CHECKING:
     from graphevent.store.connection import Store
@@ -21,11 +22,10 @@ COMPANION_DOCUMENTS = 40_000
 
 _TOP_AUTHORS = 10
 _MOST_PERIODS = 14
-_MINUTE, _HOUR, _DAY = 60_000, 3_600_000, 86_400_000
 _PERIODS = (
-    *(minutes * _MINUTE for minutes in (1, 5, 10, 15, 30)),
-    *(hours * _HOUR for hours in (1, 2, 3, 6, 12)),
-    *(days * _DAY for days in (1, 2, 7, 14, 30, 91, 182)),
+    *(minutes * MINUTE_MS for minutes in (1, 5, 10, 15, 30)),
+    *(hours * HOUR_MS for hours in (1, 2, 3, 6, 12)),
+    *(days * DAY_MS for days in (1, 2, 7, 14, 30, 91, 182)),
 )
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(milliseconds=1)
 
@@ -52,7 +52,7 @@ def event_details(store: Store, id: str) -> Row:
 def _timeline(event: Row, times: list[list[int | None]], weight: int) -> Row:
     """Documents by period. One taken outside the event counts by its upload, if that lies inside."""
     start, end = ((event[name] - _EPOCH) // _MILLISECOND for name in ("start", "end"))
-    years = 365 * _DAY * (1 + (end - start) // (365 * _DAY * (_MOST_PERIODS - 1)))
+    years = 365 * DAY_MS * (1 + (end - start) // (365 * DAY_MS * (_MOST_PERIODS - 1)))
     width = next((width for width in _PERIODS if end // width - start // width < _MOST_PERIODS), years)
     periods = range(start // width, end // width + 1)
     counts: Counter[int] = Counter()
@@ -64,7 +64,7 @@ def _timeline(event: Row, times: list[list[int | None]], weight: int) -> Row:
             {"start": _EPOCH + period * width * _MILLISECOND, "documents": counts[period]}
             for period in periods
         ],
-        "period_minutes": width // _MINUTE,
+        "period_minutes": width // MINUTE_MS,
         "earlier": sum(count for period, count in counts.items() if period < periods.start),
         "later": sum(count for period, count in counts.items() if period >= periods.stop),
     }

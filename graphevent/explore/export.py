@@ -1,12 +1,10 @@
 """Exports. The graph is read in pieces into temporary Parquet, and the file appears only once it is whole."""
 
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -15,6 +13,7 @@ from graphevent.explore import tables
 from graphevent.explore.graph_files import write_gexf, write_graphml
 from graphevent.explore.networks import document_network, event_network
 from graphevent.explore.table_files import write_csv, write_geojson, write_parquet
+from graphevent.files import replacing
 from graphevent.progress import Progress
 from graphevent.store.connection import Store
 from graphevent.store.schema import count_nodes
@@ -84,17 +83,10 @@ def export(
     progress: Progress,
 ) -> Exported:
     """`steady` gives the store, and raises at its end if the result changed meanwhile."""
-    suffix, target = path.suffix.lower(), path.resolve()
     try:
-        # Beside the target, so that the last step is a rename.
-        with TemporaryDirectory(prefix=".graphevent-export-", dir=target.parent) as folder:
-            partial = Path(folder) / f"export{suffix}"
-            with steady as store:
-                snapshot = Snapshot(store, Path(folder), only, progress)
-                counts, without_place = _write(snapshot, partial, of_events)
-            if target.exists():
-                shutil.copymode(target, partial)
-            partial.replace(target)
+        with replacing(path) as partial, steady as store:
+            snapshot = Snapshot(store, partial.parent, only, progress)
+            counts, without_place = _write(snapshot, partial, of_events)
     except OSError as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror or error}. Mend that, or choose another folder."

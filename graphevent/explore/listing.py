@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from graphevent.errors import InputError, NotFoundError
 from graphevent.explore.lookup import MOST, Row, ask, checked_limit, event_row, find_author, sendable
 from graphevent.summaries.kinds import CLEAR_SCORE, KINDS
+from graphevent.units import DAY_MS, HOUR_MS, MINUTE_MS
 
 if TYPE_CHECKING:
     from graphevent.store.connection import Store
@@ -23,7 +24,7 @@ _HEAD = 2_000
 _PERIOD = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
 _MOMENT = re.compile(r"\d{4}-?\d\d-?\d\d(?:[Tt ](\d\d)(:?\d\d)?(:?\d\d)?([.,]\d+)?(?: ?[Z+-].*)?)?")
 # How long a moment lasts, by the last part of it that is written.
-_PRECISIONS = tuple(timedelta(milliseconds=length) for length in (86_400_000, 3_600_000, 60_000, 1_000, 1))
+_PRECISIONS = tuple(timedelta(milliseconds=length) for length in (DAY_MS, HOUR_MS, MINUTE_MS, 1_000, 1))
 _POINT = re.compile(r"\s*([-+]?[\d.]+)\s*[, ]\s*([-+]?[\d.]+)\s*")
 
 

@@ -2,16 +2,16 @@
 
 import math
 
+from graphevent.counting import counted
 from graphevent.explore.lookup import Row
+from graphevent.units import EARTH_KM
 
-_EARTH_KM = 6371.0
 _UNITS = (("year", 31_557_600), ("month", 2_629_800), ("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
 def gap(seconds: float) -> str:
     unit, length = next(((unit, length) for unit, length in _UNITS if seconds >= 2 * length), ("second", 1))
-    number = round(seconds / length)
-    return f"{number} {unit}{'' if number == 1 else 's'}"
+    return counted(round(seconds / length), unit)
 
 
 def distance(km: float) -> str:
@@ -39,4 +39,4 @@ def km_between(one: Row, other: Row) -> float | None:
         math.sin((north - other_north) / 2) ** 2
         + math.cos(north) * math.cos(other_north) * math.sin(east / 2) ** 2
     )
-    return 2 * _EARTH_KM * math.asin(min(1, math.sqrt(half)))
+    return 2 * EARTH_KM * math.asin(min(1, math.sqrt(half)))

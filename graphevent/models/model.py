@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from graphevent.errors import ModelError
+from graphevent.files import replacing
 from graphevent.models.network import Network, layers_of, network_of
 
 FORMAT_VERSION = 1
@@ -77,10 +78,9 @@ def fingerprint(content: dict[str, Any]) -> str:
 
 def write_model_file(content: dict[str, Any], path: Path) -> None:
     stamped = {"format": "graphevent-model", "format_version": FORMAT_VERSION, **content}
-    unfinished = path.with_name(f".{path.name}.part")
     try:
-        unfinished.write_text(json.dumps(stamped, separators=(",", ":")) + "\n", encoding="utf-8")
-        unfinished.replace(path)
+        with replacing(path) as partial:
+            partial.write_text(json.dumps(stamped, separators=(",", ":")) + "\n", encoding="utf-8")
     except OSError as error:
         raise ModelError(
             f"Cannot write the model to {path}: {error.strerror}. Choose another --out."

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from graphevent.clustering.context import EARTH_KM
 from graphevent.kernels import kernel
+from graphevent.units import EARTH_KM
 
 YEAR_MINUTES = 365 * 24 * 60
 ANTIPODES_METRES = np.pi * EARTH_KM * 1000

@@ -9,7 +9,7 @@ import hashlib
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import polars as pl
@@ -56,8 +56,11 @@ def load(
     rows = summary.documents + summary.comments + summary.updated
     if not (rows or summary.attached or mending):
         return
-    with unfinished(store, "load"), progress.step("Loading", rows, "rows") as advance:
-        posts.add_authors(store, _authors(changes))
+    authors = _authors(changes)
+    with unfinished(store, "load"), ExitStack() as steps:
+        with progress.step("Adding authors", len(authors), "authors") as advance:
+            posts.add_authors(store, authors, advance)
+        advance = steps.enter_context(progress.step("Loading", rows, "rows"))
         documents = (
             piece.join(replies, on="id", how="anti", maintain_order="left")
             for piece in changes.pieces("documents")

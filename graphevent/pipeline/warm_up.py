@@ -11,8 +11,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from graphevent.files import cache_folder
 from graphevent.progress import Progress
 
 _PACKAGE = Path(__file__).parents[1]
@@ -25,7 +24,7 @@ def _stamp() -> Path:
     assert numba and numba.origin
     sources = [Path(numba.origin), *(path for pattern in _WITH_KERNELS for path in _PACKAGE.glob(pattern))]
     state = sorted((str(path), path.stat().st_mtime_ns) for path in sources)
-    return user_cache_path("graphevent") / "compiled" / hashlib.sha256(repr(state).encode()).hexdigest()[:16]
+    return cache_folder() / "compiled" / hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
 @contextmanager

@@ -120,6 +120,9 @@ def match(
     if names is DOCUMENT_NAMES and "title" in by_name:
         # Only a photo or an article has a title, and then the description is its own.
         names = {**names, "description": ["description", *names["description"]]}
+    if names is DOCUMENT_NAMES and {"clusterid", "eventid"} <= by_name.keys():
+        # One of our own exports.
+        names = {**names, "label": ["label"]}
     for field, usual in names.items():
         free = (by_name[name] for name in usual if name in by_name and by_name[name] not in matched.values())
         if field not in matched and field not in left_out and (column := next(free, None)):

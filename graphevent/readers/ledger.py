@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from graphevent.errors import InputError
+from graphevent.formulas import inert_text
 from graphevent.readers.report import SourceReport
 
 # Every row carries these two columns until it is staged: an index of Ledger.origins, and its place there.
@@ -47,7 +48,7 @@ class Ledger:
             self._writer.writerow(["source", "place", "reason", "content"])
         source = self.origins[origin]
         place = f"{source.unit} {row}"
-        self._writer.writerow([_inert(source.name), place, reason, _inert(content[:_CONTENT_SHOWN])])
+        self._writer.writerow([inert_text(source.name), place, reason, inert_text(content[:_CONTENT_SHOWN])])
         source.report.rejected += 1
         self._first_reason.setdefault(id(source.report), f"{place}: {reason}")
 
@@ -70,8 +71,3 @@ class Ledger:
                 f"was loaded. The first is {self._first_reason[id(report)]}. Correct the file, or check "
                 "--map and --format."
             )
-
-
-def _inert(text: str) -> str:
-    """Keep a spreadsheet from running the text as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from html import escape
 from importlib import resources
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from graphevent.errors import InputError
+from graphevent.files import replacing
 
 
 def asset(name: str) -> str:
@@ -53,13 +53,8 @@ def check_page_path(path: Path) -> None:
 
 def write_page(path: Path, page: str) -> None:
     """An earlier file is replaced only by a whole page, which keeps that file's permissions."""
-    target = path.resolve()
     try:
-        with TemporaryDirectory(prefix=".graphevent-page-", dir=target.parent) as folder:
-            partial = Path(folder, target.name)
+        with replacing(path) as partial:
             partial.write_bytes(page.encode(errors="replace"))
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
-            partial.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from None

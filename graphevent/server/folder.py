@@ -1,12 +1,12 @@
 """A workspace's folder and its format version."""
 
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from graphevent.errors import InputError
+from graphevent.files import replacing
 
 FORMAT = 1
 _MARKER = "graphevent.json"
@@ -14,10 +14,8 @@ _COUNTS = "neo4j/counts.json"
 
 
 def write_json(path: Path, value: Any) -> None:
-    """Replace the file whole, so that a kill never leaves half of it."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    partial.write_text(json.dumps(value) + "\n", encoding="utf-8")
-    partial.replace(path)
+    with replacing(path) as partial:
+        partial.write_text(json.dumps(value) + "\n", encoding="utf-8")
 
 
 def is_workspace(folder: Path) -> bool:

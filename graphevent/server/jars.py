@@ -10,10 +10,10 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from graphevent.errors import DatabaseError
+from graphevent.files import cache_folder
 from graphevent.progress import Progress
 
 NEO4J_VERSION = "5.26.30"
@@ -44,10 +44,6 @@ def pinned_jars() -> list[Jar]:
     with Path(__file__).with_name("jars.tsv").open(encoding="utf-8") as file:
         _header, *rows = csv.reader(file, delimiter="\t")
     return [Jar(row[0], row[1], row[2], row[3], int(row[4]), row[5]) for row in rows]
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("GRAPHEVENT_CACHE") or platformdirs.user_cache_dir("graphevent")).absolute()
 
 
 def fetch_jars(jars: list[Jar], progress: Progress, repository: str | None = None) -> list[Path]:

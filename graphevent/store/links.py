@@ -10,8 +10,8 @@ from graphevent.store.batches import in_parallel
 from graphevent.store.connection import Store
 from graphevent.store.failures import TooLargeError
 from graphevent.store.frames import frame_of, read_frame, read_one
+from graphevent.units import DAY_MS
 
-DAY_MS = 86_400_000
 # Someone who would link more pairs of clusters than this in one stretch of time is a bot or a fan of all.
 MOST_PAIRS_BY_ONE_PERSON = 100
 _REACH = LINKED_DAYS * DAY_MS

@@ -68,8 +68,8 @@ def count_loose_posts(store: Store) -> int:
     return int(store.read("read/loose_count", limit=BATCH_SIZE)[0]["posts"])
 
 
-def add_authors(store: Store, ids: pl.Series) -> None:
-    write_rows(store, "write/authors", ids.to_list())
+def add_authors(store: Store, ids: pl.Series, advance: Advance) -> None:
+    _write(store, "write/authors", [ids.to_frame("rows")], advance)
 
 
 def _slices(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

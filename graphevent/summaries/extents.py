@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.clustering.context import EARTH_KM, on_sphere
+from graphevent.clustering.context import on_sphere
 from graphevent.kernels import kernel
 from graphevent.summaries.digests import MAX_VOICES, UPLOADED
 from graphevent.summaries.samples import Sample
+from graphevent.units import EARTH_KM
 
 PEAK_HOURS = 14 * 24.0
 # A moment is believed within this many hours of the median, plus so many median deviations.

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from graphevent.errors import InputError
 from graphevent.merging.settings import DEFAULT_ROUNDS, MergeSettings
 from graphevent.pipeline.outcomes import ClusterSummary, Confirm, MergeSummary, RunSummary, TrainSummary
 from graphevent.server.folder import is_workspace
@@ -101,9 +102,12 @@ class StageVerbs(LoadVerbs):
         *sources: Input | Sequence[Input],
         model: ModelFile = None,
         scheduler: Any = None,
+        on_load: Callable[[LoadSummary], None] | None = None,
         **options: Any,
     ) -> RunSummary:
         """`load`, `cluster` and `merge`, which keeps its last settings. `options` are `load`'s.
+
+        `on_load` is given the load's summary before clustering begins.
 
         Example:
             summary = workspace.run("monday.csv", comments="comments.csv")
@@ -112,6 +116,8 @@ class StageVerbs(LoadVerbs):
         from graphevent.pipeline.executors import executor_for
         from graphevent.pipeline.warm_up import warming_up
 
+        if options.get("dry_run"):
+            raise InputError("`run` has no dry run. Use load(dry_run=True).")
         with warming_up(self.progress) as await_kernels, executor_for(scheduler) as executor:
             given = _given(model)
             if given and (not self.server or is_workspace(self.folder)):
@@ -120,6 +126,8 @@ class StageVerbs(LoadVerbs):
                 # A model that does not fit is refused before anything is loaded.
                 clustering_model(self.store, given)
             loaded = self.load(*sources, **options)
+            if on_load:
+                on_load(loaded)
             with self.writing("run") as store:
                 await_kernels()
                 return _find_events(store, loaded, given, executor, self.progress)

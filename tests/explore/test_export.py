@@ -70,7 +70,7 @@ def test_an_export_loads_again_with_its_ids(explored, sample, tmp_path, name):
     explored.export(tmp_path / name)
     (tmp_path / "staged").mkdir()
     read = pl.read_parquet(stage([tmp_path / name], tmp_path / "staged", ReadOptions(), SILENT).documents)
-    columns = ("id", "author", "tags", "taken_at", "uploaded_at")
+    columns = ("id", "author", "tags", "taken_at", "uploaded_at", "label")
     assert sorted(read.select(columns).rows()) == sorted(
         tuple(map(row.get, columns)) for row in sample.documents
     )

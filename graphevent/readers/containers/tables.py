@@ -32,7 +32,7 @@ def kind_of(source: Source) -> str:
     if json_values.recognises(source):
         return "jsonl" if json_values.is_lines(source) else "json"
     if source.found_in and _NOT_DATA.search(source.name):
-        raise NoPostsError(source.name, "is a document or a program.")
+        raise NoPostsError(source.name, "is not a table or an export.")
     return "tsv" if head.count(b"\t") >= max(1, head.strip().count(b"\n")) else "csv"
 
 

@@ -9,8 +9,8 @@ from graphevent.errors import InputError
 from graphevent.readers.values import dates
 from graphevent.readers.values.cells import as_text, has_value, shown
 from graphevent.tables import TIME
+from graphevent.units import DAY_MS
 
-DAY_MS = 86_400_000
 # 1826, the year of the first photograph, to 2200.
 _EARLIEST_MS, _LATEST_MS = -4_544_208_000_000, 7_258_118_400_000
 # Spreadsheets count days from 1899-12-30. These counts span 1927 to 2119, and as epochs one day of 1970.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from graphevent.training.worlds.chance import Chance, Lexicon
 from graphevent.training.worlds.world import Draft
+from graphevent.units import YEAR_HOURS
 
-_YEAR = 8766
 _KM_IN_A_DEGREE = 111
 
 
@@ -105,7 +105,7 @@ class Photographer:
         chance = self.chance
         if sitting is None and chance.flip(0.07):
             return [hour + chance.around(0.05, 1) for hour in taken]
-        hour = max(sitting or -_YEAR * 99, taken[-1] + min(chance.around(self.delay, 1), 2 * _YEAR))
+        hour = max(sitting or -YEAR_HOURS * 99, taken[-1] + min(chance.around(self.delay, 1), 2 * YEAR_HOURS))
         pause = chance.scale(0.02, 0.7) if chance.flip(0.3) else 0
         pace, hours = chance.scale(0.001, 0.05), []
         for _ in taken:
@@ -144,7 +144,14 @@ class Photographer:
         # The chance of a wrong clock is small, and smaller for a backlog, which its owner dates with care.
         fault = chance.random() / self.customs.wrong_clocks * (1 if sitting is None else 4)
         error = chance.choice(
-            (-24, 24, -730, -_YEAR, -chance.scale(100, 10 * _YEAR), -chance.scale(100, 10 * _YEAR))
+            (
+                -24,
+                24,
+                -730,
+                -YEAR_HOURS,
+                -chance.scale(100, 10 * YEAR_HOURS),
+                -chance.scale(100, 10 * YEAR_HOURS),
+            )
         )
         while taken:
             count = chance.randint(1, len(taken)) if chance.flip(self.customs.second_batches) else len(taken)
@@ -155,7 +162,7 @@ class Photographer:
 
     def batch(self, occasion: Occasion, taken: list[float], uploaded: list[float]) -> list[Draft]:
         chance, lexicon, photos = self.chance, self.lexicon, len(taken)
-        year = str(2012 + int(occasion.start // _YEAR))
+        year = str(2012 + int(occasion.start // YEAR_HOURS))
         name = occasion.name if chance.flip(self.customs.naming) else []
         name = name if chance.flip(0.75) else chance.some(name, 0.7)
         tags = self.album_tags(occasion, name, year)

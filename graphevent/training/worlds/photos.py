@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from graphevent.training.worlds.chance import Chance, Lexicon
 from graphevent.training.worlds.photographers import Customs, Occasion, Photographer, Place
 from graphevent.training.worlds.world import Sheet, World
-
-_YEAR = 8766
+from graphevent.units import YEAR_HOURS
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Scene:
         self.acts = [lexicon.name(chance.randint(1, 3), 0.4) for _ in range(30 + documents // 10)]
         self.everyone: list[Photographer] = []
         self.friends: dict[str, list[str]] = {}
-        self.sittings = [self.hours + chance.scale(100, 4 * _YEAR) for _ in range(chance.randint(2, 8))]
+        self.sittings = [self.hours + chance.scale(100, 4 * YEAR_HOURS) for _ in range(chance.randint(2, 8))]
         self.by_attendees = chance.uniform(0.3, 0.9) if chance.flip(0.8) else chance.scale(0.02, 0.3)
         self.album_spread = chance.uniform(0.8, 1.4)
         self.occasions = 0
@@ -159,7 +158,7 @@ class Scene:
         spots = event.spots + (city.landmarks if chance.flip(0.4) else [])
         event = replace(event, spots=spots, days=2 + chance.rank(7, 1.2), hours=chance.uniform(5, 14))
         draw, faithful = chance.scale(1, 4) * (1 + 6 * self.style.outings), list[Photographer]()
-        for year in range(min(1 + int(self.hours / _YEAR), chance.randint(1, 8))):
+        for year in range(min(1 + int(self.hours / YEAR_HOURS), chance.randint(1, 8))):
             acts = [chance.popular(self.acts, 30) for _ in range(chance.randint(3, 30))]
             edition = replace(event, subjects=acts, start=event.start - year * 364 * 24)
             crowd = self.crowd(city, draw, faithful if chance.flip(0.3) else [])
