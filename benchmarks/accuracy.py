@@ -13,6 +13,7 @@ from graphevent.training.worlds import PhotoStyle, PostStyle, World, photo_world
 
 _UNSEEN_SEED = 9001
 _WORLD_DOCUMENTS = 50_000
+_PARTS = 10
 
 
 def _scored(name: str, workspace: Workspace) -> tuple[object, ...]:
@@ -50,11 +51,23 @@ def _trained_on_two_thirds(folder: Path) -> tuple[object, ...]:
         return _run(name, documents[cut:], comments=comments, model=model)
 
 
+def _in_parts(folder: Path) -> tuple[object, ...]:
+    """Documents and comments each come in the part of their own time, so many comments come late."""
+    documents, comments = (pl.read_parquet(folder / f"{name}.parquet") for name in ("documents", "comments"))
+    ends = documents["uploaded_at"].sort().gather([len(documents) * n // _PARTS for n in range(1, _PARTS)])
+    arrived = ends.search_sorted(documents["uploaded_at"]), ends.search_sorted(comments["created_at"])
+    with started_workspace() as workspace:
+        for part in range(_PARTS):
+            workspace.run(documents.filter(arrived[0] == part), comments=comments.filter(arrived[1] == part))
+        return _scored(f"{folder.name}, added in {_PARTS} parts (synthetic)", workspace)
+
+
 def _labelled(data: Path) -> Iterator[tuple[object, ...]]:
     for name in ("photos", "feed", "real/pheme"):
         title = name if name.startswith("real") else f"{name} (synthetic)"
         yield _run(title, data / name / "documents.parquet", comments=data / name / "comments.parquet")
     yield _run("photos without its comments (synthetic)", data / "photos" / "documents.parquet")
+    yield _in_parts(data / "photos")
     yield _trained_on_two_thirds(data / "photos")
     yield _run("real/sed2013", data / "real/sed2013/photos.xml", labels=data / "real/sed2013/labels.csv")
     crises = sorted((data / "real/crisislex").glob("*.csv"))
@@ -91,7 +104,7 @@ def _unlabelled(data: Path) -> Iterator[tuple[object, ...]]:
     )
     shared = lyon.filter(pl.col("author").n_unique().over("event_id") >= 3).group_by("event_id")
     long = shared.agg(long=taken.max() - taken.min() > pl.duration(days=30))["long"]
-    yield f"Lyon: of {len(long)} events with three or more authors, those over 30 days", long.mean()
+    yield f"Lyon: of {len(long)} events with three or more authors, the share over 30 days", long.mean()
     posts = _found(data / "formats/bluesky/bluesky-posts.json")
     yield (
         f"Bluesky: the largest event's share of {len(posts)} unrelated posts",

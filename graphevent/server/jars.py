@@ -1,6 +1,6 @@
 """Neo4j's jars: fetched once into the user's cache, and checked against pinned SHA-256s.
 
-Neo4j is GPL-3.0, so it is never bundled. docs/database.md says how `jars.tsv` is made.
+Neo4j is GPL-3.0, so it is never bundled. docs/development.md says how `jars.tsv` is made.
 """
 
 import csv

@@ -10,6 +10,7 @@ from graphevent.errors import InputError
 from graphevent.measures import score
 from graphevent.merging.links import NO_LINKS
 from graphevent.models.model import load_model
+from graphevent.tables import in_arrival_order
 from graphevent.training.fit import train_model
 from graphevent.training.trial import cluster_collection, merge_collection
 from graphevent.training.worlds import PhotoStyle, PostStyle, demo_world, photo_world, post_world
@@ -75,6 +76,13 @@ def test_a_fifth_of_the_cameras_with_a_wrong_clock(photos, clock):
 def test_fifty_documents(generate):
     documents = [generate(SEED + seed, 3000).documents.slice(1500, 50) for seed in range(6)]
     assert np.mean([scored(part).bcubed for part in documents]) >= 0.8
+
+
+def test_thousands_of_posts_with_one_date_and_no_time_still_find_each_other():
+    documents = post_world(SEED, 4000).documents
+    result = scored(in_arrival_order(documents.with_columns(uploaded_at=at(0))))
+    assert result.precision >= 0.85
+    assert result.bcubed >= 0.6
 
 
 def test_one_authors_library():

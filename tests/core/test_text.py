@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import polars as pl
 import pytest
@@ -7,8 +9,10 @@ from hypothesis import strategies as st
 from graphevent.clustering.context import MOMENT
 from graphevent.clustering.terms import count_terms
 from graphevent.clustering.tokens import tokenize
+from graphevent.clustering.topicality import topicality
 from graphevent.clustering.weights import BURSTY, WEIGHT
 from graphevent.clustering.window import Window
+from graphevent.sparse import bucket, gather
 from tests.core.builders import at, collection, dense
 
 
@@ -93,3 +97,19 @@ def test_an_unset_clock_gives_way_to_the_upload_time(taken, trusted):
         taken_at=pl.lit(taken).str.to_datetime(time_unit="ms", time_zone="UTC")
     )
     assert documents.select(MOMENT).item() == documents["taken_at" if trusted else "uploaded_at"].item()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_topicality_is_the_mean_product_of_the_other_terms(seed):
+    random = np.random.default_rng(seed)
+    matrix = random.random((25, 12)) * (random.random((25, 12)) < 0.25) * 0.7
+    visit = np.sort(random.integers(0, 18, 25))
+    document, term = np.nonzero(matrix)
+    starts, order = bucket(term, 12)
+    found = topicality(starts, document[order], visit, gather(document, term, matrix[matrix > 0, None], 25))
+    for key in range(12):
+        holders = np.flatnonzero(matrix[:, key])
+        rows = np.delete(matrix, key, axis=1)[holders[np.unique(visit[holders], return_index=True)[1]]]
+        products = [one @ other for one, other in combinations(rows, 2)] or [0]
+        trust = max(len(rows) - 2, 0) / (len(rows) + 0.5)
+        assert found[key] == pytest.approx(np.clip((np.mean(products) - 0.01) / 0.14, 0, 1) * trust, abs=1e-5)
