@@ -24,6 +24,7 @@ from graphevent.training.worlds import photo_world, post_world
 
 WORLDS = {"photos": photo_world, "posts": post_world}
 ADDED = 1000
+_SHAPES = ["longer", "denser"]
 _OWN = ("id", "author", "event", "document")
 _BUSIEST_AUTHOR = "MATCH (a:Author) RETURN a.id AS id ORDER BY COUNT { (a)-[:POSTED]->() } DESC LIMIT 1"
 _FIRST_WORLD = """MATCH (d:Document)-[:IN_CLUSTER]->()-[:PART_OF]->(e) WHERE d.id STARTS WITH '0:'
@@ -90,13 +91,13 @@ def measure(folder: Path) -> dict[str, Any]:
         }
 
 
-def rows(kind: str, documents: int, factor: int) -> Iterator[dict[str, Any]]:
+def rows(kind: str, documents: int, factor: int, shapes: list[str]) -> Iterator[dict[str, Any]]:
     # Generated elsewhere: a child's peak memory starts from its parent's.
     with tempfile.TemporaryDirectory() as name, ProcessPoolExecutor(2, get_context("spawn")) as pool:
         worlds, usual = Path(name), 0.0
         for written in [pool.submit(write_world, worlds, kind, seed, documents) for seed in range(factor)]:
             written.result()
-        for shape, count in (("usual", 1), ("longer", factor), ("denser", factor)):
+        for shape, count in {"usual": 1, **dict.fromkeys(shapes, factor)}.items():
             pool.submit(lay_out, worlds, worlds / shape, count, shape == "longer").result()
             figures = measure(worlds / shape)
             seconds = figures["run, s"]
@@ -110,9 +111,12 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=270_000, help="the usual size")
     parser.add_argument("--factor", type=int, default=10)
     parser.add_argument("--only", choices=WORLDS)
+    parser.add_argument("--shapes", nargs="+", choices=_SHAPES, default=_SHAPES)
     arguments = parser.parse_args()
     kinds = [arguments.only] if arguments.only else WORLDS
-    measured = (row for kind in kinds for row in rows(kind, arguments.documents, arguments.factor))
+    measured = (
+        row for kind in kinds for row in rows(kind, arguments.documents, arguments.factor, arguments.shapes)
+    )
     first = next(measured)
     print_table(list(first), (list(row.values()) for row in chain([first], measured)))
 

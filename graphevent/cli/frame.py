@@ -218,6 +218,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, _on_interrupt)
     # Imports and query results make many objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(200_000)
+    # A thread that has its answer from the server should not wait 5 ms for one that computes.
+    sys.setswitchinterval(0.0005)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -66,9 +66,11 @@ def _note_unindexed(text: str, progress: Progress) -> None:
 
 def search_events(store: Store, text: str, limit: int | None, progress: Progress) -> list[Row]:
     """Events with their number of `matches`, `relevance`, and best `document` with its `text`."""
+    from graphevent.store.schema import finish_search_index
+
     query, limit = lucene_query(text), checked_limit(limit)
     _note_unindexed(text, progress)
-    _await_index(store, progress)
+    finish_search_index(store, progress)
     result = ask(store, "search", text=query, hits=MOST_HITS, described=_MOST_DESCRIBED, limit=limit)[0]
     if result["hits"] >= MOST_HITS:
         progress.note(
@@ -88,11 +90,3 @@ def _matching_text(document: Row, text: str) -> str:
     fields = filter(None, (document["title"], document["description"], ", ".join(document["tags"] or ())))
     words = text.casefold().split()
     return max(fields, key=lambda field: sum(word in field.casefold() for word in words), default="")
-
-
-def _await_index(store: Store, progress: Progress) -> None:
-    from graphevent.store.schema import SEARCH_INDEX, create_search_index
-
-    if {"name": SEARCH_INDEX, "state": "ONLINE"} not in store.read("read/indexes"):
-        with progress.step("Finishing the search index"):
-            create_search_index(store, wait=True)

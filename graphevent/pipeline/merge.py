@@ -16,10 +16,10 @@ import polars as pl
 
 from graphevent.clustering.profiles import unpack
 from graphevent.errors import NotReadyError
-from graphevent.merging.links import NO_LINKS, CommentLinks
+from graphevent.merging.links import CommentLinks
 from graphevent.merging.settings import MergeSettings
 from graphevent.pipeline.membership import settle
-from graphevent.pipeline.merge_context import read_context
+from graphevent.pipeline.merge_context import read_batch
 from graphevent.pipeline.methods import Chosen, Method, model_in_graph
 from graphevent.pipeline.outcomes import MergeSummary
 from graphevent.pipeline.regroup import regroup
@@ -27,12 +27,10 @@ from graphevent.pipeline.repair import repair
 from graphevent.pipeline.reset import delete_events
 from graphevent.progress import Progress
 from graphevent.store.connection import Store
-from graphevent.store.events import read_members
 from graphevent.store.frames import read_one
-from graphevent.store.links import comment_links
 from graphevent.store.metadata import read_metadata, unfinished, update_metadata
 from graphevent.store.notes import read_note, write_notes
-from graphevent.store.schema import count_nodes, create_search_index
+from graphevent.store.schema import count_nodes, create_search_index, finish_search_index
 from graphevent.store.status import graph_counts
 
 BATCH_CLUSTERS = 200_000
@@ -68,6 +66,8 @@ def merge(
             while (placed := batches.merge_next()) is not None:
                 advance(placed)
         update_metadata(store, rewriting=None)
+    # So that the first search is quick, and a stop does not undo the work.
+    finish_search_index(store, progress)
     summary.events = count_nodes(store)["Event"]
     return summary
 
@@ -112,8 +112,7 @@ class _Batches:
             fresh = late + new
             if not fresh:
                 return None
-            before = read_context(store, read_members(store, fresh), through)
-            links = comment_links(store, before["id"].to_list()) if nodes["Comment"] else NO_LINKS
+            before, links = read_batch(store, fresh, through, comments=bool(nodes["Comment"]))
         # The server has little to do from here on, so it builds the index now.
         create_search_index(store)
         with seconds.spent("computing"):

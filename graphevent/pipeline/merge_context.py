@@ -1,46 +1,63 @@
-"""The existing events that a batch of clusters might join: a bounded number, whatever the graph's size."""
+"""A batch of clusters, and the events that it might join: a bounded number, whatever the graph's size."""
 
 import polars as pl
 
-from graphevent.merging.links import LINKED_DAYS
+from graphevent.merging.links import LINKED_DAYS, NO_LINKS, CommentLinks
+from graphevent.store.batches import side_by_side
 from graphevent.store.connection import Store
 from graphevent.store.events import read_members, with_fellows
 from graphevent.store.frames import read_one
+from graphevent.store.links import comment_links
 from graphevent.units import DAY_MS
 
 _NEAR_DAYS = 14
 _UPLOAD_DAYS = 2
 _MOST_ACTS_BY_ONE_PERSON = 3_000
 # Clusters to look at for each one of the batch, and the least and the most in all.
-_CONTEXT = (8, 2_000, 16_000)
+_CONTEXT = (8, 1_000, 16_000)
 # In a large batch, only the people of so many clusters are followed: those nearest the seam.
 _MOST_FOLLOWED = 5_000
 
 
-def read_context(store: Store, batch: pl.DataFrame, through: int) -> pl.DataFrame:
-    """The batch and the whole events near it, as MEMBERS. Clusters up to position `through` are in events."""
-    if through < 0:
-        return batch
-    each, least, most = _CONTEXT
-    limit = min(max(each * batch.height, least), most)
-    clusters = batch["id"].to_list()
-    near = read_one(
-        store, "read/ids_in_time", starts=_days(batch), length=DAY_MS, through=through, limit=limit
+def read_batch(
+    store: Store, batch: list[str], through: int, comments: bool
+) -> tuple[pl.DataFrame, CommentLinks]:
+    """The batch and the whole events near it, as MEMBERS, and the comment links among them all.
+
+    Clusters up to position `through` are in events.
+    """
+    members, unread = [], batch
+    if through >= 0:
+        each, least, most = _CONTEXT
+        limit = min(max(each * len(batch), least), most)
+        own, near = side_by_side(
+            lambda: read_members(store, batch), lambda: _near_by_people(store, batch, through, limit)
+        )
+        near += read_one(
+            store, "read/ids_in_time", starts=_days(own), length=DAY_MS, through=through, limit=limit
+        )
+        if joins := own["joined"].drop_nulls().unique().to_list():
+            near += read_one(store, "read/joined_ids", joins=joins, through=through)
+        near += own.drop_nulls("event")["id"].to_list()
+        members, unread = [own], list(with_fellows(store, list(set(near))) - set(batch))
+    clusters = list(dict.fromkeys([*batch, *unread]))
+    rest, links = side_by_side(
+        lambda: read_members(store, unread), lambda: comment_links(store, clusters) if comments else NO_LINKS
     )
-    near += read_one(
+    return pl.concat([*members, rest]).sort("position"), links
+
+
+def _near_by_people(store: Store, batch: list[str], through: int, limit: int) -> list[str]:
+    return read_one(
         store,
         "read/ids_by_people",
-        clusters=clusters[:_MOST_FOLLOWED],
+        clusters=batch[:_MOST_FOLLOWED],
         reach=LINKED_DAYS * DAY_MS,
         upload_reach=_UPLOAD_DAYS * DAY_MS,
         most=_MOST_ACTS_BY_ONE_PERSON,
         through=through,
         limit=min(limit, _MOST_FOLLOWED),
     )
-    if joins := batch["joined"].drop_nulls().unique().to_list():
-        near += read_one(store, "read/joined_ids", joins=joins, through=through)
-    others = with_fellows(store, list({*near, *clusters})) - set(clusters)
-    return pl.concat([batch, read_members(store, list(others))]).sort("position")
 
 
 def _days(batch: pl.DataFrame) -> list[int]:

@@ -1,13 +1,16 @@
-"""Compile the kernels while the server starts and the load runs.
+"""Make the kernels ready while the server starts and the load runs.
 
-Compiling holds the GIL for many seconds, so another process does it, and fills numba's cache.
+Compiling holds the GIL for many seconds, so another process does it, and fills numba's cache. Loading them
+from that cache takes under a second, which a thread spends while the load waits for the server.
 """
 
 import hashlib
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,8 +33,14 @@ def _stamp() -> Path:
 @contextmanager
 def warming_up(progress: Progress) -> Iterator[Callable[[], None]]:
     """Yield a function that waits for the kernels. If the helper fails, they are compiled on first use."""
-    if _stamp().exists() or "graphevent.clustering.single_pass" in sys.modules:
+    if "graphevent.clustering.single_pass" in sys.modules:
         yield lambda: None
+        return
+    if _stamp().exists():
+        # Two threads that import the same packages can meet half-made modules.
+        import_module("graphevent.pipeline.merge")
+        with ThreadPoolExecutor(1) as pool:
+            yield pool.submit(exercise_kernels).result
         return
     quiet = subprocess.DEVNULL
     helper = subprocess.Popen(

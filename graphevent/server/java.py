@@ -94,6 +94,8 @@ def write_settings(home: Path, jars: list[Path], bolt: int, http: int) -> None:
         "client.allow_telemetry": "false",
         "server.bolt.telemetry.enabled": "false",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+        # Otherwise each query is planned again for lists of another length, which slows small runs.
+        "internal.cypher.use_parameter_size": "false",
         "dbms.security.http_static_content_security_policy_header": policy,
     } | custom_settings(home)
     for folder in ("conf", "web", "logs"):

@@ -85,6 +85,17 @@ def in_parallel(work: Callable[[Item], object], items: Iterable[Item], threads: 
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def side_by_side(*reads: Callable[[], Any]) -> list[Any]:
+    """The results of independent reads, each made in a thread of its own."""
+    results: list[Any] = [None] * len(reads)
+
+    def run(place: int) -> None:
+        results[place] = reads[place]()
+
+    in_parallel(run, range(len(reads)), len(reads))
+    return results
+
+
 def refuse_foreign_links(store: Store, nodes: Sequence[str]) -> None:
     """Raise if anyone else's relationship touches these nodes, given by element id."""
     for batch in batched(nodes):

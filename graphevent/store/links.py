@@ -1,12 +1,11 @@
 """The comment features between clusters, as the queries under cypher/features compute them."""
 
 from collections.abc import Sequence
-from operator import call
 
 import polars as pl
 
 from graphevent.merging.links import COMMENTERS, LINKED_DAYS, PAIRS, CommentLinks
-from graphevent.store.batches import in_parallel
+from graphevent.store.batches import side_by_side
 from graphevent.store.connection import Store
 from graphevent.store.failures import TooLargeError
 from graphevent.store.frames import frame_of, read_frame, read_one
@@ -20,23 +19,21 @@ _MOMENTS = {"id": pl.String, "moment": pl.Int64}
 
 def comment_links(store: Store, clusters: Sequence[str]) -> CommentLinks:
     """The links among these clusters."""
-    found = {}
 
-    def pairs() -> None:
+    def pairs() -> pl.DataFrame:
         try:
             linked = _pairs(store, clusters)
         except TooLargeError:
             moments = read_frame(store, "read/cluster_moments", _MOMENTS, "clusters", clusters)
             times = moments.select("id", stretch=pl.col("moment") // _REACH)
             linked = _pairs_in_halves(store, times, times["stretch"].unique().sort().to_list())
-        found["pairs"] = linked.sort("a", "b")
+        return linked.sort("a", "b")
 
-    def commenters() -> None:
+    def commenters() -> pl.DataFrame:
         counts = read_frame(store, "features/commenters", COMMENTERS, "clusters", clusters)
-        found["commenters"] = counts.sort("cluster", "commenter")
+        return counts.sort("cluster", "commenter")
 
-    in_parallel(call, (pairs, commenters), threads=2)
-    return CommentLinks(**found)
+    return CommentLinks(*side_by_side(pairs, commenters))
 
 
 def _pairs(store: Store, clusters: Sequence[str]) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from importlib import resources
 
 from graphevent.errors import DatabaseError
+from graphevent.progress import Progress
 from graphevent.store.connection import Row, Store
 from graphevent.store.lock import locked
 from graphevent.store.metadata import FORMAT, read_metadata, update_metadata
@@ -68,11 +69,16 @@ def refuse_foreign_nodes(store: Store) -> None:
             raise _foreign(store, row["label"])
 
 
-def create_search_index(store: Store, *, wait: bool = False) -> None:
+def create_search_index(store: Store) -> None:
     """Start the full-text index on title, description and tags. The server builds it in the background."""
     _create(store, {SEARCH_INDEX} - {row["name"] for row in store.read("read/indexes")}, wait=False)
-    if wait:
-        store.read("read/await_index", name=SEARCH_INDEX)
+
+
+def finish_search_index(store: Store, progress: Progress) -> None:
+    if {"name": SEARCH_INDEX, "state": "ONLINE"} not in store.read("read/indexes"):
+        with progress.step("Finishing the search index"):
+            create_search_index(store)
+            store.read("read/await_index", name=SEARCH_INDEX)
 
 
 def _counts(store: Store) -> list[int]:

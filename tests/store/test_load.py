@@ -7,7 +7,8 @@ import pytest
 
 from graphevent import InputError, Workspace
 from graphevent.pipeline.load import staging_folder
-from graphevent.store.schema import SEARCH_INDEX, create_search_index
+from graphevent.progress import SILENT
+from graphevent.store.schema import SEARCH_INDEX, finish_search_index
 from graphevent.store.values import plain
 from tests.graphs import graph_lines
 from tests.store.posts import (
@@ -209,7 +210,7 @@ def test_the_search_index_folds_accents_and_finds_cjk(workspace, store):
         post("fr", title="Fête des Lumières"),
         post("ja", description="東京の花火大会", tags=["Été"]),
     )
-    create_search_index(store, wait=True)
+    finish_search_index(store, SILENT)
     query = "CALL db.index.fulltext.queryNodes($index, $text) YIELD node RETURN node.id AS id"
     for text, id in (("lumieres", "fr"), ("FÊTE", "fr"), ('"花火"', "ja"), ("ete", "ja")):
         assert store.run_text(query, {"index": SEARCH_INDEX, "text": text}) == [{"id": id}]
