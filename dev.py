@@ -64,7 +64,9 @@ def main(command: str = "", *arguments: str) -> None:
         module("graphevent", "demo", *arguments)
     elif command == "test":
         install(".[dev]")
-        module("pytest", *arguments)
+        # Each worker has a private server, but there is only one at NEO4J_URI.
+        workers = "0" if os.environ.get("NEO4J_URI") else "2"
+        module("pytest", "-n", workers, "--dist", "loadfile", *arguments)
     elif command == "lint":
         install(".[dev]")
         module("ruff", "check", ".")

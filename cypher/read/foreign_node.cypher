@@ -6,7 +6,7 @@ WHERE NOT (n.id IS :: STRING NOT NULL AND CASE
     AND (n.parent IS NOT NULL OR EXISTS { (n)-[:ON]->(:Document) })
   WHEN n:Author THEN size(keys(n)) = 1 OR EXISTS { (n)-[:POSTED|WROTE]->(:Document|Comment) }
   WHEN n:Cluster THEN n.position IS :: INTEGER NOT NULL AND n.profile IS NOT NULL
-  WHEN n:Event THEN n.id =~ 'e[0-9a-f]{12}' AND n.documents IS :: INTEGER NOT NULL
+  WHEN n:Event THEN n.id =~ 'e[0-9a-f]+' AND n.documents IS :: INTEGER NOT NULL AND n.score IS NOT NULL
   ELSE false
 END)
 RETURN labels(n)[0] AS label

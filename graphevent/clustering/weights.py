@@ -24,6 +24,8 @@ _MIN_REACH_HOURS = 0.25
 _MAX_NEAR_SHARE = 0.3
 # Among this few, the model does well with no burst at all.
 _FEW_VISITS = 1000
+# Less than a real burst, since related stories share a topic and only time tells them apart.
+_TOPICAL_BURST = 0.6
 _HABIT_DISCOUNT = 0.75
 _UNSHARED_DISCOUNT = 0.6
 
@@ -64,7 +66,7 @@ def weigh(uses: Rows, vocabulary: int, context: Context) -> Weights:
     vectors = uses._replace(values=values)
     # With dates alone, or one stamp on everything, no reach is short enough for a term to stand out in time.
     if len(in_time) > _FEW_VISITS and _near_share(in_time, 0) > _MAX_NEAR_SHARE:
-        topical = topicality(starts, source, visit, vectors)
+        topical = _TOPICAL_BURST * topicality(starts, source, visit, vectors)
         values[:, BURSTY] = np.maximum(values[:, BURSTY], topical[uses.keys])
     values[:, BURSTY] *= values[:, WEIGHT]
     return Weights(vectors, reach, crowd)

@@ -4,20 +4,17 @@ import numpy as np
 
 from graphevent.clustering.profiles import unpack
 from graphevent.explore.lookup import Row
-from graphevent.merging.links import NO_LINKS
 from graphevent.merging.pair_features import COSINE, likeness, pair_features, rivals_of
 from graphevent.merging.rounds import Round
 from graphevent.merging.settings import MergeSettings
 from graphevent.models.network import Network, probabilities
 from graphevent.pipeline.merge import last_choices
-from graphevent.pipeline.merge_context import read_context
+from graphevent.pipeline.merge_context import read_batch
 from graphevent.pipeline.methods import OwnMethod
 from graphevent.store.connection import Store
 from graphevent.store.events import read_members
-from graphevent.store.links import comment_links
 from graphevent.store.metadata import read_metadata
 from graphevent.store.readiness import resolve_event
-from graphevent.store.schema import count_nodes
 
 
 def second_opinion(store: Store, events: list[str]) -> Row:
@@ -31,8 +28,7 @@ def second_opinion(store: Store, events: list[str]) -> Row:
     if not (model and isinstance(model.method, OwnMethod)):
         return opinion
     # A pair is judged against its rivals, so the events around it are read too, as a later merge would.
-    members = read_context(store, own, read_metadata(store)["merged_through"])
-    links = comment_links(store, members["id"].to_list()) if count_nodes(store)["Comment"] else NO_LINKS
+    members, links = read_batch(store, own["id"].to_list(), read_metadata(store)["merged_through"])
     _, oldest, event_of = np.unique(members["event"].to_numpy(), return_index=True, return_inverse=True)
     rounds: list[Round] = []
     profiles = unpack(members["profile"].to_list())

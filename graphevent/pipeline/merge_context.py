@@ -8,6 +8,7 @@ from graphevent.store.connection import Store
 from graphevent.store.events import read_members, with_fellows
 from graphevent.store.frames import read_one
 from graphevent.store.links import comment_links
+from graphevent.store.schema import count_nodes
 from graphevent.units import DAY_MS
 
 _NEAR_DAYS = 14
@@ -19,9 +20,7 @@ _CONTEXT = (8, 1_000, 16_000)
 _MOST_FOLLOWED = 5_000
 
 
-def read_batch(
-    store: Store, batch: list[str], through: int, comments: bool
-) -> tuple[pl.DataFrame, CommentLinks]:
+def read_batch(store: Store, batch: list[str], through: int) -> tuple[pl.DataFrame, CommentLinks]:
     """The batch and the whole events near it, as MEMBERS, and the comment links among them all.
 
     Clusters up to position `through` are in events.
@@ -40,7 +39,7 @@ def read_batch(
             near += read_one(store, "read/joined_ids", joins=joins, through=through)
         near += own.drop_nulls("event")["id"].to_list()
         members, unread = [own], list(with_fellows(store, list(set(near))) - set(batch))
-    clusters = list(dict.fromkeys([*batch, *unread]))
+    clusters, comments = list(dict.fromkeys([*batch, *unread])), count_nodes(store)["Comment"]
     rest, links = side_by_side(
         lambda: read_members(store, unread), lambda: comment_links(store, clusters) if comments else NO_LINKS
     )

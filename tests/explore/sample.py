@@ -145,7 +145,7 @@ _POINT = "point({latitude: row.point[0], longitude: row.point[1]})"
 _WRITES = {
     "events": f"CREATE (e:Event) SET e = row, e.location = {_POINT} REMOVE e.point",
     "clusters": """MATCH (e:Event {id: row.event})
-        CREATE (:Cluster {id: row.id, documents: row.documents})-[part:PART_OF]->(e)
+        CREATE (:Cluster {id: row.id, documents: row.documents, position: 0, profile: ''})-[part:PART_OF]->(e)
         SET part = row.evidence""",
     "documents": f"""MATCH (c:Cluster {{id: row.cluster}})
         CREATE (d:Document)-[:IN_CLUSTER {{score: row.score}}]->(c)

@@ -39,11 +39,14 @@ def test_the_query_draws_clusters_authors_and_comments_between_them(explored, sa
 
 
 def test_an_event_without_authors_or_comments_is_still_drawn(explored):
-    made = "(:Document {id: 'lone'})-[:IN_CLUSTER]->(:Cluster {id: 'cx'})-[:PART_OF]->(:Event {id: 'ex'})"
+    made = (
+        "(:Document {id: 'lone', arrival: 0})-[:IN_CLUSTER]->(:Cluster {id: 'cf', position: 0, profile: ''})"
+        "-[:PART_OF]->(:Event {id: 'ef', documents: 1, score: 0})"
+    )
     explored.query(cypher=f"CREATE {made}", write=True)
-    drawn = drawn_nodes(explored, explored.browse("ex", open=False).query)
+    drawn = drawn_nodes(explored, explored.browse("ef", open=False).query)
     explored.query(cypher=f"MATCH path = {made} DETACH DELETE path", write=True)
-    assert drawn == {"lone", "cx", "ex"}
+    assert drawn == {"lone", "cf", "ef"}
 
 
 def test_the_password_is_in_no_address_and_no_output(explored, cli, monkeypatch):

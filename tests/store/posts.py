@@ -88,6 +88,6 @@ def placements(store: Store) -> dict[str, str | None]:
 def cluster_each_document(store: Store) -> None:
     store.run_text(
         "MATCH (d:Unclustered) REMOVE d:Unclustered "
-        "CREATE (d)-[:IN_CLUSTER]->(:Cluster {id: d.id, documents: 1})",
+        "CREATE (d)-[:IN_CLUSTER]->(:Cluster {id: d.id, documents: 1, position: 0, profile: ''})",
         write=True,
     )
