@@ -18,6 +18,7 @@ from pathlib import Path
 from benchmarks.measuring import started_workspace
 from graphevent import Workspace
 from graphevent.pipeline.demo import as_tables
+from graphevent.store.lock import current_writer
 from graphevent.training.worlds import photo_world
 from tests.graphs import digest, wipe
 
@@ -47,11 +48,18 @@ def finish(process: subprocess.Popen[bytes], *, may_fail: bool = False) -> None:
         raise SystemExit(said)
 
 
+def await_writing(workspace: Workspace, process: subprocess.Popen[bytes]) -> None:
+    """Moments count from here, since a kill during the imports would test nothing."""
+    while process.poll() is None and f"process {process.pid} " not in (current_writer(workspace.store) or ""):
+        time.sleep(0.05)
+
+
 def run_all(workspace: Workspace, parts: list[list[str]]) -> list[float]:
     seconds = []
     for part in parts:
+        await_writing(workspace, process := start(workspace, part))
         began = time.monotonic()
-        finish(start(workspace, part))
+        finish(process)
         seconds.append(time.monotonic() - began)
     return seconds
 
@@ -61,6 +69,7 @@ def kill_once(workspace: Workspace, part: list[str], delay: float, victim: str) 
     assert workspace.server
     server, process = workspace.server.process(), start(workspace, part)
     assert server
+    await_writing(workspace, process)
     with suppress(subprocess.TimeoutExpired):
         process.wait(delay)
     sent = time.monotonic()

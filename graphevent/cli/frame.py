@@ -211,6 +211,8 @@ def _on_interrupt(*_: object) -> None:
     deadline = threading.Timer(_SECONDS_TO_STOP, _give_up_waiting)
     deadline.daemon = True
     deadline.start()
+    # Raised inside a finaliser, the interrupt is lost, and only the deadline ends the command.
+    sys.unraisablehook = lambda _: None
     raise KeyboardInterrupt
 
 

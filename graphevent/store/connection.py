@@ -9,9 +9,10 @@ Example:
 import logging
 import random
 import secrets
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, Protocol, Self, TypeVar
 
 import neo4j
@@ -29,6 +30,21 @@ _LEAST_ATTEMPTS = 6
 
 # The driver logs each failure that we go on to retry or explain.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+@contextmanager
+def _interrupts_first() -> Iterator[None]:
+    """Interrupted in mid-read, the driver may fail in its own clean-up. That must not hide the Ctrl-C."""
+    earlier = sys.exception()
+    try:
+        yield
+    except Exception as error:
+        cause = error.__context__
+        while cause and cause is not earlier:
+            if isinstance(cause, KeyboardInterrupt):
+                raise cause from None
+            cause = cause.__context__
+        raise
 
 
 class Guard(Protocol):
@@ -149,17 +165,17 @@ class Store:
             bookmark_manager=self._bookmarks,
             fetch_size=-1,
         )
-        try:
-            transaction = session.begin_transaction(**settings)
-            self._reached = True
-            yield transaction
-        except KeyboardInterrupt:
-            # A rollback would wait for the running statement; dropping the connection does not.
-            # Only the asynchronous session has this as a public `cancel`.
-            session._handle_cancellation()
-            raise
-        finally:
-            session.close()
+        with _interrupts_first(), closing(session):
+            try:
+                with _interrupts_first():
+                    transaction = session.begin_transaction(**settings)
+                    self._reached = True
+                    yield transaction
+            except KeyboardInterrupt:
+                # A rollback would wait for the running statement; dropping the connection does not.
+                # Only the asynchronous session has this as a public `cancel`.
+                session._handle_cancellation()
+                raise
 
     def retry(self, attempt: Callable[[], Outcome]) -> Outcome:
         patience = _PATIENCE["private" if self.address.private else "shared"]

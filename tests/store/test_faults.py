@@ -229,3 +229,16 @@ def test_a_writer_that_lost_its_lock_to_another_commits_nothing(relayed, workspa
         load_rows(workspace, post("second"))
         load_rows(first, post("first"))
     assert ids(store, "Document") == {"second"}
+
+
+def test_ctrl_c_is_not_hidden_by_a_failure_in_the_drivers_clean_up(store, monkeypatch):
+    def interrupted(*_):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise BufferError
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(type(store), "commit", interrupted)
+        store.write("write/authors", rows=["ana"])
+    assert store.run_text("MATCH (a:Author) RETURN a") == []
