@@ -8,5 +8,5 @@ CALL () {
   WHERE left($id, 1) IN ['c', 'e']
   RETURN e, 2 AS choice
 }
-WITH e ORDER BY choice LIMIT 1
-RETURN e.id AS id, [(e)<-[:PART_OF]-(c:Cluster) | c.id] AS clusters
+WITH e, choice ORDER BY choice LIMIT 1
+RETURN e.id AS id, choice < 2 AS borne, [(e)<-[:PART_OF]-(c:Cluster) | c.id] AS clusters

@@ -28,7 +28,7 @@ def second_opinion(store: Store, events: list[str]) -> Row:
     if not (model and isinstance(model.method, OwnMethod)):
         return opinion
     # A pair is judged against its rivals, so the events around it are read too, as a later merge would.
-    members, links = read_batch(store, own["id"].to_list(), read_metadata(store)["merged_through"])
+    members, links = read_batch(store, own["id"].to_list(), [], read_metadata(store)["merged_through"])
     _, oldest, event_of = np.unique(members["event"].to_numpy(), return_index=True, return_inverse=True)
     rounds: list[Round] = []
     profiles = unpack(members["profile"].to_list())

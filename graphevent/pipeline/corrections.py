@@ -5,11 +5,12 @@ from functools import partial
 import polars as pl
 
 from graphevent.errors import InputError, NotFoundError
-from graphevent.pipeline.ids import OWN_EVENT_ID, cluster_ids, short_hash
-from graphevent.pipeline.membership import LEADS, hand_over, settle
+from graphevent.pipeline.ids import OWN_EVENT_ID, cluster_ids
+from graphevent.pipeline.membership import hand_over, settle
 from graphevent.pipeline.regroup import finish_regroup, regroup
 from graphevent.store.connection import Store
 from graphevent.store.events import read_members, taken_hashes
+from graphevent.store.former_ids import read_former_ids
 from graphevent.store.metadata import read_metadata
 from graphevent.store.readiness import require_events, resolve_event
 
@@ -29,24 +30,25 @@ def join(store: Store, one: str, other: str) -> str:
     if before["event"].n_unique() == 1 and is_held:
         return before["event"][0]
     number = read_metadata(store).get("joins", 0) + 1
-    kept = _older_id(before)
+    # The oldest cluster's own id is older than the one that it got by being detached from that event.
+    own = before.select(OWN_EVENT_ID).item(0, 0)
+    kept = own if own in before["event"] else before["event"][0]
     together = before.with_columns(
         event=pl.lit(kept),
         joined=pl.lit(number, pl.Int64),
         detached=pl.lit(None, pl.Boolean),
-        inherited=pl.when(pl.int_range(pl.len()) == 0)
-        .then(pl.when(OWN_EVENT_ID.ne(kept)).then(pl.lit(kept)))
-        .otherwise(pl.col("inherited").replace(kept, None)),
     )
+    if kept != before["event"][0]:
+        undone = (pl.int_range(pl.len()) == 0) | pl.col("inherited").eq_missing(kept)
+        together = together.with_columns(inherited=pl.when(~undone).then("inherited"))
     regroup(store, "join", before, settle(together), joins=number)
     return kept
 
 
-def _older_id(members: pl.DataFrame) -> str:
-    """That of the oldest cluster's event, unless this undoes a `detach`, which gave that cluster a new id."""
-    first, *others = members.filter(LEADS).iter_rows(named=True)
-    is_new = first["event"] == "e" + short_hash(first["id"])
-    return next((other["event"] for other in others if is_new and other["inherited"]), first["event"])
+def _has_given_its_id_away(store: Store, cluster: pl.DataFrame) -> bool:
+    own = cluster.select(OWN_EVENT_ID).item()
+    is_elsewhere = store.read("read/bearer", id=own) or own in read_former_ids(store)
+    return bool(is_elsewhere) and not cluster["inherited"].item()
 
 
 def detach(store: Store, cluster: str) -> str:
@@ -62,10 +64,10 @@ def detach(store: Store, cluster: str) -> str:
     # A cluster that drew in no others takes its given name along: it was that cluster's alone.
     if cluster in before["partner"]:
         staying, alone = hand_over(before, leaving), alone.with_columns(given_name=pl.lit(None, pl.String))
-        if before["id"][0] == cluster:
-            # The event's id stays with the rest of it.
-            (unused,) = cluster_ids([cluster], partial(taken_hashes, store))
-            alone = alone.with_columns(inherited=pl.lit("e" + unused[1:]))
+    # The event's id stays with the rest of it, as may this cluster's own id from an earlier `detach`.
+    if before.height > 1 and (before["id"][0] == cluster or _has_given_its_id_away(store, alone)):
+        (unused,) = cluster_ids([cluster], partial(taken_hashes, store))
+        alone = alone.with_columns(inherited=pl.lit("e" + unused[1:]))
     after = settle(pl.concat([staying, alone]).sort("position"))
     if not after.equals(before):
         regroup(store, "detach", before, after)

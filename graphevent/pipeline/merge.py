@@ -112,7 +112,7 @@ class _Batches:
             fresh = late + new
             if not fresh:
                 return None
-            before, links = read_batch(store, fresh, through)
+            before, links = read_batch(store, late, new, through)
         # The server has little to do from here on, so it builds the index now.
         create_search_index(store)
         with seconds.spent("computing"):

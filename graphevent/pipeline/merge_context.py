@@ -16,21 +16,24 @@ _UPLOAD_DAYS = 2
 _MOST_ACTS_BY_ONE_PERSON = 3_000
 # Clusters to look at for each one of the batch, and the least and the most in all.
 _CONTEXT = (8, 1_000, 16_000)
-# In a large batch, only the people of so many clusters are followed: those nearest the seam.
+# In a large batch, only the people of so many new clusters are followed: those nearest the seam.
 _MOST_FOLLOWED = 5_000
 
 
-def read_batch(store: Store, batch: list[str], through: int) -> tuple[pl.DataFrame, CommentLinks]:
-    """The batch and the whole events near it, as MEMBERS, and the comment links among them all.
+def read_batch(
+    store: Store, old: list[str], new: list[str], through: int
+) -> tuple[pl.DataFrame, CommentLinks]:
+    """The `old` and `new` clusters and the whole events near them, as MEMBERS, and their comment links.
 
     Clusters up to position `through` are in events.
     """
+    batch, followed = old + new, old + new[:_MOST_FOLLOWED]
     members, unread = [], batch
     if through >= 0:
         each, least, most = _CONTEXT
         limit = min(max(each * len(batch), least), most)
         own, near = side_by_side(
-            lambda: read_members(store, batch), lambda: _near_by_people(store, batch, through, limit)
+            lambda: read_members(store, batch), lambda: _near_by_people(store, followed, through, limit)
         )
         near += read_one(
             store, "read/ids_in_time", starts=_days(own), length=DAY_MS, through=through, limit=limit
@@ -46,16 +49,16 @@ def read_batch(store: Store, batch: list[str], through: int) -> tuple[pl.DataFra
     return pl.concat([*members, rest]).sort("position"), links
 
 
-def _near_by_people(store: Store, batch: list[str], through: int, limit: int) -> list[str]:
+def _near_by_people(store: Store, clusters: list[str], through: int, limit: int) -> list[str]:
     return read_one(
         store,
         "read/ids_by_people",
-        clusters=batch[:_MOST_FOLLOWED],
+        clusters=clusters,
         reach=LINKED_DAYS * DAY_MS,
         upload_reach=_UPLOAD_DAYS * DAY_MS,
         most=_MOST_ACTS_BY_ONE_PERSON,
         through=through,
-        limit=min(limit, _MOST_FOLLOWED),
+        limit=min(limit, max(len(clusters), _MOST_FOLLOWED)),
     )
 
 

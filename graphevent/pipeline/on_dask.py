@@ -2,6 +2,7 @@
 
 import pickle
 import secrets
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager
@@ -68,7 +69,9 @@ class DaskExecutor(Executor):
     def map(self, fn: Callable[..., Any], *iterables: Iterable[Any], **_: Any) -> Iterator[Any]:
         # The function carries large arrays, so it travels once. As a task, unlike scattered data, it
         # survives the death of the worker that holds it.
-        shared = self._client.submit(_share, Sealed(fn), key=_key(_share))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            shared = self._client.submit(_share, Sealed(fn), key=_key(_share))
         tasks = [
             self._client.submit(_call, shared, Sealed(arguments), key=_key(fn))
             for arguments in zip(*iterables, strict=True)

@@ -65,14 +65,14 @@ def regroup(
     revision = state.get("revision", 0) + 1
     notes: dict[str, str | bytes | None] = {"journal": packed.getvalue()}
     if lost := heirs(before, after):
-        notes[FORMER_IDS] = _passed_on(read_former_ids(store), lost)
+        notes[FORMER_IDS] = _passed_on(read_former_ids(store), lost, set(before["inherited"]))
     write_notes(store, notes, journal=True, rewriting=rewriting, revision=revision)
     _apply(store, journal, moved, after, progress, seconds or Seconds())
 
 
-def _passed_on(former: dict[str, str], lost: dict[str, str | None]) -> str | None:
+def _passed_on(former: dict[str, str], lost: dict[str, str | None], borne: set[str]) -> str | None:
     """The note of former ids after a change. An id whose whole event has gone is dropped."""
-    passed = {name: lost.get(cluster, cluster) for name, cluster in former.items()} | lost
+    passed = lost | {name: lost.get(heir, heir) for name, heir in former.items() if name not in borne}
     kept = {name: cluster for name, cluster in passed.items() if cluster and name.startswith("e")}
     return json.dumps(kept, sort_keys=True) if kept else None
 
@@ -96,6 +96,7 @@ def _apply(
     progress: Progress,
     seconds: Seconds,
 ) -> None:
+    store = store.for_threads()
     with progress.step("Writing events", after["event"].n_unique() + moved.height, "rows") as advance:
 
         def write(members: pl.DataFrame) -> None:

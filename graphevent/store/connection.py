@@ -6,6 +6,7 @@ Example:
         store.transact(lambda tx: [tx.run("write/first"), tx.run("write/second")])
 """
 
+import copy
 import logging
 import random
 import secrets
@@ -96,6 +97,10 @@ class Store:
 
     def close(self) -> None:
         self._driver.close()
+
+    def for_threads(self) -> Self:
+        """The same connection, tied to the present lock: a thread that outlives Ctrl-C can commit nothing."""
+        return copy.copy(self)
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.snapshot(lambda transaction: transaction.run(name, **parameters))

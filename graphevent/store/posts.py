@@ -80,12 +80,9 @@ def _slices(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def _sender(store: Store, name: str, extra: Callable[[pl.DataFrame], Row] = lambda _: {}) -> Halving:
     """Sends a frame by columns, which cost Python less than rows."""
-    guard = store.guard
+    store = store.for_threads()
 
     def send(batch: pl.DataFrame) -> None:
-        # After Ctrl-C a thread may outlive the lock, and must not go on to its next batch.
-        if guard and guard is not store.guard:
-            guard.check()
         store.write(name, **extra(batch), **batch.to_dict(as_series=False))
 
     return Halving(send)

@@ -44,7 +44,8 @@ def whole_events(store: Store) -> Iterator[None]:
 def resolve_event(store: Store, name: str) -> tuple[str, list[str]]:
     """Today's id and the clusters of the event that had this id, or that holds this cluster."""
     found = store.read("read/event_of_id", id=name.encode(errors="replace").decode())
-    if not found and (heir := read_former_ids(store).get(name)):
+    # A cluster that gave its id away when it was detached no longer stands for it.
+    if not (found and found[0]["borne"]) and (heir := read_former_ids(store).get(name)):
         found = store.read("read/event_of_id", id=heir)
     for row in found:
         return row["id"], row["clusters"]

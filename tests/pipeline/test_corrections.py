@@ -128,3 +128,24 @@ def test_random_corrections_do_what_they_say_and_every_id_ever_given_resolves(al
         assert {name: {n for n in events if events[n] == events[name]} for name in events} == group
     assert {resolve_event(store, name)[0] for name in given} <= set(events.values())
     assert_sound(store)
+
+
+def test_a_cluster_never_takes_back_an_id_that_another_event_bears(albums, store):
+    was, cluster = events_by_author(store), clusters_by_author(store)
+    albums.join(was["bo"], was["cy"])
+    for leaving in ("bo", "ana"):
+        albums.detach(cluster[leaving])
+        albums.join(cluster["ana"], cluster["bo"])
+    assert albums.detach(cluster["bo"]) not in was.values()
+    assert events_by_author(store)["cy"] == was["bo"]
+    assert_sound(store)
+
+
+def test_an_id_that_a_detached_cluster_left_behind_follows_its_event(albums, store):
+    was, cluster = events_by_author(store), clusters_by_author(store)
+    albums.join(was["bo"], was["cy"])
+    albums.detach(cluster["bo"])
+    albums.join(was["ana"], was["bo"])
+    for person in ("ana", "bo"):
+        albums.forget(author=person)
+        assert resolve_event(store, was["bo"])[0] == events_by_author(store)["cy"]

@@ -242,3 +242,11 @@ def test_ctrl_c_is_not_hidden_by_a_failure_in_the_drivers_clean_up(store, monkey
         patch.setattr(type(store), "commit", interrupted)
         store.write("write/authors", rows=["ana"])
     assert store.run_text("MATCH (a:Author) RETURN a") == []
+
+
+def test_a_thread_that_outlives_the_lock_commits_nothing(store):
+    with writing(store, "merge"):
+        straggler = store.for_threads()
+    with pytest.raises(BusyError):
+        straggler.write("write/authors", rows=["ghost"])
+    assert store.run_text("MATCH (a:Author) RETURN a") == []
