@@ -86,7 +86,6 @@ def _collection(folder: Path, peer: str) -> Iterator[tuple[str, ...]]:
             yield _versus(
                 f"{name}: Python's peak memory in that run", run.gigabytes, peer, their_memory, "GB"
             )
-        workspace.search("ready")  # waits for the full-text index, which would slow the next timings
         rows = workspace.query(cypher="MATCH (c:Cluster) RETURN c.id AS id ORDER BY c.position")
         found = workspace.documents()
         ordered = in_arrival_order(conform(found, DOCUMENTS))

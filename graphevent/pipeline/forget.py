@@ -12,8 +12,8 @@ from graphevent.progress import Progress
 from graphevent.store.batches import refuse_foreign_links, write_rows
 from graphevent.store.connection import Row, Store
 from graphevent.store.frames import read_one
-from graphevent.store.metadata import read_metadata, unfinished_stages
-from graphevent.store.notes import read_note, write_notes
+from graphevent.store.metadata import read_metadata, unfinished
+from graphevent.store.notes import read_note
 from graphevent.store.schema import count_nodes, refuse_foreign_nodes
 
 # The ids of the "authors", "documents" and "comments" to forget.
@@ -44,16 +44,14 @@ def forget(
         )
     finish_regroup(store, progress)
     authors_before = count_nodes(store)["Author"]
-    others = [stage for stage in unfinished_stages(store) if stage != "forget"]
-    write_notes(store, {"forgetting": json.dumps(ids)}, unfinished=sorted([*others, "forget"]))
-    # Whatever is found through a post goes before that post, so that a rerun can still find what is left.
-    write_rows(store, "write/drop_parents", traces["answers"])
-    with progress.step("Forgetting", len(traces["comments"] + traces["documents"]), "posts") as advance:
-        write_rows(store, "write/delete_posts", traces["comments"], advance)
-        write_rows(store, "write/delete_posts", traces["documents"], advance)
-    write_rows(store, "write/delete_lone_authors", ids["authors"])
-    repair(store, "forget", progress)
-    write_notes(store, {"forgetting": None}, unfinished=others or None)
+    with unfinished(store, "forget", forgetting=json.dumps(ids)):
+        # Whatever is found through a post goes before that post, so that a rerun can still find the rest.
+        write_rows(store, "write/drop_parents", traces["answers"])
+        with progress.step("Forgetting", len(traces["comments"] + traces["documents"]), "posts") as advance:
+            write_rows(store, "write/delete_posts", traces["comments"], advance)
+            write_rows(store, "write/delete_posts", traces["documents"], advance)
+        write_rows(store, "write/delete_lone_authors", ids["authors"])
+        repair(store, "forget", progress)
     gone_authors = authors_before - count_nodes(store)["Author"]
     return Forgotten(len(traces["documents"]), len(traces["comments"]), gone_authors)
 

@@ -28,7 +28,7 @@ def read_batch(
     Clusters up to position `through` are in events.
     """
     batch, followed = old + new, old + new[:_MOST_FOLLOWED]
-    members, unread = [], batch
+    members, unread, clusters = [], batch, batch
     if through >= 0:
         each, least, most = _CONTEXT
         limit = min(max(each * len(batch), least), most)
@@ -42,7 +42,8 @@ def read_batch(
             near += read_one(store, "read/joined_ids", joins=joins, through=through)
         near += own.drop_nulls("event")["id"].to_list()
         members, unread = [own], list(with_fellows(store, list(set(near))) - set(batch))
-    clusters, comments = list(dict.fromkeys([*batch, *unread])), count_nodes(store)["Comment"]
+        clusters = batch + unread
+    comments = count_nodes(store)["Comment"]
     rest, links = side_by_side(
         lambda: read_members(store, unread), lambda: comment_links(store, clusters) if comments else NO_LINKS
     )

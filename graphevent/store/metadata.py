@@ -10,6 +10,7 @@ from typing import Any
 
 from graphevent.errors import DatabaseError
 from graphevent.store.connection import Row, Store
+from graphevent.store.notes import write_notes
 
 FORMAT = 1
 
@@ -36,8 +37,9 @@ def unfinished_stages(store: Store) -> list[str]:
 
 
 @contextmanager
-def unfinished(store: Store, stage: str) -> Iterator[None]:
-    """Record the stage as unfinished until the block ends without an error."""
-    update_metadata(store, unfinished=sorted({*unfinished_stages(store), stage}))
+def unfinished(store: Store, stage: str, **notes: str) -> Iterator[None]:
+    """Record the stage as unfinished, and keep its `notes`, until the block ends without an error."""
+    write_notes(store, notes, unfinished=sorted({*unfinished_stages(store), stage}))
     yield
-    update_metadata(store, unfinished=[name for name in unfinished_stages(store) if name != stage] or None)
+    others = [name for name in unfinished_stages(store) if name != stage]
+    write_notes(store, dict.fromkeys(notes), unfinished=others or None)
