@@ -5,7 +5,7 @@ import time
 import polars as pl
 from neo4j import Driver, GraphDatabase
 
-from graphevent.store.address import Address
+from graphevent.graph.address import Address
 
 _BATCH = 10_000
 _LABELS = ("Author", "Document", "Comment", "Cluster", "Event")

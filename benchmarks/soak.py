@@ -17,8 +17,8 @@ from pathlib import Path
 
 from benchmarks.measuring import started_workspace
 from graphevent import Workspace
-from graphevent.pipeline.demo import as_tables
-from graphevent.store.lock import current_writer
+from graphevent.graph.lock import current_writer
+from graphevent.stages.demo import as_tables
 from graphevent.training.worlds import photo_world
 from tests.graphs import digest, wipe
 

@@ -12,13 +12,13 @@ import polars as pl
 from benchmarks.bare_write import bare_write
 from benchmarks.measuring import print_table, started_workspace, timed
 from graphevent import Workspace
-from graphevent.clustering.profiles import unpack
-from graphevent.clustering.window import Window, cut_windows
-from graphevent.merging.settings import MergeSettings
-from graphevent.pipeline.executors import threads
-from graphevent.pipeline.methods import model_in_file
-from graphevent.pipeline.warm_up import exercise_kernels
-from graphevent.store.links import comment_links
+from graphevent.core.merging.settings import MergeSettings
+from graphevent.core.profiles import unpack
+from graphevent.core.window import Window, cut_windows
+from graphevent.graph.links import comment_links
+from graphevent.stages.executors import threads
+from graphevent.stages.methods import model_in_file
+from graphevent.stages.warm_up import exercise_kernels
 from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.events import describe_events
 from graphevent.tables import DOCUMENTS, conform, in_arrival_order

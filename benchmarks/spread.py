@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.measuring import print_table, started_workspace
-from graphevent.pipeline.demo import as_tables
-from graphevent.pipeline.reset import begin_reset, finish_reset
+from graphevent.stages.demo import as_tables
+from graphevent.stages.reset import begin_reset, finish_reset
 from graphevent.training.worlds import photo_world
 
 

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 from sklearn.feature_extraction.text import CountVectorizer
 
-from graphevent.clustering.profiles import unpack
-from graphevent.clustering.window import Window, cut_windows
+from graphevent.core.profiles import unpack
+from graphevent.core.window import Window, cut_windows
 from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.events import describe_events
 from graphevent.training.worlds import photo_world, post_world

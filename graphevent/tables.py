@@ -1,8 +1,30 @@
-"""The two tables that readers produce and every later stage consumes. A missing value is null."""
+"""The tables that readers produce and every later stage consumes. A missing value is null."""
 
 import polars as pl
 
 TIME = pl.Datetime("ms", "UTC")
+
+# What a reader of the results needs beside a post's text, on documents and comments alike.
+DETAILS = pl.Schema(
+    {
+        # The author's handle, without an @, and the name that they show.
+        "handle": pl.String(),
+        "display_name": pl.String(),
+        # Whole addresses, expanded where the file has that form.
+        "links": pl.List(pl.String),
+        # Handles, without an @.
+        "mentions": pl.List(pl.String),
+        # The id of the post that this one quotes.
+        "quoted": pl.String(),
+        # The address of its first picture.
+        "picture": pl.String(),
+        # The platform's own counts.
+        "reposts": pl.Int64(),
+        "likes": pl.Int64(),
+        # True where the source marks it as not public, else null.
+        "private": pl.Boolean(),
+    }
+)
 
 DOCUMENTS = pl.Schema(
     {
@@ -23,6 +45,7 @@ DOCUMENTS = pl.Schema(
         "parent": pl.String(),
         # The root of a reply's thread, where the platform gives it.
         "root": pl.String(),
+        **DETAILS,
     }
 )
 
@@ -36,8 +59,13 @@ COMMENTS = pl.Schema(
         "created_at": TIME,
         "text": pl.String(),
         "platform": pl.String(),
+        **DETAILS,
     }
 )
+
+# What a source says of a post that it does not hand over, and that an earlier load may have stored:
+# it is "deleted", or it is "private" (which includes direct messages).
+NOTICES = pl.Schema({"id": pl.String(), "platform": pl.String(), "kind": pl.String()})
 
 COMMENT_KINDS = ("reply", "repost", "favourite")
 

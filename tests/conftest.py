@@ -16,9 +16,9 @@ import pytest
 
 from graphevent import Workspace
 from graphevent.cli import invoke
-from graphevent.store.address import Address
-from graphevent.store.connection import Store
-from graphevent.store.schema import writing
+from graphevent.graph.address import Address
+from graphevent.graph.connection import Store
+from graphevent.graph.schema import writing
 from tests.graphs import wipe
 
 _SETTINGS = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE", "GRAPHEVENT_WORKSPACE")

@@ -8,9 +8,9 @@ from threading import Lock
 
 import pytest
 
-from graphevent.store.connection import Store
-from graphevent.store.metadata import FORMAT, update_metadata
-from graphevent.store.values import plain
+from graphevent.graph.connection import Store
+from graphevent.graph.metadata import FORMAT, update_metadata
+from graphevent.graph.values import plain
 
 
 def wipe(store: Store, *, keep_metadata: bool = True) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from graphevent.cli.frame import progress
 from graphevent.errors import InputError
-from graphevent.pipeline.outcomes import Confirm
+from graphevent.stages.outcomes import Confirm
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Delete without asking.")]
 

@@ -82,7 +82,7 @@ def progress() -> Progress:
 
 def workspace() -> Workspace:
     """The workspace that the user named. It is closed when the command ends."""
-    from graphevent.store.queries import import_driver_alone
+    from graphevent.graph.queries import import_driver_alone
     from graphevent.workspace import Workspace
 
     if not _current.workspace:

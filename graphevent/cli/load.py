@@ -15,7 +15,7 @@ from graphevent.errors import InputError
 from graphevent.readers.options import DATE_ORDERS, FORMAT_NAMES
 
 if TYPE_CHECKING:
-    from graphevent.pipeline.load_summary import LoadSummary
+    from graphevent.stages.load_summary import LoadSummary
 
 Files = Annotated[
     list[Path] | None,

@@ -9,7 +9,7 @@ from graphevent.cli.load import Files, load_options, note_load
 from graphevent.cli.stages import ModelOption, Scheduler, describe_clustering, describe_merging
 
 if TYPE_CHECKING:
-    from graphevent.pipeline.outcomes import RunSummary
+    from graphevent.stages.outcomes import RunSummary
     from graphevent.workspace import Workspace
 
 _EVENTS_SHOWN = 10

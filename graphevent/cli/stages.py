@@ -11,10 +11,10 @@ import typer
 from graphevent.cli.confirm import Yes, asker
 from graphevent.cli.frame import command, wants_json, workspace
 from graphevent.cli.output import show_json, show_table, show_text
+from graphevent.core.merging.settings import DEFAULT_ROUNDS, STRATEGIES
 from graphevent.counting import counted
-from graphevent.merging.settings import DEFAULT_ROUNDS, STRATEGIES
 from graphevent.papers.names import METHODS
-from graphevent.pipeline.outcomes import ClusterSummary, MergeSummary
+from graphevent.stages.outcomes import ClusterSummary, MergeSummary
 
 ModelOption = Annotated[
     Path | None,

@@ -15,12 +15,12 @@ from graphevent.errors import NotFoundError
 from graphevent.explore.library import NamedQuery
 from graphevent.explore.listing import EventFilter, list_events
 from graphevent.explore.lookup import find_event
-from graphevent.server.browser_setup import SETUP_PAGE, has_setup_page, saved_queries, style_sheet
+from graphevent.graph.server.browser_setup import SETUP_PAGE, has_setup_page, saved_queries, style_sheet
 
 if TYPE_CHECKING:
-    from graphevent.server.local import LocalServer
-    from graphevent.store.address import Address
-    from graphevent.store.connection import Store
+    from graphevent.graph.address import Address
+    from graphevent.graph.connection import Store
+    from graphevent.graph.server.local import LocalServer
 
 _HTTP_PORTS = {"http": 7474, "https": 7473}
 

@@ -11,7 +11,7 @@ from graphevent.explore.lookup import Row, ask, checked_limit, event_row, find_a
 from graphevent.units import DAY_MS, HOUR_MS, MINUTE_MS
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 # A larger event is described from an even sample of this many documents.
 SAMPLED_DOCUMENTS = 10_000

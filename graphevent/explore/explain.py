@@ -10,7 +10,7 @@ from graphevent.explore.merges import MOST_READ, chain, event_merges
 from graphevent.explore.wording import chance, distance, gap, km_between
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 COMPARED_DOCUMENTS = 500
 _NAMES_SHOWN = 5

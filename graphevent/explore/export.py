@@ -14,9 +14,9 @@ from graphevent.explore.graph_files import write_gexf, write_graphml
 from graphevent.explore.networks import document_network, event_network
 from graphevent.explore.table_files import write_csv, write_geojson, write_parquet
 from graphevent.files import replacing
+from graphevent.graph.connection import Store
+from graphevent.graph.schema import count_nodes
 from graphevent.progress import Progress
-from graphevent.store.connection import Store
-from graphevent.store.schema import count_nodes
 
 _TABLE_WRITERS = {".csv": write_csv, ".parquet": write_parquet, ".geojson": write_geojson}
 _GRAPH_WRITERS = {".graphml": write_graphml, ".gexf": write_gexf}

@@ -19,10 +19,10 @@ from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import InputError, NotFoundError
 from graphevent.explore.lookup import MOST, Row, find_author, find_event, sendable
-from graphevent.store.queries import query_text
+from graphevent.graph.queries import query_text
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 _PARAMETER = re.compile(r"/\* \$(\w+) \*/ ('[^']*'|[\d.]+)")
 _NOTE = re.compile(r"^// \$(\w+): (.*)$", re.MULTILINE)
@@ -102,7 +102,7 @@ class NamedQuery:
         return values
 
     def run(self, store: Store, given: Mapping[str, Any]) -> list[Row]:
-        from graphevent.store.values import plain
+        from graphevent.graph.values import plain
 
         values = self.values(store, given)
         rows = plain(store.run_text(_PARAMETER.sub(r"$\1", self.text), values))

@@ -13,7 +13,7 @@ from graphevent.summaries.kinds import CLEAR_SCORE, KINDS
 from graphevent.units import DAY_MS, HOUR_MS, MINUTE_MS
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 When = str | date | datetime
 Where = str | tuple[float, float]

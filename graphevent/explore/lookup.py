@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from graphevent.errors import InputError, NotFoundError
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 Row = dict[str, Any]
 
@@ -32,7 +32,7 @@ MOST = 2**30
 
 def ask(store: Store, name: str, /, **parameters: Any) -> list[Row]:
     """Run `cypher/explore/commands/NAME.cypher`, and give plain Python values."""
-    from graphevent.store.values import plain
+    from graphevent.graph.values import plain
 
     return plain(store.read(f"explore/commands/{name}", **parameters))
 
@@ -56,7 +56,7 @@ def checked_limit(limit: int | None) -> int:
 
 def find_event(store: Store, id: str) -> Row:
     """The event with this id, the one that absorbed it, or the one that holds the cluster with this id."""
-    from graphevent.store.readiness import resolve_event
+    from graphevent.graph.readiness import resolve_event
 
     found = ask(store, "event", id=sendable(id)) or ask(store, "event", id=resolve_event(store, id)[0])
     return event_row(found[0]["e"])

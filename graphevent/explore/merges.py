@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from graphevent.explore.lookup import Row, ask
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 MOST_READ = 50_000
 _EXAMPLES = 3

@@ -9,12 +9,12 @@ from graphevent.errors import InputError
 from graphevent.explore.lookup import Row
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 
 def run_cypher(store: Store, cypher: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
     """Without `write` the server refuses any change. With it, all of the statement commits or none."""
-    from graphevent.store.values import plain
+    from graphevent.graph.values import plain
 
     if not cypher.strip():
         raise InputError('--cypher is empty. Try --cypher "MATCH (e:Event) RETURN e.name LIMIT 5".')

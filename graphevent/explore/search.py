@@ -11,7 +11,7 @@ from graphevent.explore.lookup import Row, ask, checked_limit, event_row, sendab
 from graphevent.progress import Progress
 
 if TYPE_CHECKING:
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 # A common word is ranked from its best matches only, so that it costs no more than a rare one.
 MOST_HITS = 10_000
@@ -66,7 +66,7 @@ def _note_unindexed(text: str, progress: Progress) -> None:
 
 def search_events(store: Store, text: str, limit: int | None, progress: Progress) -> list[Row]:
     """Events with their number of `matches`, `relevance`, and best `document` with its `text`."""
-    from graphevent.store.schema import finish_search_index
+    from graphevent.graph.schema import finish_search_index
 
     query, limit = lucene_query(text), checked_limit(limit)
     _note_unindexed(text, progress)

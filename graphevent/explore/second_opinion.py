@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from graphevent.clustering.profiles import unpack
+from graphevent.core.merging.pair_features import COSINE, likeness, pair_features, rivals_of
+from graphevent.core.merging.rounds import Round
+from graphevent.core.merging.settings import MergeSettings
+from graphevent.core.network import Network, probabilities
+from graphevent.core.profiles import unpack
 from graphevent.explore.lookup import Row
-from graphevent.merging.pair_features import COSINE, likeness, pair_features, rivals_of
-from graphevent.merging.rounds import Round
-from graphevent.merging.settings import MergeSettings
-from graphevent.models.network import Network, probabilities
-from graphevent.pipeline.merge import last_choices
-from graphevent.pipeline.merge_context import read_batch
-from graphevent.pipeline.methods import OwnMethod
-from graphevent.store.connection import Store
-from graphevent.store.events import read_members
-from graphevent.store.metadata import read_metadata
-from graphevent.store.readiness import resolve_event
+from graphevent.graph.connection import Store
+from graphevent.graph.events import read_members
+from graphevent.graph.metadata import read_metadata
+from graphevent.graph.readiness import resolve_event
+from graphevent.stages.merge import last_choices
+from graphevent.stages.merge_context import read_batch
+from graphevent.stages.methods import OwnMethod
 
 
 def second_opinion(store: Store, events: list[str]) -> Row:

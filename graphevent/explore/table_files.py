@@ -7,7 +7,7 @@ import polars as pl
 import polars.selectors as cs
 
 from graphevent.formulas import inert
-from graphevent.store.batches import BATCH_SIZE
+from graphevent.graph.batches import BATCH_SIZE
 
 ISO_TIME = "%Y-%m-%dT%H:%M:%S%.fZ"
 

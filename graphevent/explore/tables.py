@@ -6,9 +6,9 @@ from typing import Any
 import polars as pl
 
 from graphevent.explore.lookup import Row
-from graphevent.store import frames
-from graphevent.store.batches import BATCH_SIZE, batched
-from graphevent.store.connection import Store
+from graphevent.graph import frames
+from graphevent.graph.batches import BATCH_SIZE, batched
+from graphevent.graph.connection import Store
 from graphevent.tables import TIME
 
 _TEXTS = pl.List(pl.String)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from graphevent.core.merging.links import GIVEN, MUTUAL, RECEIVED, CommentLinks, Links, index_links
+from graphevent.core.merging.settings import PAPER_THETA
+from graphevent.core.merging.strategies import AGREEMENT, merge_all, merge_fcfs
+from graphevent.core.model import Scorer
+from graphevent.core.network import probabilities
 from graphevent.measures import score
-from graphevent.merging.links import GIVEN, MUTUAL, RECEIVED, CommentLinks, Links, index_links
-from graphevent.merging.settings import PAPER_THETA
-from graphevent.merging.strategies import AGREEMENT, merge_all, merge_fcfs
-from graphevent.models.model import Scorer
-from graphevent.models.network import probabilities
 from graphevent.papers.obstacles import NotPossibleError
 from graphevent.papers.parts import objective
 from graphevent.sparse import row_of_entries, row_totals

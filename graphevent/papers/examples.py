@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.window import Window
+from graphevent.core.window import Window
 from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.events import describe_events
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from graphevent.clustering.window import Window
+from graphevent.core.merging.candidates import Mapper
+from graphevent.core.model import load_model
+from graphevent.core.window import Window
 from graphevent.measures import Scores
-from graphevent.merging.candidates import Mapper
-from graphevent.models.model import load_model
 from graphevent.papers.comment_merger import (
     FALSE_MERGE_COST,
     LinkedPairs,

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.profiles import Profiles
-from graphevent.clustering.window import Window
+from graphevent.core.merging.candidates import Mapper
+from graphevent.core.merging.links import CommentLinks, group_links, index_links
+from graphevent.core.merging.rounds import EVIDENCE, Merged
+from graphevent.core.merging.settings import MergeSettings
+from graphevent.core.model import Scorer
+from graphevent.core.profiles import Profiles
+from graphevent.core.window import Window
 from graphevent.errors import InputError
 from graphevent.measures import Scores
-from graphevent.merging.candidates import Mapper
-from graphevent.merging.links import CommentLinks, group_links, index_links
-from graphevent.merging.rounds import EVIDENCE, Merged
-from graphevent.merging.settings import MergeSettings
-from graphevent.models.model import Scorer
 from graphevent.papers import comment_merger
 from graphevent.papers.comment_merger import fit_merger, linked_pairs, merge_once, numbered_pairs
 from graphevent.papers.methods import Clusterer, Method

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from graphevent.core.merging.links import NO_LINKS, CommentLinks
 from graphevent.errors import InputError
 from graphevent.measures import Scores, score
-from graphevent.merging.links import NO_LINKS, CommentLinks
 from graphevent.papers.representations import Representation, represent
 from graphevent.tables import in_arrival_order
 from graphevent.training.trial import LinkCounter

@@ -9,8 +9,8 @@ import Stemmer
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from graphevent.clustering.context import on_sphere
-from graphevent.clustering.tokens import tokenize
+from graphevent.core.context import on_sphere
+from graphevent.core.tokens import tokenize
 from graphevent.papers.names import PLACE, TIME
 from graphevent.summaries.places import nearest_towns
 

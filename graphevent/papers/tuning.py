@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from graphevent.core.merging.candidates import Mapper
 from graphevent.measures import score
-from graphevent.merging.candidates import Mapper
 from graphevent.papers.classifiers import learn_weights
 from graphevent.papers.exact_pass import Assignment
 from graphevent.papers.methods import Clusterer, Method

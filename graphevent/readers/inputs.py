@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from graphevent.errors import InputError
+from graphevent.graph.server.folder import is_workspace
 from graphevent.readers import limits
 from graphevent.readers.source import Source
-from graphevent.server.folder import is_workspace
 
 ZIP_MAGIC = b"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.context import MOMENT
+from graphevent.core.context import MOMENT
+from graphevent.graph.connection import Store
+from graphevent.graph.frames import frame_of
+from graphevent.graph.schema import count_nodes
 from graphevent.progress import Progress
-from graphevent.store.connection import Store
-from graphevent.store.frames import frame_of
-from graphevent.store.schema import count_nodes
 from graphevent.tables import TIME
 
 Entry = dict[str, Any]

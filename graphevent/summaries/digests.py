@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.context import Context
-from graphevent.clustering.weights import WEIGHT
-from graphevent.clustering.window import Window
+from graphevent.core.context import Context
+from graphevent.core.weights import WEIGHT
+from graphevent.core.window import Window
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, key_count, offsets_of
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.context import as_times
-from graphevent.clustering.profiles import Profiles
+from graphevent.core.context import as_times
+from graphevent.core.profiles import Profiles
 from graphevent.summaries import names
 from graphevent.summaries.digests import unpack_digests
 from graphevent.summaries.extents import event_points, event_times

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.clustering.context import on_sphere
+from graphevent.core.context import on_sphere
 from graphevent.kernels import kernel
 from graphevent.summaries.digests import MAX_VOICES, UPLOADED
 from graphevent.summaries.samples import Sample

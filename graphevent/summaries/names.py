@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.tokens import clean
+from graphevent.core.tokens import clean
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, row_of_entries, strongest
 from graphevent.summaries.headlines import best_phrases

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.clustering.profiles import Profiles
-from graphevent.clustering.tokens import HASH_BASE
+from graphevent.core.profiles import Profiles
+from graphevent.core.tokens import HASH_BASE
 from graphevent.kernels import kernel
 from graphevent.summaries.samples import Sample
 from graphevent.summaries.wording import BREAK, DESCRIPTION, GLUED, RUN_ON, SPACE, TITLE, Wording

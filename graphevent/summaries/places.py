@@ -32,7 +32,7 @@ def nearest_towns(latitude: np.ndarray, longitude: np.ndarray) -> pl.DataFrame:
     """For each point: its `town`, `country` and `place`, the two in words. Null for NaN, or far from any."""
     from scipy.spatial import KDTree
 
-    from graphevent.clustering.context import on_sphere
+    from graphevent.core.context import on_sphere
 
     known = np.flatnonzero(~np.isnan(latitude + longitude))
     if not len(known):

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import stopwordsiso
 
-from graphevent.clustering.tokens import Tokens, tokenize
+from graphevent.core.tokens import Tokens, tokenize
 from graphevent.kernels import kernel
 
 TITLE, TAGS, DESCRIPTION = range(3)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.clustering.profiles import HOLDERS, stored_keys
-from graphevent.clustering.weights import BURSTY, WEIGHT
+from graphevent.core.profiles import HOLDERS, stored_keys
+from graphevent.core.weights import BURSTY, WEIGHT
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, bucket, row_of_entries
 from graphevent.summaries.wording import BREAK, TAGS, Wording

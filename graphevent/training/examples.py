@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.window import Window
-from graphevent.merging.links import CommentLinks
-from graphevent.merging.pair_features import COSINE, pair_features
-from graphevent.merging.rounds import Round
-from graphevent.models.model import Model
-from graphevent.models.network import probabilities
+from graphevent.core.merging.links import CommentLinks
+from graphevent.core.merging.pair_features import COSINE, pair_features
+from graphevent.core.merging.rounds import Round
+from graphevent.core.model import Model
+from graphevent.core.network import probabilities
+from graphevent.core.window import Window
 from graphevent.training.trial import Clustered, merge_collection
 
 _EASY_SHARE = 0.12

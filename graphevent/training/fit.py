@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import polars as pl
 
+from graphevent.core.merging.links import CommentLinks
+from graphevent.core.model import Model, Scorer, load_model
 from graphevent.errors import InputError
 from graphevent.measures import Scores, score
-from graphevent.merging.links import CommentLinks
-from graphevent.models.model import Model, Scorer, load_model
 from graphevent.progress import SILENT, Progress
 from graphevent.tables import in_arrival_order
 from graphevent.training.examples import Examples, merge_examples, pass_examples, pooled, truth_of

@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from graphevent.models.network import Network, layers_of, network_of
+from graphevent.core.network import Network, layers_of, network_of
 
 _BATCH = 512
 

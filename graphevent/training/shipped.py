@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from graphevent import models
-from graphevent.models.model import Model, Scorer, write_model_file
-from graphevent.pipeline.scratch import scratch_link_counter
+from graphevent import core
+from graphevent.core.model import Model, Scorer, write_model_file
 from graphevent.progress import Progress
+from graphevent.stages.scratch import scratch_link_counter
 from graphevent.training.fit import Collection, Recipe, Trained, fit_merger, fit_similarity, tune
 from graphevent.training.starter import STARTER
 from graphevent.training.trial import LinkCounter
@@ -64,5 +64,5 @@ def rebuild(progress: Progress) -> Trained:
             before, model = model, after_course(model, *course, count_links, progress)
         model = Model(_tempered(before.similarity, model.similarity), _tempered(before.merger, model.merger))
         trained = tune(generated(HELD_OUT, progress), model, count_links, progress)
-    write_model_file(trained.model.to_json(), Path(models.__file__).with_name("default.json"))
+    write_model_file(trained.model.to_json(), Path(core.__file__).with_name("default.json"))
     return trained

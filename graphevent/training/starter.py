@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from graphevent.clustering import similarity
-from graphevent.merging import pair_features
-from graphevent.models.model import Model, Scorer
-from graphevent.models.network import network_of
+from graphevent.core import similarity
+from graphevent.core.merging import pair_features
+from graphevent.core.model import Model, Scorer
+from graphevent.core.network import network_of
 
 
 def _linear(features: tuple[str, ...], bias: float, **weights: float) -> Scorer:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.profiles import Profiles, unpack
-from graphevent.clustering.window import Window, cut_windows
-from graphevent.merging.links import NO_LINKS, CommentLinks
-from graphevent.merging.rounds import Round, merge_clusters
-from graphevent.merging.settings import MergeSettings
-from graphevent.models.model import Model
+from graphevent.core.merging.links import NO_LINKS, CommentLinks
+from graphevent.core.merging.rounds import Round, merge_clusters
+from graphevent.core.merging.settings import MergeSettings
+from graphevent.core.model import Model
+from graphevent.core.profiles import Profiles, unpack
+from graphevent.core.window import Window, cut_windows
 
 # From documents, comments, and the `id` and `cluster` of each document.
 LinkCounter = Callable[[pl.DataFrame, pl.DataFrame, pl.DataFrame], CommentLinks]

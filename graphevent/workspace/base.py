@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from graphevent.errors import InputError, ModelError, NotFoundError, NotReadyError
+from graphevent.graph.address import Address
+from graphevent.graph.server.folder import is_workspace, remember_counts
 from graphevent.progress import SILENT, Progress
-from graphevent.server.folder import is_workspace, remember_counts
-from graphevent.store.address import Address
 
 if TYPE_CHECKING:
-    from graphevent.server.local import LocalServer
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
+    from graphevent.graph.server.local import LocalServer
 
 DEFAULT_FOLDER = "graphevent-workspace"
 
@@ -60,7 +60,7 @@ class WorkspaceBase:
     @cached_property
     def server(self) -> LocalServer | None:
         """The private server, running or not; None when another server is used."""
-        from graphevent.server.local import LocalServer
+        from graphevent.graph.server.local import LocalServer
 
         return None if self._remote else LocalServer(self.folder)
 
@@ -73,8 +73,8 @@ class WorkspaceBase:
     @contextmanager
     def writing(self, command: str, *, create: bool = False) -> Iterator[Store]:
         """The connection, under the writer lock. Blocks may nest. `create` makes a missing workspace."""
-        from graphevent.store.failures import DiskError
-        from graphevent.store.schema import writing
+        from graphevent.graph.failures import DiskError
+        from graphevent.graph.schema import writing
 
         store = self._connect() if create else self.store
         if store.guard:
@@ -104,7 +104,7 @@ class WorkspaceBase:
 
     def _with_counts_kept(self, store: Store) -> Iterator[Store]:
         """So that `status` has counts to show while the server is stopped, never those of half a write."""
-        from graphevent.store.status import graph_counts
+        from graphevent.graph.status import graph_counts
 
         if not self.server:
             yield store
@@ -135,8 +135,8 @@ class WorkspaceBase:
         address = server.start(self.progress) if server else self._remote
         assert address
 
-        from graphevent.store.connection import Store
-        from graphevent.store.schema import check_database
+        from graphevent.graph.connection import Store
+        from graphevent.graph.schema import check_database
 
         store = self._held.enter_context(Store(address))
         if server:

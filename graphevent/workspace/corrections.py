@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from graphevent.pipeline.outcomes import Confirm, Forgotten
+from graphevent.stages.outcomes import Confirm, Forgotten
 from graphevent.workspace.base import WorkspaceBase
 
 
@@ -15,7 +15,7 @@ class CorrectionVerbs(WorkspaceBase):
         Example:
             workspace.join("e3f9a1c2b4d5e", "e77b0c9d1e2f3")
         """
-        from graphevent.pipeline.corrections import join
+        from graphevent.stages.corrections import join
 
         with self.writing("join") as store:
             return join(store, one, other)
@@ -26,7 +26,7 @@ class CorrectionVerbs(WorkspaceBase):
         Example:
             workspace.detach("c77b0c9d1e2f3")
         """
-        from graphevent.pipeline.corrections import detach
+        from graphevent.stages.corrections import detach
 
         with self.writing("detach") as store:
             return detach(store, cluster)
@@ -37,7 +37,7 @@ class CorrectionVerbs(WorkspaceBase):
         Example:
             workspace.rename("e3f9a1c2b4d5e", "Harbour festival")
         """
-        from graphevent.pipeline.corrections import rename
+        from graphevent.stages.corrections import rename
 
         with self.writing("rename") as store:
             return rename(store, event, name)
@@ -57,7 +57,7 @@ class CorrectionVerbs(WorkspaceBase):
         Example:
             workspace.forget(author="ana")
         """
-        from graphevent.pipeline.forget import forget
+        from graphevent.stages.forget import forget
 
         given = {"authors": author, "documents": document, "comments": comment}
         asked = {kind: [names] if isinstance(names, str) else list(names) for kind, names in given.items()}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from graphevent.errors import BusyError, DatabaseError, InputError
-from graphevent.server.folder import last_counts
+from graphevent.graph.server.folder import last_counts
 from graphevent.workspace.base import WorkspaceBase
 
 
@@ -47,8 +47,8 @@ class DatabaseVerbs(WorkspaceBase):
             self._require_workspace()
             return Status(str(self.folder), running=False, **last_counts(self.folder))
 
-        from graphevent.store.lock import current_writer
-        from graphevent.store.status import graph_counts
+        from graphevent.graph.lock import current_writer
+        from graphevent.graph.status import graph_counts
 
         store = self.store
         status = Status(None, True, store.address.uri, username=store.address.username, **graph_counts(store))
@@ -83,8 +83,8 @@ class DatabaseVerbs(WorkspaceBase):
         from concurrent.futures import Future
         from threading import Thread
 
-        from graphevent.store.connection import Store
-        from graphevent.store.lock import current_writer
+        from graphevent.graph.connection import Store
+        from graphevent.graph.lock import current_writer
 
         answer: Future[str | None] = Future()
 

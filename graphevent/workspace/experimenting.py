@@ -53,8 +53,8 @@ class ExperimentVerbs(WorkspaceBase):
             check_folder(folder)
 
         from graphevent.papers.experiment import SETS, run_experiment
-        from graphevent.pipeline.executors import threads
-        from graphevent.pipeline.scratch import scratch_link_counter
+        from graphevent.stages.executors import threads
+        from graphevent.stages.scratch import scratch_link_counter
 
         reading = ReadOptions(listed(comments), **options)
         rejects: dict[str, bytes] = {}
@@ -79,9 +79,9 @@ class ExperimentVerbs(WorkspaceBase):
     ) -> dict[str, Part]:
         """One collection in equal sets. Its rejected rows, if any, go into `logs` under the name `log`."""
         from graphevent.papers.parts import split
-        from graphevent.pipeline.in_memory import staged_tables
-        from graphevent.pipeline.load import staging_folder
         from graphevent.readers import stage
+        from graphevent.stages.in_memory import staged_tables
+        from graphevent.stages.load import staging_folder
 
         whose = "The input" if len(names) > 1 else "The --test collection"
         with staging_folder() as folder:

@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
     from graphevent.explore.browser import BrowserLink
     from graphevent.explore.export import Exported
-    from graphevent.store.connection import Store
+    from graphevent.graph.connection import Store
 
 
 class ExploreVerbs(WorkspaceBase):
     @contextmanager
     def reading(self) -> Iterator[Store]:
         """The connection, for reading the events. Raises NotReadyError unless they are whole throughout."""
-        from graphevent.store.readiness import whole_events
+        from graphevent.graph.readiness import whole_events
 
         with whole_events(store := self.store):
             yield store

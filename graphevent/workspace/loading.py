@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from graphevent.errors import InputError
-from graphevent.pipeline.load_summary import LoadSummary
-from graphevent.server.folder import is_workspace
+from graphevent.graph.server.folder import is_workspace
+from graphevent.stages.load_summary import LoadSummary
 from graphevent.workspace.base import WorkspaceBase
 
 if TYPE_CHECKING:
@@ -47,9 +47,9 @@ class LoadVerbs(WorkspaceBase):
             summary = workspace.load("photos.csv", comments="comments.csv", mapping={"author": "who"})
             print(summary.documents, summary.rejected)
         """
-        from graphevent.pipeline.demo import clear_demo
-        from graphevent.pipeline.load import keep_rejects, load, staging_folder
         from graphevent.readers import ReadOptions, stage
+        from graphevent.stages.demo import clear_demo
+        from graphevent.stages.load import keep_rejects, load, staging_folder
 
         options = ReadOptions(listed(comments), labels, format, mapping or {}, prefix, timezone, date_order)
         if not listed(sources) and not options.comments:

@@ -20,8 +20,8 @@ class ReportVerbs(WorkspaceBase):
             written = workspace.report("lyon.html", title="Lyon in photographs")
             print(written.events, written.documents_left_out)
         """
+        from graphevent.graph.readiness import whole_events
         from graphevent.report.page import check_page_path
-        from graphevent.store.readiness import whole_events
 
         path = Path(file).expanduser()
         check_page_path(path)

@@ -8,20 +8,20 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from graphevent.core.merging.settings import DEFAULT_ROUNDS, MergeSettings
 from graphevent.errors import InputError
-from graphevent.merging.settings import DEFAULT_ROUNDS, MergeSettings
-from graphevent.pipeline.outcomes import ClusterSummary, Confirm, MergeSummary, RunSummary, TrainSummary
-from graphevent.server.folder import is_workspace
+from graphevent.graph.server.folder import is_workspace
+from graphevent.stages.outcomes import ClusterSummary, Confirm, MergeSummary, RunSummary, TrainSummary
 from graphevent.workspace.loading import LoadVerbs
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from graphevent.pipeline.load_summary import LoadSummary
-    from graphevent.pipeline.methods import Chosen
+    from graphevent.graph.connection import Store
     from graphevent.progress import Progress
     from graphevent.readers.options import Input
-    from graphevent.store.connection import Store
+    from graphevent.stages.load_summary import LoadSummary
+    from graphevent.stages.methods import Chosen
 
 ModelFile = str | os.PathLike[str] | None
 
@@ -29,7 +29,7 @@ ModelFile = str | os.PathLike[str] | None
 def _given(model: ModelFile) -> Chosen | None:
     if model is None:
         return None
-    from graphevent.pipeline.methods import model_in_file
+    from graphevent.stages.methods import model_in_file
 
     return model_in_file(model)
 
@@ -37,8 +37,8 @@ def _given(model: ModelFile) -> Chosen | None:
 def _find_events(
     store: Store, loaded: LoadSummary, given: Chosen | None, executor: Executor, progress: Progress
 ) -> RunSummary:
-    from graphevent.pipeline.cluster import cluster
-    from graphevent.pipeline.merge import last_choices, merge
+    from graphevent.stages.cluster import cluster
+    from graphevent.stages.merge import last_choices, merge
 
     clustered = cluster(store, given, executor, progress)
     return RunSummary(loaded, clustered, merge(store, *last_choices(store), executor, progress))
@@ -63,9 +63,9 @@ class StageVerbs(LoadVerbs):
         Example:
             workspace.cluster(model="my-model.json", reset=True)
         """
-        from graphevent.pipeline.cluster import cluster
-        from graphevent.pipeline.executors import executor_for
-        from graphevent.pipeline.reset import begin_reset
+        from graphevent.stages.cluster import cluster
+        from graphevent.stages.executors import executor_for
+        from graphevent.stages.reset import begin_reset
 
         given = _given(model)
         with self.writing("cluster") as store, executor_for(scheduler) as executor:
@@ -90,8 +90,8 @@ class StageVerbs(LoadVerbs):
             summary = workspace.merge(theta=0.9)
             print(summary.new, summary.grew, summary.joined)
         """
-        from graphevent.pipeline.executors import executor_for
-        from graphevent.pipeline.merge import merge
+        from graphevent.stages.executors import executor_for
+        from graphevent.stages.merge import merge
 
         settings, given = MergeSettings(strategy, theta, rounds), _given(model)
         with self.writing("merge") as store, executor_for(scheduler) as executor:
@@ -113,15 +113,15 @@ class StageVerbs(LoadVerbs):
             summary = workspace.run("monday.csv", comments="comments.csv")
             print(len(summary.merge.new), "new events")
         """
-        from graphevent.pipeline.executors import executor_for
-        from graphevent.pipeline.warm_up import warming_up
+        from graphevent.stages.executors import executor_for
+        from graphevent.stages.warm_up import warming_up
 
         if options.get("dry_run"):
             raise InputError("`run` has no dry run. Use load(dry_run=True).")
         with warming_up(self.progress) as await_kernels, executor_for(scheduler) as executor:
             given = _given(model)
             if given and (not self.server or is_workspace(self.folder)):
-                from graphevent.pipeline.cluster import clustering_model
+                from graphevent.stages.cluster import clustering_model
 
                 # A model that does not fit is refused before anything is loaded.
                 clustering_model(self.store, given)
@@ -142,12 +142,12 @@ class StageVerbs(LoadVerbs):
             with workspace.demo() as (place, summary):
                 print(place.events(limit=5))
         """
-        from graphevent.pipeline.executors import threads
-        from graphevent.pipeline.warm_up import warming_up
+        from graphevent.stages.executors import threads
+        from graphevent.stages.warm_up import warming_up
 
         with ExitStack() as held:
             await_kernels = held.enter_context(warming_up(self.progress))
-            from graphevent.pipeline.demo import claim_for_demo, load_demo
+            from graphevent.stages.demo import claim_for_demo, load_demo
 
             with ExitStack() as locks, threads() as executor:
                 place, store = self, locks.enter_context(self.writing("demo", create=True))
@@ -167,7 +167,7 @@ class StageVerbs(LoadVerbs):
         Example:
             print(workspace.evaluate()["events"]["bcubed"])
         """
-        from graphevent.pipeline.labelled import evaluate
+        from graphevent.stages.labelled import evaluate
 
         return evaluate(self.store)
 
@@ -177,6 +177,6 @@ class StageVerbs(LoadVerbs):
         Example:
             workspace.train("my-model.json")
         """
-        from graphevent.pipeline.labelled import train
+        from graphevent.stages.labelled import train
 
         return train(self.store, Path(out), method, self.progress)

@@ -6,14 +6,14 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from graphevent.clustering.window import Window
+from graphevent.core.merging.links import COMMENTERS, NO_LINKS, PAIRS, CommentLinks
+from graphevent.core.merging.pair_features import LIKENESS
+from graphevent.core.merging.rounds import merge_clusters
+from graphevent.core.merging.settings import PAPER_THETA, MergeSettings
+from graphevent.core.merging.strategies import merge_all, merge_fcfs
+from graphevent.core.model import load_model
+from graphevent.core.window import Window
 from graphevent.errors import InputError
-from graphevent.merging.links import COMMENTERS, NO_LINKS, PAIRS, CommentLinks
-from graphevent.merging.pair_features import LIKENESS
-from graphevent.merging.rounds import merge_clusters
-from graphevent.merging.settings import PAPER_THETA, MergeSettings
-from graphevent.merging.strategies import merge_all, merge_fcfs
-from graphevent.models.model import load_model
 from graphevent.sparse import with_dense_keys
 from graphevent.training.trial import cluster_collection
 from graphevent.training.worlds import post_world

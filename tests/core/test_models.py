@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
+from graphevent.core.model import load_model, read_model_file, write_model_file
+from graphevent.core.network import network_of, probabilities
 from graphevent.errors import ModelError
 from graphevent.measures import score
-from graphevent.models.model import load_model, read_model_file, write_model_file
-from graphevent.models.network import network_of, probabilities
 from graphevent.training.perceptron import fit_network
 
 

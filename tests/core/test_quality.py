@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 import pytest
 
+from graphevent.core.merging.links import NO_LINKS
+from graphevent.core.model import load_model
 from graphevent.errors import InputError
 from graphevent.measures import score
-from graphevent.merging.links import NO_LINKS
-from graphevent.models.model import load_model
 from graphevent.tables import in_arrival_order
 from graphevent.training.fit import train_model
 from graphevent.training.trial import cluster_collection, merge_collection

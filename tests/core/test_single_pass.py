@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from graphevent.clustering.profiles import MAX_AUTHORS, MAX_TERMS, pack, unpack
-from graphevent.clustering.similarity import FEATURES
-from graphevent.clustering.weights import BURSTY, WEIGHT
-from graphevent.clustering.window import WINDOW_DOCUMENTS, Window, cut_windows
-from graphevent.models.model import load_model
-from graphevent.models.network import probabilities
+from graphevent.core.model import load_model
+from graphevent.core.network import probabilities
+from graphevent.core.profiles import MAX_AUTHORS, MAX_TERMS, pack, unpack
+from graphevent.core.similarity import FEATURES
+from graphevent.core.weights import BURSTY, WEIGHT
+from graphevent.core.window import WINDOW_DOCUMENTS, Window, cut_windows
 from graphevent.training.examples import majority, truth_of
 from graphevent.training.worlds import photo_world, post_world
 from tests.core.builders import collection, dense

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphevent.clustering.context import MOMENT
-from graphevent.clustering.terms import count_terms
-from graphevent.clustering.tokens import tokenize
-from graphevent.clustering.topicality import topicality
-from graphevent.clustering.weights import BURSTY, WEIGHT
-from graphevent.clustering.window import Window
+from graphevent.core.context import MOMENT
+from graphevent.core.terms import count_terms
+from graphevent.core.tokens import tokenize
+from graphevent.core.topicality import topicality
+from graphevent.core.weights import BURSTY, WEIGHT
+from graphevent.core.window import Window
 from graphevent.sparse import bucket, gather
 from tests.core.builders import at, collection, dense
 

@@ -9,8 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from graphevent.store.connection import Store
-from graphevent.store.metadata import update_metadata
+from graphevent.graph.connection import Store
+from graphevent.graph.metadata import update_metadata
 
 TOWNS = {"Lyon": (45.76, 4.835), "Paris": (48.857, 2.352), "Suva": (-18.14, 178.44), None: None}
 AWKWARD = [

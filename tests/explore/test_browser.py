@@ -11,7 +11,7 @@ import pytest
 
 from graphevent import Workspace
 from graphevent.explore.library import queries_in
-from graphevent.store.address import Address
+from graphevent.graph.address import Address
 
 pytestmark = pytest.mark.usefixtures("explored")
 

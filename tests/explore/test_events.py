@@ -14,7 +14,7 @@ from rich.console import Console
 from graphevent import InputError, NotFoundError, NotReadyError
 from graphevent.cli import event_views
 from graphevent.explore import details, listing
-from graphevent.store.metadata import update_metadata
+from graphevent.graph.metadata import update_metadata
 from tests.explore.sample import TOWNS, km
 
 pytestmark = pytest.mark.usefixtures("explored")

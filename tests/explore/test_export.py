@@ -11,9 +11,9 @@ from polars.testing import assert_frame_equal
 
 from graphevent import InputError, NotReadyError
 from graphevent.explore import table_files, tables
+from graphevent.graph.metadata import update_metadata
 from graphevent.progress import SILENT
 from graphevent.readers import ReadOptions, stage
-from graphevent.store.metadata import update_metadata
 from tests.explore.sample import AWKWARD
 
 pytestmark = pytest.mark.usefixtures("explored")

@@ -10,8 +10,8 @@ from graphevent.errors import InputError
 from graphevent.papers.models import PaperModel
 from graphevent.papers.names import ABLATION, MERGES, METHODS
 from graphevent.papers.representations import represent
-from graphevent.pipeline.in_memory import staged_tables
 from graphevent.readers import ReadOptions, stage
+from graphevent.stages.in_memory import staged_tables
 from graphevent.training.worlds import photo_world
 from tests.papers.plain import START
 

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from graphevent.core.model import write_model_file
 from graphevent.errors import InputError, ModelError
 from graphevent.measures import score
-from graphevent.models.model import write_model_file
 from graphevent.papers import tuning
 from graphevent.papers.classifiers import learn_weights, sample_pairs, similarities
 from graphevent.papers.methods import Clusterer, Method
@@ -16,7 +16,7 @@ from graphevent.papers.parts import Part, split
 from graphevent.papers.representations import TEXT_SETTINGS, TextSetting
 from graphevent.papers.significance import compare, critical_difference
 from graphevent.papers.tuning import Tuner
-from graphevent.pipeline.methods import model_in_file
+from graphevent.stages.methods import model_in_file
 from graphevent.training.worlds import photo_world
 from tests.papers.plain import Plain, awkward_documents
 

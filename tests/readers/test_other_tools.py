@@ -5,7 +5,7 @@ import json
 import pytest
 
 from graphevent.errors import InputError
-from graphevent.server.folder import create_workspace
+from graphevent.graph.server.folder import create_workspace
 
 WHEN = "2024-03-01 10:30:00"
 TWEET = 1500000000000000001

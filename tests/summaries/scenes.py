@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import polars as pl
 
-from graphevent.clustering.profiles import unpack
-from graphevent.clustering.window import Window
+from graphevent.core.profiles import unpack
+from graphevent.core.window import Window
 from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.events import describe_events
 from graphevent.tables import DOCUMENTS

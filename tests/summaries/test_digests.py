@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphevent.clustering.profiles import unpack
-from graphevent.clustering.window import Window
+from graphevent.core.profiles import unpack
+from graphevent.core.window import Window
 from graphevent.summaries.digests import MAX_VOICES, digest_clusters, unpack_digests
 from graphevent.summaries.events import DESCRIPTIONS, describe_events
 from graphevent.summaries.kinds import KINDS

@@ -1,1 +1,0 @@
-"""Terms, the learned similarity and the single pass. Arrays and frames only."""

@@ -1,0 +1,1 @@
+"""The method, on arrays and frames: terms, the single pass, merging and the model."""

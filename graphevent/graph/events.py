@@ -1,0 +1,88 @@
+"""Clusters as members of events, and the events themselves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from graphevent.graph.batches import Halving, delete_nodes, in_parallel
+from graphevent.graph.connection import Store
+from graphevent.graph.frames import read_frame, read_one
+from graphevent.progress import Advance
+
+# The properties of PART_OF. `corrected` marks a cluster that is there by a correction, not by a prediction.
+EVIDENCE: dict[str, Any] = {
+    "probability": pl.Float64,
+    "round": pl.Int64,
+    "partner": pl.String,
+    "comments": pl.Int64,
+    "mutual": pl.Int64,
+    "similarity": pl.Float64,
+    "corrected": pl.Boolean,
+}
+# All that merges and corrections can change about a cluster.
+PLACEMENT: dict[str, Any] = {
+    "id": pl.String,
+    "event": pl.String,
+    **EVIDENCE,
+    "joined": pl.Int64,  # clusters with one number stay in one event
+    "detached": pl.Boolean,
+    "given_name": pl.String,
+    "inherited": pl.String,  # the id of an event that this cluster leads, if not its own
+}
+MEMBERS = PLACEMENT | {
+    "position": pl.Int64,
+    "moment": pl.Int64,
+    "documents": pl.Int64,
+    "profile": pl.Binary,
+    "digest": pl.Binary,
+}
+_WRITERS = 2
+_ROWS_IN_A_WRITE = 4_000
+_TIME_AND_PLACE = ("id", "start", "end", "latitude", "longitude")
+
+
+def read_members(store: Store, clusters: Sequence[str]) -> pl.DataFrame:
+    """MEMBERS, in order of first appearance."""
+    return read_frame(store, "read/members", MEMBERS, "clusters", clusters).sort("position")
+
+
+def with_fellows(store: Store, clusters: Sequence[str]) -> set[str]:
+    """These clusters, and all others of their events."""
+    return {*clusters, *read_one(store, "read/fellow_ids", clusters=clusters)}
+
+
+def taken_hashes(store: Store, hashes: list[str]) -> list[str]:
+    return read_one(store, "read/taken_hashes", hashes=hashes)
+
+
+def count_authors(store: Store, groups: Sequence[Sequence[str]]) -> list[int]:
+    counts: list[int] = []
+    Halving(lambda batch: counts.extend(read_one(store, "read/author_counts", groups=batch)))(groups)
+    return counts
+
+
+def write_events(store: Store, events: pl.DataFrame, advance: Advance | None = None) -> None:
+    """Every column but the place's two becomes a property."""
+    rows = events.with_columns(pl.col("start", "end").dt.epoch("ms")).select(
+        *_TIME_AND_PLACE, others=pl.struct(pl.exclude(_TIME_AND_PLACE))
+    )
+    _write(store, "write/events", rows, advance)
+
+
+def write_placements(store: Store, members: pl.DataFrame, advance: Advance | None = None) -> None:
+    # Sorted by event, two batches seldom lock the same one.
+    _write(store, "write/placements", members.select(*PLACEMENT).sort("event"), advance)
+
+
+def _write(store: Store, name: str, rows: pl.DataFrame, advance: Advance | None) -> None:
+    send = Halving(lambda batch: store.write(name, rows=batch.rows()))
+    in_parallel(lambda batch: send(batch, advance), rows.iter_slices(_ROWS_IN_A_WRITE), _WRITERS)
+
+
+def nodes_of(store: Store, events: Sequence[str], clusters: Sequence[str]) -> list[str]:
+    return read_one(store, "read/nodes_by_id", events=events, clusters=clusters) if events or clusters else []
+
+
+def delete_by_id(store: Store, events: Sequence[str], clusters: Sequence[str]) -> None:
+    delete_nodes(store, nodes_of(store, events, clusters))

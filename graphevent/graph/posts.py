@@ -1,0 +1,150 @@
+"""Documents and comments between frames and the graph. In these frames a time is epoch milliseconds."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+import polars as pl
+
+from graphevent.graph.batches import BATCH_SIZE, Halving, batched, in_parallel, write_rows, write_until_done
+from graphevent.graph.connection import Row, Store
+from graphevent.progress import Advance
+from graphevent.tables import COMMENTS, DOCUMENTS, TIME
+
+
+def _in_milliseconds(schema: pl.Schema) -> dict[str, Any]:
+    return {name: pl.Int64 if dtype == TIME else dtype for name, dtype in schema.items()}
+
+
+# The queries return rows as lists, which cost half as much as maps, in the order of these columns.
+STORED_DOCUMENT = _in_milliseconds(DOCUMENTS)
+STORED_COMMENT = _in_milliseconds(COMMENTS) | {"numbered": pl.Boolean}
+THREAD_LINK: dict[str, Any] = dict.fromkeys(("id", "platform", "parent", "root", "role"), pl.String) | {
+    "numbered": pl.Boolean
+}
+
+# A second writer overlaps one batch's commit with the next one's work; a third gains nothing.
+_WRITERS = 2
+# Long texts make a batch smaller, so that it never strains the server or the network.
+_BATCH_BYTES = 16 * 2**20
+
+
+def _frame(rows: list[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema=dict(schema), orient="row")
+
+
+def _look_up(store: Store, name: str, ids: pl.Series, schema: Mapping[str, Any]) -> pl.DataFrame:
+    found = [_frame([], schema)]
+
+    def read(batch: pl.Series) -> None:
+        found.append(_frame(store.read(name, ids=batch.to_list())[0]["rows"], schema))
+
+    Halving(read)(ids)
+    return pl.concat(found)
+
+
+def known_documents(store: Store, ids: pl.Series) -> pl.DataFrame:
+    return _look_up(store, "read/known_documents", ids, STORED_DOCUMENT)
+
+
+def known_comments(store: Store, ids: pl.Series) -> pl.DataFrame:
+    return _look_up(store, "read/known_comments", ids, STORED_COMMENT)
+
+
+def thread_anchors(store: Store, ids: pl.Series) -> pl.DataFrame:
+    """The documents and attached comments with these ids, and the documents that those comments are on."""
+    return _look_up(store, "read/thread_anchors", ids, THREAD_LINK).unique(["id", "role"])
+
+
+def loose_posts(store: Store, awaiting: pl.Series | None = None) -> pl.DataFrame:
+    """Orphan replies and waiting comments: all, or those that await one of these ids."""
+    if awaiting is not None:
+        return _look_up(store, "read/loose_posts_awaiting", awaiting, THREAD_LINK)
+    return _frame([row["row"] for row in store.read("read/loose_posts")], THREAD_LINK)
+
+
+def count_loose_posts(store: Store) -> int:
+    """Counted up to a limit, so that the answer costs the same in a graph of any size."""
+    return int(store.read("read/loose_count", limit=BATCH_SIZE)[0]["posts"])
+
+
+def add_authors(store: Store, ids: pl.Series, advance: Advance) -> None:
+    _write(store, "write/authors", [ids.to_frame("rows")], advance)
+
+
+def _slices(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    for frame in frames:
+        fitting = int(frame.height * _BATCH_BYTES / max(frame.estimated_size(), 1))
+        yield from frame.iter_slices(min(max(fitting, 1), BATCH_SIZE))
+
+
+def _sender(store: Store, name: str, extra: Callable[[pl.DataFrame], Row] = lambda _: {}) -> Halving:
+    """Sends a frame by columns, which cost Python less than rows."""
+    store = store.for_threads()
+
+    def send(batch: pl.DataFrame) -> None:
+        store.write(name, **extra(batch), **batch.to_dict(as_series=False))
+
+    return Halving(send)
+
+
+def _write(store: Store, name: str, frames: Iterable[pl.DataFrame], advance: Advance | None) -> None:
+    send = _sender(store, name)
+    for batch in _slices(frames):
+        send(batch, advance)
+
+
+def create_documents(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:
+    def author_runs(batch: pl.DataFrame) -> Row:
+        ends = batch["author"].rle().struct.field("len").cum_sum().to_list()
+        return {"runs": list(pairwise([0, *ends]))}
+
+    # Sorted by author, two batches of a frame share one author at most, so their writers cannot deadlock.
+    ordered = (frame.select(*STORED_DOCUMENT).sort("author", maintain_order=True) for frame in frames)
+    send = _sender(store, "write/create_documents", author_runs)
+    in_parallel(lambda batch: send(batch, advance), _slices(ordered), _WRITERS)
+
+
+def create_comments(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:
+    """Each frame also has `document`, which is null for a comment that must wait."""
+    send = _sender(store, "write/create_comments")
+
+    def send_all(comments: pl.DataFrame) -> None:
+        for batch in _slices([comments]):
+            send(batch, advance)
+
+    for frame in frames:
+        ordered = frame.select(*STORED_COMMENT, "document").sort("document", maintain_order=True)
+        if ordered.height <= BATCH_SIZE:
+            send_all(ordered)
+            continue
+        # Writers that share neither an author nor a document cannot deadlock. Halving both gives four
+        # quarters, and the two on each diagonal share nothing.
+        side, other = pl.col("document").hash() % 2, pl.col("author").hash() % 2
+        for diagonal in (side == other, side != other):
+            in_parallel(send_all, (ordered.filter(diagonal, side == half) for half in (0, 1)), _WRITERS)
+
+
+def edit_documents(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:
+    """Each frame also has `restale`: whether anything but the label changed."""
+    _write(
+        store,
+        "write/edit_documents",
+        (frame.select(*STORED_DOCUMENT, "restale") for frame in frames),
+        advance,
+    )
+
+
+def edit_comments(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:
+    _write(store, "write/edit_comments", (frame.select(*STORED_COMMENT) for frame in frames), advance)
+
+
+def attach_waiting(store: Store, links: pl.DataFrame) -> None:
+    _write(store, "write/attach_waiting", [links.select("id", "document")], None)
+
+
+def adopt_orphans(store: Store, links: pl.DataFrame) -> None:
+    """Turn each orphan `id` into a Comment on `document`, after moving its own comments there."""
+    for batch in batched(links.select("id", "document").rows()):
+        write_until_done(store, "write/move_comments", rows=batch)
+        write_rows(store, "write/adopt_orphans", batch)

@@ -1,0 +1,54 @@
+"""Whether the events in the graph are a whole result. Light enough for every reading verb to ask first."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from graphevent.errors import NotFoundError, NotReadyError
+from graphevent.graph.connection import Row, Store
+from graphevent.graph.former_ids import read_former_ids
+from graphevent.graph.lock import current_writer
+from graphevent.graph.metadata import read_metadata
+from graphevent.graph.schema import count_nodes
+
+
+def require_events(store: Store) -> Row:
+    """Raise NotReadyError before the first merge, and while events are half written. Returns the metadata."""
+    metadata = read_metadata(store)
+    forgetting = "forget" if "forget" in metadata.get("unfinished", []) else None
+    if command := metadata.get("rewriting", forgetting):
+        if not store.guard and (writer := current_writer(store)):
+            raise NotReadyError(
+                f"The events are being rewritten by {writer}. Try again when it has finished."
+            )
+        raise NotReadyError(
+            f"The events were being rewritten when `graphevent {command}` was interrupted. Run it again."
+        )
+    if "merged_through" not in metadata:
+        nodes = count_nodes(store)
+        if not nodes["Document"]:
+            raise NotReadyError("There are no documents yet. Start with `graphevent run FILE`.")
+        steps = "`graphevent cluster`, then " if nodes["Unclustered"] else ""
+        raise NotReadyError(f"There are no events yet. Run {steps}`graphevent merge`.")
+    return metadata
+
+
+@contextmanager
+def whole_events(store: Store) -> Iterator[None]:
+    """As `require_events`, and raise afterwards if a rewrite began while the block was reading."""
+    revision = require_events(store).get("revision")
+    yield
+    if require_events(store).get("revision") != revision:
+        raise NotReadyError("The events were rewritten while they were being read. Try again.")
+
+
+def resolve_event(store: Store, name: str) -> tuple[str, list[str]]:
+    """Today's id and the clusters of the event that had this id, or that holds this cluster."""
+    found = store.read("read/event_of_id", id=name.encode(errors="replace").decode())
+    # A cluster that gave its id away when it was detached no longer stands for it.
+    if not (found and found[0]["borne"]) and (heir := read_former_ids(store).get(name)):
+        found = store.read("read/event_of_id", id=heir)
+    for row in found:
+        return row["id"], row["clusters"]
+    raise NotFoundError(
+        f"There is no event or merged cluster {name!r}. `graphevent events` lists the events."
+    )

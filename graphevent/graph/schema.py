@@ -1,0 +1,117 @@
+"""Claiming a database: that it is ours, its constraints and indexes, and the right to write."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import resources
+
+from graphevent.errors import DatabaseError
+from graphevent.graph.connection import Row, Store
+from graphevent.graph.lock import locked
+from graphevent.graph.metadata import FORMAT, read_metadata, update_metadata
+from graphevent.progress import Progress
+
+SEARCH_INDEX = "graphevent_search"
+# Built after the first load rather than before it, which is cheaper.
+_DEFERRED = {SEARCH_INDEX}
+_LOCK_CONSTRAINT = "graphevent_lock"
+_OLDEST_SERVER = (5, 26)
+
+
+def count_nodes(store: Store) -> Row:
+    """The number of nodes with each of our labels. The server keeps these, so it costs nothing."""
+    return store.read("read/counts")[0]
+
+
+def check_database(store: Store) -> Row:
+    """Refuse an old server, a newer format, or a database that is someone else's. Returns the metadata."""
+    if not store.address.private:
+        for row in store.read("read/server_version"):
+            if tuple(map(int, re.findall(r"\d+", row["version"])[:2])) < _OLDEST_SERVER:
+                raise DatabaseError(
+                    f"The server at {store.address.uri} is Neo4j {row['version']}, and graphevent needs 5.26 "
+                    "or later. Upgrade it, or unset NEO4J_URI to use a private one."
+                )
+    if not (metadata := read_metadata(store)):
+        used = [label for label, number in count_nodes(store).items() if number]
+        # A first writer may have claimed the database between the two reads.
+        if used and not (metadata := read_metadata(store)):
+            raise _foreign(store, used[0])
+    return metadata
+
+
+@contextmanager
+def writing(store: Store, command: str) -> Iterator[None]:
+    """Hold the writer lock on a database that is ready for writes. Blocks may nest."""
+    if store.guard:
+        yield
+        return
+    check_database(store)
+    missing = _schema_names() - _DEFERRED - {row["name"] for row in store.read("read/indexes")}
+    _create(store, missing & {_LOCK_CONSTRAINT})
+    with locked(store, command):
+        metadata = read_metadata(store)
+        # Others may have used our labels since. The scan is spared while the counts are as we left them.
+        if not store.address.private and metadata.get("counts") != _counts(store):
+            refuse_foreign_nodes(store)
+        _create(store, missing - {_LOCK_CONSTRAINT})
+        if not metadata:
+            update_metadata(store, format=FORMAT)
+        yield
+        if not store.address.private:
+            update_metadata(store, counts=_counts(store))
+
+
+def refuse_foreign_nodes(store: Store) -> None:
+    """Look at every node with a label of ours on a shared server. Each step that deletes by label must."""
+    if not store.address.private:
+        for row in store.read("read/foreign_node"):
+            raise _foreign(store, row["label"])
+
+
+def create_search_index(store: Store) -> None:
+    """Start the full-text index on title, description and tags. The server builds it in the background."""
+    _create(store, {SEARCH_INDEX} - {row["name"] for row in store.read("read/indexes")}, wait=False)
+
+
+def finish_search_index(store: Store, progress: Progress) -> None:
+    if {"name": SEARCH_INDEX, "state": "ONLINE"} not in store.read("read/indexes"):
+        with progress.step("Finishing the search index"):
+            create_search_index(store)
+            store.read("read/await_index", name=SEARCH_INDEX)
+
+
+def _counts(store: Store) -> list[int]:
+    return list(count_nodes(store).values())
+
+
+def _schema_names() -> set[str]:
+    """Each file cypher/schema/NAME.cypher creates the index or constraint graphevent_NAME."""
+    files = resources.files("graphevent.cypher").joinpath("schema").iterdir()
+    return {
+        "graphevent_" + file.name.removesuffix(".cypher") for file in files if file.name.endswith(".cypher")
+    }
+
+
+def _create(store: Store, names: set[str], *, wait: bool = True) -> None:
+    if not names:
+        return
+    queries = [f"schema/{name.removeprefix('graphevent_')}" for name in sorted(names)]
+    store.transact(lambda transaction: [transaction.run(query) for query in queries], receipt=False)
+    if wait:
+        # By name, since other people's indexes may be building; theirs may also stand in for one of ours.
+        for row in store.read("read/indexes"):
+            if row["name"] in names and row["state"] != "ONLINE":
+                store.read("read/await_index", name=row["name"])
+
+
+def _foreign(store: Store, label: str) -> DatabaseError:
+    other = (
+        "another folder with --workspace"
+        if store.address.private
+        else "an empty one with NEO4J_DATABASE or NEO4J_URI"
+    )
+    return DatabaseError(
+        f"The database at {store.address.uri} has {label} nodes that graphevent did not make, and it will "
+        f"not mix its own with them. Name {other}."
+    )

@@ -1,0 +1,61 @@
+"""A small process beside each private server, which stops it once it has gone unused."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from graphevent.errors import DatabaseError
+from graphevent.graph.queries import import_driver_alone
+from graphevent.graph.server import processes
+from graphevent.graph.server.local import LocalServer
+
+IDLE_SECONDS = 1800
+_LOOKS_PER_IDLE_PERIOD = 10
+
+
+class Traffic:
+    """Sees every client, Browser included, through the serial numbers of the server's transactions."""
+
+    def __init__(self, server: LocalServer) -> None:
+        self._server = server
+        self._expected: int | None = None
+
+    def seen(self) -> bool:
+        """Whether anyone else has a transaction open, or has begun one since the last look."""
+        import_driver_alone()
+        from graphevent.graph.connection import Store
+
+        try:
+            with Store(self._server.address) as store:
+                running = store.read("read/transactions")
+        except (DatabaseError, OSError):
+            return False
+        serial = max(int(row["id"].rpartition("-")[2]) for row in running)
+        expected, self._expected = self._expected, serial + 1
+        return len(running) > 1 or serial != expected
+
+
+def keep(server: LocalServer, token: str, idle_seconds: float) -> None:
+    process = server.process()
+    traffic = Traffic(server)
+    interval = idle_seconds / _LOOKS_PER_IDLE_PERIOD
+    next_look = time.monotonic() + interval
+    while process and processes.is_alive(process):
+        time.sleep(min(interval, 2))
+        if server.state.token != token:
+            # The folder was deleted or moved, and nothing else can find this server any more.
+            processes.end(process, 0)
+        elif time.monotonic() >= next_look and not server.state.pinned:
+            next_look = time.monotonic() + interval
+            if traffic.seen():
+                server.mark_used()
+            with server.lock:
+                state = server.state
+                if state.token == token and not state.pinned and server.idle_seconds() >= idle_seconds:
+                    server.stop()
+
+
+if __name__ == "__main__":
+    idle = float(os.environ.get("GRAPHEVENT_IDLE_SECONDS") or IDLE_SECONDS)
+    keep(LocalServer(Path(sys.argv[1])), sys.argv[2], idle)

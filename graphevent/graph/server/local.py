@@ -1,0 +1,217 @@
+"""Starting, finding and stopping the private Neo4j of one workspace."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+
+from graphevent.errors import DatabaseError
+from graphevent.graph.address import Address
+from graphevent.graph.server import java, processes
+from graphevent.graph.server.folder import create_workspace, private_folder, write_json
+from graphevent.progress import SILENT, Progress
+
+_KEEPER = "graphevent.graph.server.keeper"
+_STOP_SECONDS = 60
+_START_SECONDS = 1800  # Recovery after a kill replays the log, which takes minutes on a large graph.
+_START_ATTEMPTS = 3
+_LEAST_FREE_BYTES = 16 * 2**20
+
+
+@dataclass(frozen=True)
+class State:
+    """What the last start left behind. It may be stale, or copied from another folder."""
+
+    token: str = ""
+    pid: int = 0
+    keeper: int = 0
+    bolt: int = 0
+    http: int = 0
+    pinned: bool = False
+
+
+class LocalServer:
+    def __init__(self, workspace: Path) -> None:
+        self.workspace = workspace.resolve()
+        self.home = self.workspace / "neo4j"
+        self.password_file = self.home / "password"
+        self.log = self.home / "logs" / "console.log"
+        self.lock = FileLock(self.home / "server.lock")
+        self._users = self.home / "users"
+
+    @property
+    def state(self) -> State:
+        try:
+            return State(**json.loads((self.home / "server.json").read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return State()
+
+    @property
+    def address(self) -> Address:
+        password = self.password_file.read_text(encoding="utf-8").strip()
+        return Address(f"bolt://{java.LOOPBACK}:{self.state.bolt}", "neo4j", password, "neo4j", private=True)
+
+    @property
+    def browser_url(self) -> str:
+        return f"http://{java.LOOPBACK}:{self.state.http}/browser/"
+
+    def process(self) -> psutil.Process | None:
+        state = self.state
+        return processes.marked(state.pid, self._marks(state.token))
+
+    def start(self, progress: Progress = SILENT, *, pin: bool = False) -> Address:
+        """Have the server running, and count this as use. With `pin` it never stops by itself."""
+        self._prepare_folder()
+        with self.lock:
+            if not (self.process() and self._listens()):
+                self._start(progress)
+            self._watch()
+            if pin:
+                self._save(replace(self.state, pinned=True))
+            self.mark_used()
+            return self.address
+
+    def stop(self, patience: float = _STOP_SECONDS) -> bool:
+        """Stop the server, and say whether it was running. After `patience` seconds it is killed."""
+        if not self.home.is_dir():
+            return False
+        with self.lock:
+            running = list(processes.all_marked(self._marks()))
+            for process in running:
+                processes.end(process, patience)
+            if (keeper := self._keeper()) and keeper.pid != os.getpid():
+                processes.end(keeper, 0)
+            return bool(running)
+
+    def mark_used(self) -> None:
+        with suppress(OSError):  # A full disk must not stop a read.
+            self._users.mkdir(exist_ok=True)
+            os.utime(self._users)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Keep the server from its idle stop for as long as the block runs and this process lives."""
+        lease = self._users / f"{os.getpid()}-{secrets.token_hex(4)}"
+        with suppress(OSError):
+            lease.touch()
+        try:
+            yield
+        finally:
+            lease.unlink(missing_ok=True)
+
+    def idle_seconds(self) -> float:
+        for lease in self._users.iterdir():
+            with suppress(psutil.Error, OSError, ValueError):
+                user = psutil.Process(int(lease.name.partition("-")[0]))
+                # A process younger than the lease has only inherited its id.
+                if processes.is_alive(user) and user.create_time() <= lease.stat().st_mtime + 2:
+                    return 0
+            lease.unlink(missing_ok=True)
+        return time.time() - self._users.stat().st_mtime
+
+    def _marks(self, token: str | None = None) -> list[str]:
+        home = [f"-Dgraphevent.home={self.home}"]
+        return home if token is None else [*home, f"-Dgraphevent.token={token}"]
+
+    def _save(self, state: State) -> None:
+        write_json(self.home / "server.json", asdict(state))
+
+    def _keeper(self) -> psutil.Process | None:
+        state = self.state
+        return processes.marked(state.keeper, [_KEEPER, str(self.workspace), state.token])
+
+    def _watch(self) -> None:
+        if not self._keeper():
+            state = self.state
+            # The folder that holds this package, in case it is on no path of a fresh interpreter.
+            root = Path(__file__).parents[3]
+            command = [sys.executable, "-m", _KEEPER, str(self.workspace), state.token]
+            self._save(
+                replace(state, keeper=processes.spawn(command, root, self.log.with_name("keeper.log")))
+            )
+
+    def _prepare_folder(self) -> None:
+        try:
+            create_workspace(self.workspace)
+            private_folder(self.home)
+        except OSError as error:
+            raise DatabaseError(
+                f"Cannot write to the workspace {self.workspace}: {error.strerror}. "
+                "Mend that, or name another folder with --workspace."
+            ) from None
+
+    def _start(self, progress: Progress) -> None:
+        from graphevent.graph.server.browser_setup import with_setup_page
+        from graphevent.graph.server.jars import fetch_jars, pinned_jars
+
+        jars = with_setup_page(fetch_jars(pinned_jars(), progress))
+        with progress.step("Starting Neo4j"):
+            for _ in range(_START_ATTEMPTS):
+                # One that an interrupted command launched may be on its way up.
+                if self._came_up(self.process() or self._launch(jars)):
+                    return
+                said = self.log.read_text(encoding="utf-8", errors="replace")
+                if "Address already in use" not in said:
+                    break
+        causes = [line for line in said.splitlines() if "Caused by" in line or "ERROR" in line]
+        cause = f" ({causes[-1].removeprefix('Caused by: ')[:300]})" if causes else ""
+        raise DatabaseError(f"Neo4j did not start{cause}. Its log is {self.log}.")
+
+    def _launch(self, jars: list[Path]) -> psutil.Process:
+        if shutil.disk_usage(self.home).free < _LEAST_FREE_BYTES:
+            raise DatabaseError(
+                f"The disk that holds {self.workspace} is full. Free some space, and try again."
+            )
+        # Left by a deleted workspace or a lost state file. A clean stop would write into the new files.
+        for stray in processes.all_marked(self._marks()):
+            processes.end(stray, 0)
+        last = self.state
+        bolt, http = java.free_ports((last.bolt, last.http))
+        java.write_settings(self.home, jars, bolt, http)
+        self._ensure_password()
+        token = secrets.token_hex(8)
+        command = java.server_command(self.home, self._marks(token))
+        pid = processes.spawn(command, self.home, self.log, java.environment(self.home))
+        self._save(State(token, pid, bolt=bolt, http=http))
+        self.mark_used()
+        self._watch()
+        return psutil.Process(pid)
+
+    def _ensure_password(self) -> None:
+        if not self.password_file.exists():
+            # Users live in the system database, which is rebuilt: a lost password loses no graph.
+            for stale in ("databases/system", "transactions/system", "dbms"):
+                shutil.rmtree(self.home / "data" / stale, ignore_errors=True)
+            password = secrets.token_hex(16)
+            java.set_initial_password(self.home, password)
+            partial = self.password_file.with_suffix(".partial")
+            partial.touch(mode=0o600)
+            partial.write_text(password + "\n", encoding="utf-8")
+            partial.replace(self.password_file)
+        self.password_file.chmod(0o600)
+
+    def _came_up(self, process: psutil.Process) -> bool:
+        deadline = time.monotonic() + _START_SECONDS
+        while processes.is_alive(process) and time.monotonic() < deadline:
+            if self._listens():
+                return True
+            time.sleep(0.05)
+        return False
+
+    def _listens(self) -> bool:
+        """The log is asked first, so that we never take a stranger on the port for our server."""
+        with suppress(OSError):
+            if b"Started." in self.log.read_bytes():
+                socket.create_connection((java.LOOPBACK, self.state.bolt), timeout=5).close()
+                return True
+        return False

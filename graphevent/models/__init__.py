@@ -1,1 +1,0 @@
-"""The model format, and the shipped model."""

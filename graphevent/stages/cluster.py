@@ -1,0 +1,98 @@
+"""Unclustered documents -> Clusters, a window at a time.
+
+The plan of windows is stored before the first is written, so that a rerun cuts the rest at the same places.
+"""
+
+import json
+from concurrent.futures import Executor, as_completed
+from typing import Any
+
+from graphevent.core.window import MIN_WINDOW_DOCUMENTS, cut_windows
+from graphevent.errors import ModelError, NotReadyError
+from graphevent.graph.connection import Row, Store
+from graphevent.graph.metadata import read_metadata, unfinished, unfinished_stages
+from graphevent.graph.notes import read_note, write_notes
+from graphevent.graph.permits import Permit
+from graphevent.graph.schema import count_nodes
+from graphevent.graph.windows import BEFORE_ALL, window_ends
+from graphevent.progress import Progress
+from graphevent.stages.cluster_window import WindowTask, cluster_window
+from graphevent.stages.methods import Chosen, model_in_file, model_in_graph
+from graphevent.stages.outcomes import ClusterSummary
+from graphevent.stages.repair import repair
+from graphevent.stages.reset import NO_EVENTS, finish_reset
+
+
+def clustering_model(store: Store, given: Chosen | None) -> Chosen:
+    """The given model, which must be the one that made any clusters; else the graph's, or the shipped one."""
+    if not given:
+        kept = read_note(store, "model")
+        return model_in_graph(kept) if kept else model_in_file(None)
+    metadata = read_metadata(store)
+    is_bound = "model" in metadata and not metadata.get("resetting") and count_nodes(store)["Cluster"]
+    if is_bound and given.fingerprint != metadata["model"]:
+        raise ModelError(
+            f"The clusters in the graph were made by another model ({metadata['model']}, not "
+            f"{given.fingerprint}). Drop --model to go on with that one, or start again with "
+            "`graphevent cluster --reset --model MODEL`."
+        )
+    return given
+
+
+def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Progress) -> ClusterSummary:
+    """Run under the caller's writer lock."""
+    if "load" in unfinished_stages(store):
+        raise NotReadyError("The last `graphevent load` was interrupted. Run it again first.")
+    model = clustering_model(store, given)
+    finish_reset(store, progress)
+    if not count_nodes(store)["Document"]:
+        raise NotReadyError("There are no documents to cluster. Start with `graphevent load FILE`.")
+    summary = ClusterSummary(repaired=repair(store, "cluster", progress))
+    before = count_nodes(store)
+    if not before["Unclustered"] and "cluster" not in unfinished_stages(store):
+        return summary
+
+    with (
+        unfinished(store, "cluster"),
+        progress.step("Clustering", before["Unclustered"], "documents") as advance,
+    ):
+        with summary.seconds.spent("reading"):
+            plan = _plan(store, model, before)
+        permits = Permit.issue(store, len(plan))
+        tasks = [
+            WindowTask(permit, model.method, *window) for permit, window in zip(permits, plan, strict=True)
+        ]
+        futures = {executor.submit(cluster_window, task): task for task in tasks}
+        try:
+            for future in as_completed(futures):
+                seconds = future.result()
+                summary.seconds.add(seconds)
+                advance(futures[future].documents if seconds.computing else 0)
+        finally:
+            for future in futures:
+                future.cancel()
+        write_notes(store, {"plan": None})
+    summary.documents, summary.windows = before["Unclustered"], len(plan)
+    summary.clusters = count_nodes(store)["Cluster"] - before["Cluster"]
+    return summary
+
+
+def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
+    """Each window's part of its task. An interrupted plan holds unless the documents have changed."""
+    holdings = [nodes["Document"], nodes["Comment"], model.fingerprint]
+    stored = json.loads(read_note(store, "plan") or "{}")
+    if stored.get("holdings") == holdings:
+        return stored["windows"]
+    sizes = [end - start for start, end in cut_windows(nodes["Unclustered"])]
+    metadata = read_metadata(store)
+    first = metadata.get("windows", 0)
+    total = sum(sizes)
+    windows: list[Any] = [(first, total, max(MIN_WINDOW_DOCUMENTS - total, 0), None)] if total else []
+    if len(sizes) > 1 and model.method.windowed:
+        marks = [BEFORE_ALL, *window_ends(store, sizes)]
+        windows = [(first + place, size, 0, marks[place : place + 2]) for place, size in enumerate(sizes)]
+    notes = {"plan": json.dumps({"holdings": holdings, "windows": windows}), "model": model.text}
+    # The model changes only where no cluster is left, and the last merge's choices go with the old one.
+    outdated = {} if metadata.get("model") == model.fingerprint else NO_EVENTS
+    write_notes(store, notes, **outdated, windows=first + len(windows), model=model.fingerprint)
+    return windows

@@ -1,0 +1,56 @@
+"""The demo's place in a graph: it goes only into an empty one, and makes way for the first real load."""
+
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from graphevent.graph.batches import delete_nodes
+from graphevent.graph.connection import Store
+from graphevent.graph.frames import read_one
+from graphevent.graph.metadata import read_metadata, update_metadata
+from graphevent.graph.schema import count_nodes
+from graphevent.progress import Progress
+from graphevent.readers import ReadOptions, stage
+from graphevent.stages.load import load, staging_folder
+from graphevent.stages.load_summary import LoadSummary
+
+if TYPE_CHECKING:
+    from graphevent.training.worlds import World
+
+
+def claim_for_demo(store: Store) -> bool:
+    """False if the graph holds anything but the demo."""
+    if any(count_nodes(store).values()) and not read_metadata(store).get("demo"):
+        return False
+    update_metadata(store, demo=True)
+    return True
+
+
+def as_tables(world: "World") -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A synthetic world as the two tables that a user would load."""
+    documents = world.documents.drop("platform", "parent", "root").rename({"label": "event"})
+    return documents, world.comments.drop("platform").rename({"parent": "document"})
+
+
+def load_demo(store: Store, progress: Progress) -> LoadSummary:
+    from graphevent.training.worlds import demo_world
+
+    documents, comments = as_tables(demo_world())
+    progress.note(f"A synthetic collection: {documents.height:,} posts and {comments.height:,} comments.")
+    with staging_folder() as folder:
+        staged = stage([documents], folder, ReadOptions([comments]), progress)
+        summary = LoadSummary.of(staged, dry_run=False)
+        load(store, staged, folder, "", summary, progress)
+    return summary
+
+
+def clear_demo(store: Store, progress: Progress) -> None:
+    if not read_metadata(store).get("demo"):
+        return
+    from graphevent.stages.reset import begin_reset, finish_reset
+
+    progress.note("Removing the demo's synthetic collection, to make way for yours.")
+    begin_reset(store, None)
+    finish_reset(store, progress)
+    delete_nodes(store, read_one(store, "read/post_nodes"))
+    update_metadata(store, demo=None, unfinished=None)

@@ -1,0 +1,59 @@
+"""Stale clusters, whose documents were edited, forgotten or made comments: summarised anew, or deleted."""
+
+from itertools import groupby
+
+import polars as pl
+
+from graphevent.core.window import WINDOW_DOCUMENTS
+from graphevent.graph.batches import write_rows
+from graphevent.graph.connection import Store
+from graphevent.graph.events import delete_by_id, read_members, with_fellows
+from graphevent.graph.frames import read_frame, read_one
+from graphevent.graph.windows import read_documents
+from graphevent.progress import Progress
+from graphevent.stages.cluster_window import CLUSTER_TIMES, borrow, open_window, summarise
+from graphevent.stages.ids import WINDOW_POSITIONS
+from graphevent.stages.membership import hand_over, settle
+from graphevent.stages.regroup import finish_regroup, regroup
+from graphevent.tables import in_arrival_order
+
+
+def repair(store: Store, command: str, progress: Progress) -> int:
+    """Bring every cluster and event up to date with its documents. Returns the number of stale clusters."""
+    finish_regroup(store, progress)
+    stale = read_one(store, "read/stale")
+    if not stale:
+        return 0
+    with progress.step("Updating changed clusters", len(stale), "clusters") as advance:
+        for _, rows in groupby(stale, key=lambda row: row[1] // WINDOW_POSITIONS):
+            clusters = [name for name, _ in rows]
+            _repair_window(store, command, clusters)
+            advance(len(clusters))
+    return len(stale)
+
+
+def _repair_window(store: Store, command: str, clusters: list[str]) -> None:
+    held = read_frame(
+        store, "read/member_nodes", {"name": pl.String, "node": pl.String}, "clusters", clusters
+    )
+    emptied = set(clusters) - set(held["name"])
+    if held.height:
+        _summarise_again(store, held)
+    members = read_members(store, list(with_fellows(store, clusters)))
+    merged = members.drop_nulls("event")
+    delete_by_id(store, [], sorted(emptied - set(merged["id"])))
+    if merged.height:
+        staying = settle(hand_over(merged, pl.col("id").is_in(list(emptied))))
+        regroup(store, command, merged, staying, stale=clusters)
+    else:
+        write_rows(store, "write/clear_stale", clusters)
+
+
+def _summarise_again(store: Store, held: pl.DataFrame) -> None:
+    nodes = held["node"].to_list()
+    own = in_arrival_order(read_documents(store, nodes).join(held, on="node"))
+    window = open_window(borrow(store, own, WINDOW_DOCUMENTS - own.height, nodes), own)
+    placed = own.with_columns(cluster=pl.col("name").rank("dense").cast(pl.Int64) - 1)
+    summaries = summarise(window, placed, name=pl.first("name"), documents=pl.len())
+    rows = summaries.select("name", "documents", *CLUSTER_TIMES, "profile", "digest").rows()
+    write_rows(store, "write/cluster_summaries", rows)

@@ -1,0 +1,61 @@
+"""Deleting results: the events alone, or the clusters too. Documents and comments stay."""
+
+from graphevent.counting import counted
+from graphevent.graph.batches import batched, delete_nodes, refuse_foreign_links, write_until_done
+from graphevent.graph.connection import Row, Store
+from graphevent.graph.former_ids import FORMER_IDS
+from graphevent.graph.frames import read_one
+from graphevent.graph.metadata import read_metadata, unfinished_stages
+from graphevent.graph.notes import write_notes
+from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
+from graphevent.progress import Progress
+from graphevent.stages.outcomes import Confirm
+
+NO_EVENTS = dict.fromkeys(("merged_through", "merge_settings", "merge_model", "journal"))
+_NO_CLUSTERS = dict.fromkeys(("model", "windows", "joins", "revision", "resetting", "rewriting"))
+_EVENT_NOTES = dict.fromkeys(("journal", "merge_model"))
+
+
+def _results(store: Store) -> Row:
+    """The element ids of all "events" and "clusters", none of which is someone else's."""
+    (results,) = store.read("read/result_nodes")
+    refuse_foreign_nodes(store)
+    return results
+
+
+def delete_events(store: Store, progress: Progress) -> None:
+    """Readers are told that `merge` is rewriting them, until it says otherwise."""
+    events = _results(store)["events"] if count_nodes(store)["Event"] else []
+    refuse_foreign_links(store, events)
+    write_notes(store, _EVENT_NOTES, **NO_EVENTS, rewriting="merge")
+    with progress.step("Deleting events", len(events), "events") as advance:
+        delete_nodes(store, events, advance)
+
+
+def begin_reset(store: Store, confirm: Confirm | None, model: str | None = None) -> None:
+    """From here on the reset is certain: if this command dies, the next `cluster` does it, with `model`."""
+    nodes = count_nodes(store)
+    if confirm and nodes["Cluster"]:
+        corrections = read_one(store, "read/corrections")
+        confirm(
+            f"This deletes {counted(nodes['Cluster'], 'cluster')}, {counted(nodes['Event'], 'event')} and "
+            f"{counted(corrections, 'correction')}. Documents and comments stay."
+        )
+    results = _results(store)
+    refuse_foreign_links(store, results["events"] + results["clusters"])
+    notes = _EVENT_NOTES | {"model": model, FORMER_IDS: None}
+    write_notes(store, notes, **NO_EVENTS, resetting=True, rewriting="cluster --reset")
+
+
+def finish_reset(store: Store, progress: Progress) -> None:
+    if not read_metadata(store).get("resetting"):
+        return
+    results = _results(store)
+    with progress.step("Deleting clusters", len(results["clusters"]), "clusters") as advance:
+        delete_nodes(store, results["events"])
+        for batch in batched(results["clusters"], 1_000):
+            write_until_done(store, "write/uncluster", nodes=batch)
+            delete_nodes(store, batch, advance)
+        write_until_done(store, "write/clear_late", clusters=None)
+    others = [stage for stage in unfinished_stages(store) if stage not in ("cluster", "merge")]
+    write_notes(store, {"plan": None}, **_NO_CLUSTERS, unfinished=others or None)

@@ -1,0 +1,186 @@
+"""The life of a private server. These tests share one, beside the one that all other tests use."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import asdict
+
+import psutil
+import pytest
+
+from graphevent import BusyError, DatabaseError, InputError, NotReadyError, Workspace
+from graphevent.graph import posts
+from graphevent.graph.connection import Store
+from graphevent.graph.failures import TooLargeError
+from graphevent.graph.server import processes
+from graphevent.graph.server.java import free_ports, memory_megabytes
+from graphevent.graph.server.local import LocalServer, State
+from tests.graph.posts import comments_table, documents_table, ids
+from tests.graphs import digest
+
+IDLE_SECONDS = 1.5
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    """A workspace whose server has little transaction memory, in a folder with an awkward name."""
+    folder = tmp_path_factory.mktemp("server") / "my wörk space"
+    (folder / "neo4j").mkdir(parents=True)
+    (folder / "graphevent.json").write_text('{"format": 1}')
+    (folder / "neo4j" / "custom.conf").write_text("# Small on purpose\ndb.memory.transaction.max = 6m\n")
+    workspace = Workspace(folder)
+    yield workspace
+    workspace.close()
+    workspace.server.stop(patience=0)
+
+
+def test_it_listens_on_loopback_alone_with_a_private_password(own, workspace):
+    status = own.db_start()
+    assert (status.running, status.pinned, status.documents) == (True, True, 0)
+    assert status.address != workspace.status().address
+    process = own.server.process()
+    listening = [socket for socket in process.net_connections() if socket.status == psutil.CONN_LISTEN]
+    assert {socket.laddr.ip.removeprefix("::ffff:") for socket in listening} == {"127.0.0.1"}
+    assert own.server.address.password not in " ".join(process.cmdline())
+    if os.name == "posix":
+        assert not (own.server.password_file.stat().st_mode | own.server.home.stat().st_mode) & 0o077
+
+
+def test_a_batch_beyond_the_servers_memory_is_halved(own):
+    with own.writing("test", create=True) as store, pytest.raises(TooLargeError):
+        store.write("write/authors", rows=[str(number) for number in range(30_000)])
+    summary = own.load(documents_table(6000), comments=comments_table(6000, 6000))
+    status = own.status()
+    assert (summary.documents, status.documents, status.comments, status.waiting_comments) == (
+        6000,
+        6000,
+        6000,
+        0,
+    )
+
+
+def test_a_server_killed_in_mid_load_restarts_and_the_rerun_finishes(own, monkeypatch):
+    documents, comments = documents_table(300, first=20_000), comments_table(300, 300)
+    own.db_start()
+    before, create_comments = own.status(), posts.create_comments
+
+    def kill_at_the_comments(*arguments):
+        processes.end(own.server.process(), 0)
+        create_comments(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(DatabaseError, match="Run the command again"):
+        patch.setattr(posts, "create_comments", kill_at_the_comments)
+        own.load(documents, comments=comments, prefix="k")
+    assert own.status().documents is None
+    summary = own.load(documents, comments=comments, prefix="k")
+    after = own.status()
+    assert (summary.unchanged, summary.comments, after.unfinished) == (300, 300, [])
+    assert (after.documents, after.comments) == (before.documents + 300, before.comments + 300)
+
+
+def test_it_is_not_stopped_under_a_writer(own):
+    with own.writing("merge", create=True), pytest.raises(BusyError, match="graphevent merge"):
+        Workspace(own.folder).db_stop()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
+def test_a_full_disk_gives_a_clear_error_and_loses_nothing(own):
+    own.db_start()
+    own.load(documents_table(10, first=-10))
+    before = ids(own.store, "Document")
+    log = max((own.server.home / "data/transactions/neo4j").glob("neostore.transaction.db.*"))
+    own.server.process().rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 20_000,) * 2)
+    more = documents_table(500, first=10_000)
+    with pytest.raises(DatabaseError, match="disk is full"):
+        own.load(more)
+
+    assert ids(own.store, "Document") == before
+    own.load(more)
+    assert ids(own.store, "Document") == before | set(more["id"])
+
+
+def test_a_stopped_workspace_moves_whole_and_then_stops_only_when_unused(own, tmp_path, monkeypatch):
+    own.load(documents_table(10, first=-10))
+    expected, documents = digest(own.store), own.status().documents
+    assert own.db_stop()
+    assert not own.db_stop()
+    status = own.status()
+    assert (status.running, status.documents, own.server.process()) == (False, documents, None)
+
+    monkeypatch.setenv("GRAPHEVENT_IDLE_SECONDS", str(IDLE_SECONDS))
+    moved = Workspace(shutil.move(own.folder, tmp_path / "moved"))
+    try:
+        with moved:
+            assert digest(moved.store) == expected
+            process = moved.server.process()
+            time.sleep(1.5 * IDLE_SECONDS)
+            assert processes.is_alive(process), "stopped under a running command"
+            # A client that is not graphevent: each query on a connection of its own, which soon closes.
+            with Store(moved.server.address) as other:
+                other.read("read/ping")
+        for _ in range(15):
+            with Store(moved.server.address) as other:
+                other.read("read/ping")
+            time.sleep(IDLE_SECONDS / 10)
+        eventually(lambda: not processes.is_alive(process))
+    finally:
+        moved.server.stop(patience=0)
+        shutil.move(moved.folder, own.folder)
+
+
+def test_a_stale_process_id_is_never_signalled(tmp_path):
+    (tmp_path / "neo4j").mkdir()
+    (tmp_path / "graphevent.json").write_text('{"format": 1}')
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        stale = State("token", bystander.pid, bystander.pid, 1, 2)
+        (tmp_path / "neo4j" / "server.json").write_text(json.dumps(asdict(stale)))
+        assert not Workspace(tmp_path).status().running
+        assert not Workspace(tmp_path).db_stop()
+        assert bystander.poll() is None
+        bystander.communicate(b"\n")
+
+
+def test_a_copy_does_not_take_the_originals_server_for_its_own(database, tmp_path):
+    if database.named:
+        pytest.skip("needs the tests' private server")
+    (tmp_path / "neo4j").mkdir()
+    shutil.copy(database.folder / "neo4j" / "server.json", tmp_path / "neo4j")
+    assert not LocalServer(tmp_path).stop()
+    assert LocalServer(tmp_path).process() is None
+    assert LocalServer(database.folder).process()
+
+
+def test_a_folder_that_is_not_our_workspace_is_left_alone(tmp_path):
+    for verb in (Workspace.status, Workspace.db_stop, lambda workspace: workspace.store):
+        with pytest.raises(NotReadyError, match="no workspace at"):
+            verb(Workspace(tmp_path / "typo"))
+    (tmp_path / "neo4j").mkdir()
+    with pytest.raises(InputError, match="not graphevent's"):
+        Workspace(tmp_path).db_start()
+    assert [path.name for path in tmp_path.rglob("*")] == ["neo4j"]
+
+    (tmp_path / "graphevent.json").write_text('{"format": 2}')
+    with pytest.raises(InputError, match="format version 2"):
+        Workspace(tmp_path).status()
+
+
+def test_a_taken_port_is_not_reused():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert len({port, *free_ports((port, 0))}) == 3
+
+
+@pytest.mark.parametrize("machine", [2048, 8192, 24_576, 262_144])
+def test_memory_leaves_most_of_the_machine_free(machine):
+    assert 600 < sum(memory_megabytes(machine)) < 0.4 * machine
