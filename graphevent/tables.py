@@ -64,7 +64,8 @@ COMMENTS = pl.Schema(
 )
 
 # What a source says of a post that it does not hand over, and that an earlier load may have stored:
-# it is "deleted", or it is "private" (which includes direct messages).
+# it is "deleted", or it is "private" (which includes direct messages). With "deleted_author" and
+# "private_author", `id` is an account as the source writes it, and the notice holds for all its posts.
 NOTICES = pl.Schema({"id": pl.String(), "platform": pl.String(), "kind": pl.String()})
 
 COMMENT_KINDS = ("reply", "repost", "favourite")

@@ -15,7 +15,7 @@ from graphevent.readers.survey import ID_FIELDS, Habits
 from graphevent.readers.values import ids, places, tags, times
 from graphevent.readers.values.cells import LIST_MARK, as_text, has_value, rewrite, shown
 from graphevent.readers.values.text import Markup, plain
-from graphevent.tables import COMMENT_KINDS, COMMENTS, DOCUMENTS, TIME, conform
+from graphevent.tables import COMMENT_KINDS, COMMENTS, DOCUMENTS, NOTICES, TIME, conform
 
 _KINDS = {
     **{kind: kind for kind in COMMENT_KINDS},
@@ -37,6 +37,10 @@ _DOCUMENT_CONTENT = (
     "longitude",
     "url",
 )
+# A link may hold a pair of brackets, and does not end in the punctuation of its sentence.
+_LINK = r"""https?://(?:[^\s\p{Cc}"<>()\[\]]|\(\w*\))*(?:[\w/=#&%+~-]|\(\w*\))"""
+_MENTION = r"(?:^|[^\w/@.])@\w(?:[\w.-]*\w)?(?:@[\w.-]*\w)?"
+_LINK_BYTES, _MOST_LISTED = 4000, 100
 _COMMENT_CONTENT = ("parent", "author", "kind", "created_at", "text")
 
 
@@ -59,6 +63,7 @@ class Cleaner:
         rows = rows.with_columns(
             self._time(raw, "taken_at"), self._time(raw, "uploaded_at"), self._platform(raw)
         )
+        rows = rows.with_columns(**_details(raw, "description", rows["description"]))
         rows = conform(rows, DOCUMENTS).with_columns(_without_self_reference("parent"))
         if "id" not in raw.columns:
             rows = rows.with_columns(id=ids.from_content(rows.select(_DOCUMENT_CONTENT)))
@@ -81,6 +86,7 @@ class Cleaner:
             kind=given_kind.replace_strict(_KINDS, default=None, return_dtype=pl.String),
             text=plain(_text(raw, "text"), self._sink.markup),
         )
+        rows = rows.with_columns(**_details(raw, "text", rows["text"]))
         rows = conform(rows, COMMENTS).with_columns(created_at=_or_tweet_time("created_at"))
         nameless = rows["id"].is_null()
         rows = rows.with_columns(
@@ -98,6 +104,10 @@ class Cleaner:
             (pl.col("kind").is_null(), f"its kind is not one of {', '.join(COMMENT_KINDS)}"),
         ]
         return self._accepted(raw, rows, faults)
+
+    def notices(self, raw: pl.DataFrame) -> pl.DataFrame:
+        rows = pl.DataFrame({**self._ids(raw), "platform": self._platform(raw), "kind": raw["kind"]})
+        return conform(rows, NOTICES).filter(pl.col("id").str.len_bytes() <= limits.ID_BYTES)
 
     def finish(self) -> None:
         """Say which values were left out, or refuse a column that mostly cannot be read."""
@@ -194,7 +204,8 @@ class Cleaner:
         faulty = rows.select(pl.any_horizontal(test for test, _ in tests).fill_null(False)).to_series()
         if faulty.any():
             reasons = rows.select(reason=pl.coalesce(pl.when(test).then(pl.lit(why)) for test, why in tests))
-            values = raw.filter(faulty).drop("platform")
+            # The author goes first, so that `forget` finds it in a row too long to be kept whole.
+            values = raw.filter(faulty).select("^(id|author|handle)$", pl.exclude("id", "author", "handle"))
             shown_values = [as_text(column) for column in values.drop(PLACE)]
             self._sink.ledger.reject_all(values.with_columns(*shown_values, *reasons.filter(faulty)))
         return rows.hstack(raw.select(PLACE)).filter(~faulty)
@@ -204,6 +215,37 @@ def _text(raw: pl.DataFrame, field: str) -> pl.Series:
     if field in raw.columns:
         return as_text(raw[field])
     return pl.Series(field, dtype=pl.String).extend_constant(None, raw.height)
+
+
+def _details(raw: pl.DataFrame, text_field: str, text: pl.Series) -> dict[str, pl.Series]:
+    """tables.DETAILS. One that is too long is left out, since the post is of use without it."""
+
+    def short(column: pl.Series) -> pl.Series:
+        return column.set((column.str.len_bytes() > limits.ID_BYTES).fill_null(False), None)
+
+    def listed(field: str, in_cell: str, fallback: pl.Series, in_text: str) -> pl.Series:
+        given = _text(raw, field)
+        found = given.str.replace_all(r"[,;|]\s*(https?://)", " $1").str.extract_all(in_cell)
+        found = found.zip_with(given.is_not_null(), fallback.str.extract_all(in_text))
+        item = pl.element().str.replace(r"^[^@]?@", "").str.replace_all("&amp;", "&", literal=True)
+        found = found.list.eval(item.filter(item.str.len_bytes() <= _LINK_BYTES).unique(maintain_order=True))
+        return pl.select(pl.when(found.list.len() > 0).then(found.list.head(_MOST_LISTED))).to_series()
+
+    quoted, picture = ids.tidy(_text(raw, "quoted")), _text(raw, "picture").str.extract(f"({_LINK})")
+    counts = {
+        field: _text(raw, field).str.replace_all(r"\.0$|[,.\s]([0-9]{3})", "$1").cast(pl.Int64, strict=False)
+        for field in ("reposts", "likes")
+    }
+    return {
+        "handle": short(ids.tidy(_text(raw, "handle").str.strip_chars_start("@ "))),
+        "display_name": short(plain(_text(raw, "display_name"))),
+        "links": listed("links", _LINK, _text(raw, text_field), _LINK),
+        "mentions": listed("mentions", r"[\w.@:-]*\w", text, _MENTION),
+        "quoted": short(quoted.set(~has_value(quoted) | quoted.is_in(["0", "-1"]), None)),
+        "picture": picture.set((picture.str.len_bytes() > _LINK_BYTES).fill_null(False), None),
+        **{field: count.set((count < 0).fill_null(False), None) for field, count in counts.items()},
+        "private": _text(raw, "audience").is_not_null().replace(False, None),
+    }
 
 
 def _without_self_reference(field: str) -> pl.Expr:

@@ -27,6 +27,7 @@ class Inputs:
         self._stack, self._scratch = stack, scratch
         self._members: dict[str, list[Source]] = defaultdict(list)
         self._pipes = 0
+        self.paths: list[Path] = []
 
     def files(self, given: str | os.PathLike[str]) -> list[Source]:
         path = Path(given).expanduser()
@@ -42,6 +43,9 @@ class Inputs:
             raise InputError(
                 f"{name} cannot be read ({error.strerror}). Check the path and its permissions."
             ) from None
+        self.paths += [
+            file.path.resolve() for file in found if file.path and file.path.parent != self._scratch
+        ]
         files = [file for source in found for file in self._unzipped(source)]
         if not files:
             raise InputError(f"{_printable(path)} holds no files. Name the export itself.")

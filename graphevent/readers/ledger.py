@@ -14,7 +14,7 @@ from graphevent.readers.report import SourceReport
 
 # Every row carries these two columns until it is staged: an index of Ledger.origins, and its place there.
 PLACE = ("origin", "row")
-_CONTENT_SHOWN = 10_000
+_CONTENT_SHOWN = 100_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,12 @@ class Ledger:
         self._writer.writerow([inert_text(source.name), place, reason, inert_text(content[:_CONTENT_SHOWN])])
         source.report.rejected += 1
         self._first_reason.setdefault(id(source.report), f"{place}: {reason}")
+
+    def count(self, rows: pl.DataFrame, outcome: str) -> None:
+        """Add rows to one of the counts of their sources' reports."""
+        for origin, count in rows["origin"].value_counts().iter_rows():
+            report = self.origins[origin].report
+            setattr(report, outcome, getattr(report, outcome) + count)
 
     def note_first_reject(self, report: SourceReport) -> None:
         if report.rejected:

@@ -49,3 +49,7 @@ class ReadOptions:
     timezone: str | None = None
     # One of DATE_ORDERS, for dates such as 01/02/2024.
     date_order: str | None = None
+    # The character encoding of text files, such as cp1252. By default each file's bytes decide.
+    encoding: str | None = None
+    # Load, and mark, what a source says is not public. Direct messages never load.
+    include_private: bool = False

@@ -29,6 +29,7 @@ class Reading:
     def __init__(self, options: ReadOptions, ledger: Ledger, scratch: Path) -> None:
         self._options, self._ledger, self._scratch = options, ledger, scratch
         self.documents, self.comments, self.labels = Spool(scratch), Spool(scratch), Labels(scratch)
+        self.notices = Spool(scratch)
         self.reports: list[SourceReport] = []
         self.rounded_origins: set[int] = set()
         # Origin -> path within its folder, for tables that the user did not name one by one.
@@ -154,7 +155,8 @@ class Reading:
             return False
 
     def _sink(self, name: str, format: str) -> Sink:
-        return Sink(SourceReport(name, format), self._ledger, self._scratch)
+        report = SourceReport(name, format)
+        return Sink(report, self._ledger, self._scratch, include_private=self._options.include_private)
 
     def _clean(self, sink: Sink) -> None:
         sink.flush()
@@ -166,6 +168,8 @@ class Reading:
             self.documents.add(cleaner.documents(rows))
         for rows in sink.comments.drain():
             self.comments.add(cleaner.comments(rows))
+        for rows in sink.notices.drain():
+            self.notices.add(cleaner.notices(rows))
         cleaner.finish()
         self._ledger.refuse_if_mostly_bad(sink.report)
         self.reports.append(sink.report)

@@ -28,10 +28,7 @@ def one_row_an_id(rows: pl.DataFrame, ledger: Ledger, rounded: set[int]) -> pl.D
     _refuse_rounded(shared.filter(pl.col("origin").is_in(rounded)), ledger)
     if clashes.height:
         shared = _without_clashes(shared, ledger)
-    for origin, count in (
-        shared.filter(~pl.col("id").is_first_distinct())["origin"].value_counts().iter_rows()
-    ):
-        ledger.origins[origin].report.repeated += count
+    ledger.count(shared.filter(~pl.col("id").is_first_distinct()), "repeated")
     return pl.concat([rows.filter(~shares_id), _merged(shared)])
 
 
@@ -103,7 +100,9 @@ def _merged(rows: pl.DataFrame) -> pl.DataFrame:
     """The fullest copy of each post, with its gaps filled from the others."""
     fields = [name for name in rows.columns if name not in ("id", *PLACE)]
     text = pl.col("text" if "text" in fields else "description")
-    values = [pl.col(name).list.join(",") if name == "tags" else pl.col(name) for name in fields]
+    values = [
+        pl.col(name).list.join(",") if rows.schema[name] == pl.List else pl.col(name) for name in fields
+    ]
     filled = pl.sum_horizontal(pl.col(fields).is_not_null())
     best_first = rows.sort(text.str.len_bytes(), filled, *values, descending=True, nulls_last=True)
     best = best_first.group_by("id").agg(pl.col(fields).drop_nulls().first())

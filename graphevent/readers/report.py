@@ -6,7 +6,7 @@ from pathlib import Path
 
 @dataclass
 class SourceReport:
-    """One file or frame. `rows` is the sum of the five counts after it; a page of posts counts each post."""
+    """One file or frame. `rows` is the sum of the seven counts after it; a page of posts counts each post."""
 
     source: str
     # One of FORMAT_NAMES, "frame", "labels", or "skipped" for a file in a folder that holds no posts.
@@ -22,6 +22,10 @@ class SourceReport:
     repeated: int = 0
     not_posts: int = 0
     rejected: int = 0
+    # Left out as not public, direct messages included.
+    private: int = 0
+    # Deletion notices, and the posts of this source that a notice in the same load removed.
+    deleted: int = 0
 
 
 @dataclass(frozen=True)
@@ -32,3 +36,7 @@ class Staged:
     reports: list[SourceReport]
     # A CSV file (source, place, reason, content) inside the staging folder, if any row was rejected.
     rejects: Path | None
+    # Parquet pieces in tables.NOTICES. No post that one of them names is in the pieces above.
+    notices: list[Path] = field(default_factory=list)
+    # Every file that was read, resolved: an archive stands for its members.
+    files: list[Path] = field(default_factory=list)

@@ -22,7 +22,7 @@ from graphevent.readers.report import SourceReport, Staged
 from graphevent.readers.source import Source
 from graphevent.readers.values.cells import shown
 from graphevent.readers.values.times import check_zone
-from graphevent.tables import COMMENTS, DOCUMENTS
+from graphevent.tables import COMMENTS, DOCUMENTS, NOTICES, conform
 
 
 def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, progress: Progress) -> Staged:
@@ -32,29 +32,58 @@ def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, prog
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
         ledger = Ledger(folder / "rejects.csv", stack)
         reading = Reading(options, ledger, scratch)
-        _read(_as_list(sources), options, Inputs(stack, scratch), reading, progress)
+        inputs = Inputs(stack, scratch)
+        _read(_as_list(sources), options, inputs, reading, progress)
         _refuse_if_empty(reading.reports)
         _refuse_unused_mapping(options, reading.reports)
         reading.keep_tables_apart()
         with progress.step("Checking ids", reading.documents.rows + reading.comments.rows, "rows") as advance:
+            notices = pl.concat([pl.DataFrame(schema=NOTICES), *reading.notices.drain()]).unique(
+                maintain_order=True
+            )
             pieces = _Pieces(folder, options.prefix, ledger)
+            pieces.write("notices", notices)
+
+            def settled(rows: pl.DataFrame) -> pl.DataFrame:
+                rows = _without_withdrawn(rows, notices, ledger, include_private=options.include_private)
+                return one_row_an_id(rows, ledger, reading.rounded_origins)
+
             count = max(reading.documents.pieces_needed, reading.labels.spool.pieces_needed)
             for rows, labels in zip(
                 reading.documents.by_id(count), reading.labels.spool.by_id(count), strict=True
             ):
-                unique = None if rows is None else one_row_an_id(rows, ledger, reading.rounded_origins)
+                unique = None if rows is None else settled(rows)
                 pieces.write("documents", reading.labels.apply(unique, labels))
                 advance(0 if rows is None else rows.height)
             for rows in reading.comments.by_id(reading.comments.pieces_needed):
                 if rows is not None:
-                    pieces.write("comments", one_row_an_id(rows, ledger, reading.rounded_origins))
+                    pieces.write("comments", settled(rows))
                     advance(rows.height)
         for report in reading.reports:
             ledger.refuse_if_mostly_bad(report)
             ledger.note_first_reject(report)
         reading.labels.finish(required=options.labels is not None)
         reports = [*reading.reports, *reading.labels.reports]
-        return Staged(pieces.paths["documents"], pieces.paths["comments"], reports, ledger.rejects)
+        documents, comments, notice_pieces = pieces.paths.values()
+        return Staged(documents, comments, reports, ledger.rejects, notice_pieces, sorted(set(inputs.paths)))
+
+
+def _without_withdrawn(
+    rows: pl.DataFrame, notices: pl.DataFrame, ledger: Ledger, *, include_private: bool
+) -> pl.DataFrame:
+    """A notice holds for every copy of its post in the load, wherever that stands."""
+    for (kind,), some in notices.sort("kind").partition_by("kind", as_dict=True).items():
+        count, _, whose = str(kind).partition("_")
+        named = some.select(pl.concat_str("platform", "id", separator=" ").drop_nulls()).to_series()
+        is_named = (
+            pl.concat_str("platform", whose or "id", separator=" ").is_in(named.implode()).fill_null(False)
+        )
+        if whose and count == "private" and include_private:
+            rows = rows.with_columns(private=pl.when(is_named).then(True).otherwise("private"))
+        else:
+            ledger.count(rows.filter(is_named), count)
+            rows = rows.filter(~is_named)
+    return rows
 
 
 def _check(options: ReadOptions) -> None:
@@ -68,6 +97,12 @@ def _check(options: ReadOptions) -> None:
         raise InputError(f"--prefix must be printable text of at most {limits.PREFIX_BYTES} bytes.")
     if options.timezone is not None:
         check_zone(options.timezone)
+    try:
+        "a".encode(options.encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"--encoding {shown(options.encoding)} is not known. Use a name such as utf-8 or cp1252."
+        ) from None
     check_mapping(options.mapping)
 
 
@@ -141,17 +176,23 @@ def _refuse_unused_mapping(options: ReadOptions, reports: list[SourceReport]) ->
 class _Pieces:
     def __init__(self, folder: Path, prefix: str, ledger: Ledger) -> None:
         self._folder, self._prefix, self._ledger = folder, prefix, ledger
-        self.paths: dict[str, list[Path]] = {"documents": [], "comments": []}
+        self.paths: dict[str, list[Path]] = {"documents": [], "comments": [], "notices": []}
 
     def write(self, table: str, rows: pl.DataFrame | None) -> None:
         if rows is None or rows.is_empty():
             return
-        for origin, count in rows["origin"].value_counts().iter_rows():
-            report = self._ledger.origins[origin].report
-            setattr(report, table, getattr(report, table) + count)
-        rows = rows.select((DOCUMENTS if table == "documents" else COMMENTS).names())
+        if table == "notices":
+            start = (
+                pl.when(pl.col("kind").str.ends_with("_author"))
+                .then(pl.lit(""))
+                .otherwise(pl.lit(self._prefix))
+            )
+        else:
+            self._ledger.count(rows, table)
+            rows, start = conform(rows, DOCUMENTS if table == "documents" else COMMENTS), pl.lit(self._prefix)
         if self._prefix:
-            rows = rows.with_columns((self._prefix + pl.col("^(id|parent|root)$")).name.keep())
+            references = (name for name in ("id", "parent", "root", "quoted") if name in rows.columns)
+            rows = rows.with_columns((start + pl.col(name)).alias(name) for name in references)
         self.paths[table].append(self._folder / f"{table}-{len(self.paths[table])}.parquet")
         with self.paths[table][-1].open("wb") as file:
             rows.write_parquet(file, compression="lz4", statistics=False)

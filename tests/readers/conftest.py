@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from graphevent.readers import ReadOptions, limits, stage
-from graphevent.tables import COMMENTS, DOCUMENTS
+from graphevent.tables import COMMENTS, DOCUMENTS, NOTICES
 
 
 @dataclass
@@ -15,6 +15,8 @@ class Loaded:
     comments: pl.DataFrame
     reports: list
     rejects: list[dict]
+    # (kind, id), sorted.
+    notices: list[tuple]
 
     def column(self, name):
         values = self.documents[name]
@@ -60,9 +62,19 @@ def load(write):
             staged = stage(given, Path(folder), ReadOptions(**options))
             rejects = pl.read_csv(staged.rejects, infer_schema=False).to_dicts() if staged.rejects else []
             tables = _table(staged.documents, DOCUMENTS), _table(staged.comments, COMMENTS)
-        loaded = Loaded(*tables, staged.reports, rejects)
+            notices = pl.concat([NOTICES.to_frame(), *map(pl.read_parquet, staged.notices)])
+        loaded = Loaded(*tables, staged.reports, rejects, sorted(notices.select("kind", "id").rows()))
         for one in staged.reports:
-            assert one.rows == one.documents + one.comments + one.repeated + one.not_posts + one.rejected
+            assert (
+                one.rows
+                == one.documents
+                + one.comments
+                + one.repeated
+                + one.not_posts
+                + one.rejected
+                + one.private
+                + one.deleted
+            )
         assert loaded.count("documents") == loaded.documents.height
         assert loaded.count("comments") == loaded.comments.height
         assert loaded.count("rejected") == len(rejects)
