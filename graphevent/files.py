@@ -5,9 +5,10 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import platformdirs
+
+from graphevent.scratch import scratch_folder
 
 
 def cache_folder() -> Path:
@@ -19,8 +20,8 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write, alone in a scratch folder. It replaces `path`, and keeps its permissions."""
     target = path.resolve()
     # Beside the target, so that the last step is a rename.
-    with TemporaryDirectory(prefix=".graphevent-", dir=target.parent) as folder:
-        partial = Path(folder, f"new{path.suffix.lower()}")
+    with scratch_folder(target.parent) as folder:
+        partial = folder / f"new{path.suffix.lower()}"
         yield partial
         if target.exists():
             shutil.copymode(target, partial)

@@ -28,6 +28,7 @@ import typer
 from graphevent.cli.text import printable
 from graphevent.errors import GrapheventError
 from graphevent.progress import Progress
+from graphevent.scratch import remove_held, removing_on_signals, sweep
 
 if TYPE_CHECKING:
     from graphevent.workspace import Workspace
@@ -171,7 +172,8 @@ def invoke(arguments: Sequence[str], *, whole_process: bool = False) -> int:
     global _current
     _current = _Invocation(whole_process=whole_process)
     try:
-        with _current.opened:
+        sweep()
+        with removing_on_signals(), _current.opened:
             app(list(arguments), prog_name="graphevent")
     except SystemExit as stop:
         if stop.code == INTERRUPTED:
@@ -198,6 +200,7 @@ def _leave_now() -> None:
     """Whatever was not committed is rolled back by the server, so there is nothing to wait for."""
     if sys.stderr.isatty():
         os.write(2, b"\x1b[?25h")  # A progress bar hides the cursor.
+    remove_held()
     os._exit(INTERRUPTED)
 
 

@@ -5,11 +5,11 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphevent.errors import InputError
 from graphevent.papers.names import RESULTS_FORMAT
+from graphevent.scratch import scratch_folder
 
 PAGE = "index.html"
 RESULTS = "results.json"
@@ -69,7 +69,7 @@ def write_output(results: dict[str, Any], folder: Path, rejects: Mapping[str, by
     pages = {PAGE: experiment_page(results, tables, figures)}
     pages |= {_FIGURE_FILES[name]: figure_page(figure) for name, figure in figures.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".graphevent-experiment-", dir=folder) as draft:
+    with scratch_folder(folder) as draft:
         for name, content in {**rejects, **{name: page.encode() for name, page in pages.items()}}.items():
             Path(draft, name).write_bytes(content)
         for name, table in tables.items():

@@ -9,7 +9,6 @@ import lzma
 import re
 import shutil
 import sys
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,6 +23,7 @@ import numpy as np
 from graphevent.errors import InputError
 from graphevent.progress import Advance
 from graphevent.readers import limits
+from graphevent.scratch import scratch_folder
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -127,11 +127,11 @@ class Source:
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
         """A plain file with this content, for formats that cannot be read as a stream."""
-        with self.open() as stream, tempfile.TemporaryDirectory() as folder:
+        with self.open() as stream, scratch_folder() as folder:
             if self.path is None:
-                with (Path(folder) / "content").open("wb") as copy:
+                with (folder / "content").open("wb") as copy:
                     shutil.copyfileobj(stream, copy)
-            yield self.path or Path(folder) / "content"
+            yield self.path or folder / "content"
 
     def count_up_to(self, position: int) -> None:
         position = min(position, self.size)

@@ -11,7 +11,8 @@ from graphevent.graph.metadata import read_metadata, update_metadata
 from graphevent.graph.schema import count_nodes
 from graphevent.progress import Progress
 from graphevent.readers import ReadOptions, stage
-from graphevent.stages.load import load, staging_folder
+from graphevent.scratch import scratch_folder
+from graphevent.stages.load import load
 from graphevent.stages.load_summary import LoadSummary
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def load_demo(store: Store, progress: Progress) -> LoadSummary:
 
     documents, comments = as_tables(demo_world())
     progress.note(f"A synthetic collection: {documents.height:,} posts and {comments.height:,} comments.")
-    with staging_folder() as folder:
+    with scratch_folder() as folder:
         staged = stage([documents], folder, ReadOptions([comments]), progress)
         summary = LoadSummary.of(staged, dry_run=False)
         load(store, staged, folder, "", summary, progress)

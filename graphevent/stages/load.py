@@ -7,13 +7,11 @@ killed leaves a sound graph, in which its rerun finds some rows already there an
 
 import hashlib
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 import polars as pl
-from filelock import FileLock
 
 from graphevent.graph import posts
 from graphevent.graph.connection import Store
@@ -26,7 +24,6 @@ from graphevent.stages.load_matching import Changes, as_comments, match
 from graphevent.stages.load_summary import LoadSummary
 from graphevent.stages.load_threads import place_posts
 
-_STAGING = "graphevent-staging-"
 _MOVED = pl.col("document") != pl.col("id")
 
 
@@ -86,17 +83,6 @@ def _new_comments(changes: Changes, replies: pl.DataFrame, comments: pl.DataFram
             yield as_comments(piece.join(replies, on="id", maintain_order="left"))
     for piece in changes.pieces("comments"):
         yield piece.join(comments, on="id", maintain_order="left")
-
-
-@contextmanager
-def staging_folder() -> Iterator[Path]:
-    """A private temporary folder. Those left by killed loads hold users' data, so they go."""
-    for held in Path(tempfile.gettempdir()).glob(f"{_STAGING}*/held"):
-        with suppress(OSError), FileLock(held.with_name("lock"), blocking=False):
-            shutil.rmtree(held.parent, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=_STAGING) as folder, FileLock(Path(folder, "lock")):
-        Path(folder, "held").touch()
-        yield Path(folder)
 
 
 def keep_rejects(rejects: Path, workspace: Path) -> Path:

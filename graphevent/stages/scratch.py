@@ -1,11 +1,9 @@
 """Comment features for clusters that are in no graph, such as training's, by the product's own Cypher."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import count
-from pathlib import Path
 from threading import Lock
 
 import polars as pl
@@ -17,6 +15,7 @@ from graphevent.graph.links import comment_links
 from graphevent.graph.schema import writing
 from graphevent.graph.server.local import LocalServer
 from graphevent.progress import SILENT, Progress
+from graphevent.scratch import scratch_folder
 from graphevent.stages.cluster_window import CLUSTER_TIMES
 from graphevent.stages.methods import CountLinks
 
@@ -39,9 +38,7 @@ class _LinkCounter:
 
     @cached_property
     def _store(self) -> Store:
-        folder = self._held.enter_context(tempfile.TemporaryDirectory(prefix="graphevent-scratch-"))
-        server = LocalServer(Path(folder))
-        self._held.callback(server.stop, patience=0)
+        server = LocalServer(self._held.enter_context(scratch_folder()))
         store = self._held.enter_context(Store(server.start(self._progress)))
         self._held.enter_context(server.in_use())
         with writing(store, "train"):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -14,6 +13,7 @@ from graphevent.errors import InputError, ModelError, NotFoundError, NotReadyErr
 from graphevent.graph.address import Address
 from graphevent.graph.server.folder import is_workspace, remember_counts
 from graphevent.progress import SILENT, Progress
+from graphevent.scratch import scratch_folder, sweep
 
 if TYPE_CHECKING:
     from graphevent.graph.connection import Store
@@ -39,6 +39,7 @@ class WorkspaceBase:
         self._server_token = ""
         self._entered = False
         self._held = ExitStack()
+        sweep()
 
     def __enter__(self) -> Self:
         """Inside a `with` block the private server never stops for being idle."""
@@ -92,15 +93,11 @@ class WorkspaceBase:
     @contextmanager
     def scratch(self) -> Iterator[Self]:
         """An empty workspace on a private server of its own, deleted afterwards, whatever NEO4J_URI says."""
-        with tempfile.TemporaryDirectory(prefix="graphevent-scratch-") as folder:
+        with scratch_folder() as folder:
             scratch = type(self)(folder, progress=self.progress)
             scratch._remote = None
-            try:
-                with scratch:
-                    yield scratch
-            finally:
-                if scratch.server:
-                    scratch.server.stop(patience=0)
+            with scratch:
+                yield scratch
 
     def _with_counts_kept(self, store: Store) -> Iterator[Store]:
         """So that `status` has counts to show while the server is stopped, never those of half a write."""

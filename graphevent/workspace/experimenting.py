@@ -80,11 +80,11 @@ class ExperimentVerbs(WorkspaceBase):
         """One collection in equal sets. Its rejected rows, if any, go into `logs` under the name `log`."""
         from graphevent.papers.parts import split
         from graphevent.readers import stage
+        from graphevent.scratch import scratch_folder
         from graphevent.stages.in_memory import staged_tables
-        from graphevent.stages.load import staging_folder
 
         whose = "The input" if len(names) > 1 else "The --test collection"
-        with staging_folder() as folder:
+        with scratch_folder() as folder:
             staged = stage(sources, folder, options, self.progress)
             documents, comments = staged_tables(staged, folder, options.prefix)
             if staged.rejects:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from graphevent.errors import InputError
 from graphevent.graph.server.folder import is_workspace
+from graphevent.scratch import scratch_folder
 from graphevent.stages.load_summary import LoadSummary
 from graphevent.workspace.base import WorkspaceBase
 
@@ -49,14 +50,14 @@ class LoadVerbs(WorkspaceBase):
         """
         from graphevent.readers import ReadOptions, stage
         from graphevent.stages.demo import clear_demo
-        from graphevent.stages.load import keep_rejects, load, staging_folder
+        from graphevent.stages.load import keep_rejects, load
 
         options = ReadOptions(listed(comments), labels, format, mapping or {}, prefix, timezone, date_order)
         if not listed(sources) and not options.comments:
             raise InputError(
                 "There is nothing to load. Name a file or a folder, or comments with --comments."
             )
-        with staging_folder() as folder:
+        with scratch_folder() as folder:
             staged = stage(listed(sources), folder, options, self.progress)
             summary = LoadSummary.of(staged, dry_run=dry_run)
             if not dry_run:

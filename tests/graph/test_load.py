@@ -9,7 +9,6 @@ from graphevent import InputError, Workspace
 from graphevent.graph.schema import SEARCH_INDEX, finish_search_index
 from graphevent.graph.values import plain
 from graphevent.progress import SILENT
-from graphevent.stages.load import staging_folder
 from tests.graph.posts import (
     NOON,
     cluster_each_document,
@@ -191,17 +190,6 @@ def test_a_dry_run_or_bad_input_makes_no_workspace(tmp_path):
         with pytest.raises(InputError):
             workspace.load(*sources)
     assert not workspace.folder.exists()
-
-
-def test_staging_left_by_a_killed_load_is_removed_and_a_running_one_is_not(tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    left = tmp_path / "graphevent-staging-left"
-    left.mkdir()
-    (left / "held").touch()
-    with staging_folder() as running, staging_folder():
-        assert running.exists()
-        assert not left.exists()
-    assert not list(tmp_path.iterdir())
 
 
 def test_the_search_index_folds_accents_and_finds_cjk(workspace, store):

@@ -9,6 +9,7 @@ from graphevent.errors import DatabaseError
 from graphevent.graph.queries import import_driver_alone
 from graphevent.graph.server import processes
 from graphevent.graph.server.local import LocalServer
+from graphevent.scratch import is_scratch, sweep
 
 IDLE_SECONDS = 1800
 _LOOKS_PER_IDLE_PERIOD = 10
@@ -43,6 +44,8 @@ def keep(server: LocalServer, token: str, idle_seconds: float) -> None:
     next_look = time.monotonic() + interval
     while process and processes.is_alive(process):
         time.sleep(min(interval, 2))
+        if is_scratch(server.workspace):
+            sweep()  # A killed command's server need not wait for the next command.
         if server.state.token != token:
             # The folder was deleted or moved, and nothing else can find this server any more.
             processes.end(process, 0)

@@ -16,6 +16,7 @@ import psutil
 from filelock import FileLock
 
 from graphevent.errors import DatabaseError
+from graphevent.files import replacing
 from graphevent.graph.address import Address
 from graphevent.graph.server import java, processes
 from graphevent.graph.server.folder import create_workspace, private_folder, write_json
@@ -86,12 +87,11 @@ class LocalServer:
         if not self.home.is_dir():
             return False
         with self.lock:
-            running = list(processes.all_marked(self._marks()))
-            for process in running:
-                processes.end(process, patience)
-            if (keeper := self._keeper()) and keeper.pid != os.getpid():
-                processes.end(keeper, 0)
-            return bool(running)
+            return self._end(patience)
+
+    def kill(self) -> None:
+        """For a folder that is about to be deleted. It waits for no lock, so a signal handler may call it."""
+        self._end(0)
 
     def mark_used(self) -> None:
         with suppress(OSError):  # A full disk must not stop a read.
@@ -118,6 +118,15 @@ class LocalServer:
                     return 0
             lease.unlink(missing_ok=True)
         return time.time() - self._users.stat().st_mtime
+
+    def _end(self, patience: float) -> bool:
+        running = list(processes.all_marked(self._marks()))
+        for process in running:
+            processes.end(process, patience)
+        for keeper in processes.all_marked([_KEEPER, str(self.workspace)]):
+            if keeper.pid != os.getpid():
+                processes.end(keeper, 0)
+        return bool(running)
 
     def _marks(self, token: str | None = None) -> list[str]:
         home = [f"-Dgraphevent.home={self.home}"]
@@ -193,11 +202,10 @@ class LocalServer:
             for stale in ("databases/system", "transactions/system", "dbms"):
                 shutil.rmtree(self.home / "data" / stale, ignore_errors=True)
             password = secrets.token_hex(16)
-            java.set_initial_password(self.home, password)
-            partial = self.password_file.with_suffix(".partial")
-            partial.touch(mode=0o600)
-            partial.write_text(password + "\n", encoding="utf-8")
-            partial.replace(self.password_file)
+            java.set_initial_password(self.home, password, self._marks())
+            with replacing(self.password_file) as partial:
+                partial.touch(mode=0o600)
+                partial.write_text(password + "\n", encoding="utf-8")
         self.password_file.chmod(0o600)
 
     def _came_up(self, process: psutil.Process) -> bool:
