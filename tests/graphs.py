@@ -9,7 +9,7 @@ from threading import Lock
 import pytest
 
 from graphevent.graph.connection import Store
-from graphevent.graph.metadata import FORMAT, update_metadata
+from graphevent.graph.state import FORMAT, update_state
 from graphevent.graph.values import plain
 
 
@@ -21,7 +21,7 @@ def wipe(store: Store, *, keep_metadata: bool = True) -> None:
         ):
             pass
     if keep_metadata:
-        update_metadata(store, format=FORMAT)
+        update_state(store, format=FORMAT)
 
 
 def graph_lines(store: Store) -> list[str]:

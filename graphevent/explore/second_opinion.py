@@ -10,8 +10,8 @@ from graphevent.core.profiles import unpack
 from graphevent.explore.lookup import Row
 from graphevent.graph.connection import Store
 from graphevent.graph.events import read_members
-from graphevent.graph.metadata import read_metadata
 from graphevent.graph.readiness import resolve_event
+from graphevent.graph.state import read_state
 from graphevent.stages.merge import last_choices
 from graphevent.stages.merge_context import read_batch
 from graphevent.stages.methods import OwnMethod
@@ -28,7 +28,7 @@ def second_opinion(store: Store, events: list[str]) -> Row:
     if not (model and isinstance(model.method, OwnMethod)):
         return opinion
     # A pair is judged against its rivals, so the events around it are read too, as a later merge would.
-    members, links = read_batch(store, own["id"].to_list(), [], read_metadata(store)["merged_through"])
+    members, links = read_batch(store, own["id"].to_list(), [], read_state(store).merged_through or 0)
     _, oldest, event_of = np.unique(members["event"].to_numpy(), return_index=True, return_inverse=True)
     rounds: list[Round] = []
     profiles = unpack(members["profile"].to_list())

@@ -3,7 +3,7 @@
 import json
 
 from graphevent.graph.connection import Store
-from graphevent.graph.notes import read_note
+from graphevent.graph.state import read_note
 
 FORMER_IDS = "former_ids"
 

@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from graphevent.errors import NotFoundError, NotReadyError
-from graphevent.graph.connection import Row, Store
+from graphevent.graph.connection import Store
 from graphevent.graph.former_ids import read_former_ids
 from graphevent.graph.lock import current_writer
-from graphevent.graph.metadata import read_metadata
 from graphevent.graph.schema import count_nodes
+from graphevent.graph.state import State, read_state
 
 
-def require_events(store: Store) -> Row:
-    """Raise NotReadyError before the first merge, and while events are half written. Returns the metadata."""
-    metadata = read_metadata(store)
-    forgetting = "forget" if "forget" in metadata.get("unfinished", []) else None
-    if command := metadata.get("rewriting", forgetting):
+def require_events(store: Store) -> State:
+    """Raise NotReadyError before the first merge, and while events are half written."""
+    state = read_state(store)
+    if command := state.rewriting or ("forget" if "forget" in state.unfinished else None):
         if not store.guard and (writer := current_writer(store)):
             raise NotReadyError(
                 f"The events are being rewritten by {writer}. Try again when it has finished."
@@ -23,21 +22,21 @@ def require_events(store: Store) -> Row:
         raise NotReadyError(
             f"The events were being rewritten when `graphevent {command}` was interrupted. Run it again."
         )
-    if "merged_through" not in metadata:
+    if state.merged_through is None:
         nodes = count_nodes(store)
         if not nodes["Document"]:
             raise NotReadyError("There are no documents yet. Start with `graphevent run FILE`.")
         steps = "`graphevent cluster`, then " if nodes["Unclustered"] else ""
         raise NotReadyError(f"There are no events yet. Run {steps}`graphevent merge`.")
-    return metadata
+    return state
 
 
 @contextmanager
 def whole_events(store: Store) -> Iterator[None]:
     """As `require_events`, and raise afterwards if a rewrite began while the block was reading."""
-    revision = require_events(store).get("revision")
+    revision = require_events(store).revision
     yield
-    if require_events(store).get("revision") != revision:
+    if require_events(store).revision != revision:
         raise NotReadyError("The events were rewritten while they were being read. Try again.")
 
 

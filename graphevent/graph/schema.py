@@ -8,7 +8,7 @@ from importlib import resources
 from graphevent.errors import DatabaseError
 from graphevent.graph.connection import Row, Store
 from graphevent.graph.lock import locked
-from graphevent.graph.metadata import FORMAT, read_metadata, update_metadata
+from graphevent.graph.state import FORMAT, read_state, update_state
 from graphevent.progress import Progress
 
 SEARCH_INDEX = "graphevent_search"
@@ -23,8 +23,8 @@ def count_nodes(store: Store) -> Row:
     return store.read("read/counts")[0]
 
 
-def check_database(store: Store) -> Row:
-    """Refuse an old server, a newer format, or a database that is someone else's. Returns the metadata."""
+def check_database(store: Store) -> None:
+    """Refuse an old server, a newer format, or a database that is someone else's."""
     if not store.address.private:
         for row in store.read("read/server_version"):
             if tuple(map(int, re.findall(r"\d+", row["version"])[:2])) < _OLDEST_SERVER:
@@ -32,12 +32,11 @@ def check_database(store: Store) -> Row:
                     f"The server at {store.address.uri} is Neo4j {row['version']}, and graphevent needs 5.26 "
                     "or later. Upgrade it, or unset NEO4J_URI to use a private one."
                 )
-    if not (metadata := read_metadata(store)):
+    if not read_state(store).format:
         used = [label for label, number in count_nodes(store).items() if number]
         # A first writer may have claimed the database between the two reads.
-        if used and not (metadata := read_metadata(store)):
+        if used and not read_state(store).format:
             raise _foreign(store, used[0])
-    return metadata
 
 
 @contextmanager
@@ -50,16 +49,16 @@ def writing(store: Store, command: str) -> Iterator[None]:
     missing = _schema_names() - _DEFERRED - {row["name"] for row in store.read("read/indexes")}
     _create(store, missing & {_LOCK_CONSTRAINT})
     with locked(store, command):
-        metadata = read_metadata(store)
+        state = read_state(store)
         # Others may have used our labels since. The scan is spared while the counts are as we left them.
-        if not store.address.private and metadata.get("counts") != _counts(store):
+        if not store.address.private and state.counts != _counts(store):
             refuse_foreign_nodes(store)
         _create(store, missing - {_LOCK_CONSTRAINT})
-        if not metadata:
-            update_metadata(store, format=FORMAT)
+        if not state.format:
+            update_state(store, format=FORMAT)
         yield
         if not store.address.private:
-            update_metadata(store, counts=_counts(store))
+            update_state(store, counts=_counts(store))
 
 
 def refuse_foreign_nodes(store: Store) -> None:

@@ -1,13 +1,12 @@
 """What a graph holds, and what is left to do."""
 
 from graphevent.graph.connection import Row, Store
-from graphevent.graph.metadata import read_metadata
 from graphevent.graph.schema import count_nodes
+from graphevent.graph.state import read_state
 
 
 def graph_counts(store: Store) -> Row:
-    nodes, metadata = count_nodes(store), read_metadata(store)
-    rewriting = [metadata["rewriting"]] if "rewriting" in metadata else []
+    nodes = count_nodes(store)
     return {
         "documents": nodes["Document"],
         "authors": nodes["Author"],
@@ -19,5 +18,5 @@ def graph_counts(store: Store) -> Row:
         "waiting_comments": nodes["Waiting"],
         "late_comments": nodes["Late"],
         "stale_clusters": nodes["Stale"],
-        "unfinished": sorted({*metadata.get("unfinished", []), *rewriting}),
+        "unfinished": read_state(store).interrupted,
     }

@@ -10,10 +10,9 @@ from typing import Any
 from graphevent.core.window import MIN_WINDOW_DOCUMENTS, cut_windows
 from graphevent.errors import ModelError, NotReadyError
 from graphevent.graph.connection import Row, Store
-from graphevent.graph.metadata import read_metadata, unfinished, unfinished_stages
-from graphevent.graph.notes import read_note, write_notes
 from graphevent.graph.permits import Permit
 from graphevent.graph.schema import count_nodes
+from graphevent.graph.state import read_note, read_state, unfinished, update_state
 from graphevent.graph.windows import BEFORE_ALL, window_ends
 from graphevent.progress import Progress
 from graphevent.stages.cluster_window import WindowTask, cluster_window
@@ -28,11 +27,11 @@ def clustering_model(store: Store, given: Chosen | None) -> Chosen:
     if not given:
         kept = read_note(store, "model")
         return model_in_graph(kept) if kept else model_in_file(None)
-    metadata = read_metadata(store)
-    is_bound = "model" in metadata and not metadata.get("resetting") and count_nodes(store)["Cluster"]
-    if is_bound and given.fingerprint != metadata["model"]:
+    state = read_state(store)
+    is_bound = state.model and not state.resetting and count_nodes(store)["Cluster"]
+    if is_bound and given.fingerprint != state.model:
         raise ModelError(
-            f"The clusters in the graph were made by another model ({metadata['model']}, not "
+            f"The clusters in the graph were made by another model ({state.model}, not "
             f"{given.fingerprint}). Drop --model to go on with that one, or start again with "
             "`graphevent cluster --reset --model MODEL`."
         )
@@ -41,15 +40,14 @@ def clustering_model(store: Store, given: Chosen | None) -> Chosen:
 
 def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Progress) -> ClusterSummary:
     """Run under the caller's writer lock."""
-    if "load" in unfinished_stages(store):
-        raise NotReadyError("The last `graphevent load` was interrupted. Run it again first.")
+    read_state(store).require_ready_for("cluster")
     model = clustering_model(store, given)
     finish_reset(store, progress)
     if not count_nodes(store)["Document"]:
         raise NotReadyError("There are no documents to cluster. Start with `graphevent load FILE`.")
     summary = ClusterSummary(repaired=repair(store, "cluster", progress))
     before = count_nodes(store)
-    if not before["Unclustered"] and "cluster" not in unfinished_stages(store):
+    if not before["Unclustered"] and "cluster" not in read_state(store).unfinished:
         return summary
 
     with (
@@ -71,7 +69,7 @@ def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Pr
         finally:
             for future in futures:
                 future.cancel()
-        write_notes(store, {"plan": None})
+        update_state(store, {"plan": None})
     summary.documents, summary.windows = before["Unclustered"], len(plan)
     summary.clusters = count_nodes(store)["Cluster"] - before["Cluster"]
     return summary
@@ -84,8 +82,8 @@ def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
     if stored.get("holdings") == holdings:
         return stored["windows"]
     sizes = [end - start for start, end in cut_windows(nodes["Unclustered"])]
-    metadata = read_metadata(store)
-    first = metadata.get("windows", 0)
+    state = read_state(store)
+    first = state.windows
     total = sum(sizes)
     windows: list[Any] = [(first, total, max(MIN_WINDOW_DOCUMENTS - total, 0), None)] if total else []
     if len(sizes) > 1 and model.method.windowed:
@@ -93,6 +91,6 @@ def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
         windows = [(first + place, size, 0, marks[place : place + 2]) for place, size in enumerate(sizes)]
     notes = {"plan": json.dumps({"holdings": holdings, "windows": windows}), "model": model.text}
     # The model changes only where no cluster is left, and the last merge's choices go with the old one.
-    outdated = {} if metadata.get("model") == model.fingerprint else NO_EVENTS
-    write_notes(store, notes, **outdated, windows=first + len(windows), model=model.fingerprint)
+    outdated = {} if state.model == model.fingerprint else NO_EVENTS
+    update_state(store, notes, **outdated, windows=first + len(windows), model=model.fingerprint)
     return windows

@@ -8,8 +8,8 @@ from graphevent.errors import InputError, NotFoundError
 from graphevent.graph.connection import Store
 from graphevent.graph.events import read_members, taken_hashes
 from graphevent.graph.former_ids import read_former_ids
-from graphevent.graph.metadata import read_metadata
 from graphevent.graph.readiness import require_events, resolve_event
+from graphevent.graph.state import read_state
 from graphevent.stages.ids import OWN_EVENT_ID, cluster_ids
 from graphevent.stages.membership import hand_over, settle
 from graphevent.stages.regroup import finish_regroup, regroup
@@ -29,7 +29,7 @@ def join(store: Store, one: str, other: str) -> str:
     is_held = before.height == 1 or (before["joined"].n_unique() == 1 and before["joined"][0])
     if before["event"].n_unique() == 1 and is_held:
         return before["event"][0]
-    number = read_metadata(store).get("joins", 0) + 1
+    number = read_state(store).joins + 1
     # The oldest cluster's own id is older than the one that it got by being detached from that event.
     own = before.select(OWN_EVENT_ID).item(0, 0)
     kept = own if own in before["event"] else before["event"][0]

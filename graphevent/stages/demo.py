@@ -7,8 +7,8 @@ import polars as pl
 from graphevent.graph.batches import delete_nodes
 from graphevent.graph.connection import Store
 from graphevent.graph.frames import read_one
-from graphevent.graph.metadata import read_metadata, update_metadata
 from graphevent.graph.schema import count_nodes
+from graphevent.graph.state import read_state, update_state
 from graphevent.progress import Progress
 from graphevent.readers import ReadOptions, stage
 from graphevent.scratch import scratch_folder
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 def claim_for_demo(store: Store) -> bool:
     """False if the graph holds anything but the demo."""
-    if any(count_nodes(store).values()) and not read_metadata(store).get("demo"):
+    if any(count_nodes(store).values()) and not read_state(store).demo:
         return False
-    update_metadata(store, demo=True)
+    update_state(store, demo=True)
     return True
 
 
@@ -46,7 +46,7 @@ def load_demo(store: Store, progress: Progress) -> LoadSummary:
 
 
 def clear_demo(store: Store, progress: Progress) -> None:
-    if not read_metadata(store).get("demo"):
+    if not read_state(store).demo:
         return
     from graphevent.stages.reset import begin_reset, finish_reset
 
@@ -54,4 +54,4 @@ def clear_demo(store: Store, progress: Progress) -> None:
     begin_reset(store, None)
     finish_reset(store, progress)
     delete_nodes(store, read_one(store, "read/post_nodes"))
-    update_metadata(store, demo=None, unfinished=None)
+    update_state(store, demo=None, unfinished=None)

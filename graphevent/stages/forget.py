@@ -4,13 +4,12 @@ import json
 from collections.abc import Mapping, Sequence
 
 from graphevent.counting import counted
-from graphevent.errors import InputError, NotFoundError, NotReadyError
+from graphevent.errors import InputError, NotFoundError
 from graphevent.graph.batches import refuse_foreign_links, write_rows
 from graphevent.graph.connection import Row, Store
 from graphevent.graph.frames import read_one
-from graphevent.graph.metadata import read_metadata, unfinished
-from graphevent.graph.notes import read_note
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
+from graphevent.graph.state import read_note, read_state, unfinished
 from graphevent.progress import Progress
 from graphevent.stages.outcomes import Confirm, Forgotten
 from graphevent.stages.regroup import finish_regroup
@@ -27,11 +26,10 @@ def forget(
 
     Whatever an interrupted `forget` had begun to delete goes too.
     """
-    metadata = read_metadata(store)
-    if not (any(asked.values()) or "forget" in metadata.get("unfinished", [])):
+    state = read_state(store)
+    if not (any(asked.values()) or "forget" in state.unfinished):
         raise InputError("Say what to forget, with --author ID, --document ID or --comment ID.")
-    if metadata.get("resetting"):
-        raise NotReadyError("The last `graphevent cluster --reset` was interrupted. Run it again first.")
+    state.require_ready_for("forget")
     refuse_foreign_nodes(store)
     ids, traces = _find(store, asked)
     emptied = read_one(store, "read/emptied_nodes", documents=traces["documents"])

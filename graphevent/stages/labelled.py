@@ -9,9 +9,9 @@ import polars as pl
 from graphevent.errors import ModelError, NotReadyError
 from graphevent.graph.connection import Store
 from graphevent.graph.frames import frame_of, read_frame, read_one
-from graphevent.graph.metadata import read_metadata
 from graphevent.graph.readiness import whole_events
 from graphevent.graph.schema import count_nodes
+from graphevent.graph.state import read_state
 from graphevent.graph.windows import read_documents
 from graphevent.measures import score
 from graphevent.progress import Progress
@@ -27,8 +27,8 @@ _COUNTS = {"label": pl.String, "clusters": pl.String, "events": pl.String, "docu
 
 def evaluate(store: Store) -> dict[str, Any]:
     """`events` is None between the first `cluster` and the first `merge`."""
-    metadata, nodes = read_metadata(store), count_nodes(store)
-    if "model" in metadata and not {"merged_through", "rewriting"} & metadata.keys():
+    state, nodes = read_state(store), count_nodes(store)
+    if state.model and state.merged_through is None and not state.rewriting:
         counts, stages = _label_counts(store), ["clusters"]
     else:
         with whole_events(store):

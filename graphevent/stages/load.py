@@ -15,9 +15,9 @@ import polars as pl
 
 from graphevent.graph import posts
 from graphevent.graph.connection import Store
-from graphevent.graph.metadata import unfinished, unfinished_stages
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.server.folder import create_workspace, private_folder
+from graphevent.graph.state import read_state, unfinished
 from graphevent.progress import Progress
 from graphevent.readers import Staged
 from graphevent.stages.load_matching import Changes, as_comments, match
@@ -33,7 +33,7 @@ def load(
     """Write under the caller's writer lock, and correct the summary's counts by what the graph held."""
     stored = count_nodes(store)
     empty = not (stored["Document"] or stored["Comment"])
-    mending = "load" in unfinished_stages(store)
+    mending = "load" in read_state(store).unfinished
     with progress.step("Comparing with the graph", summary.documents + summary.comments, "rows") as advance:
         changes = match(None if empty else store, staged, folder, prefix, advance)
         placed = place_posts(None if empty else store, changes, mending=mending)

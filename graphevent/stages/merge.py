@@ -8,7 +8,7 @@ import json
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -20,9 +20,8 @@ from graphevent.core.profiles import unpack
 from graphevent.errors import NotReadyError
 from graphevent.graph.connection import Store
 from graphevent.graph.frames import read_one
-from graphevent.graph.metadata import read_metadata, unfinished, update_metadata
-from graphevent.graph.notes import read_note, write_notes
 from graphevent.graph.schema import count_nodes, create_search_index, finish_search_index
+from graphevent.graph.state import read_note, read_state, unfinished, update_state
 from graphevent.graph.status import graph_counts
 from graphevent.progress import Progress
 from graphevent.stages.membership import settle
@@ -38,7 +37,7 @@ BATCH_CLUSTERS = 200_000
 
 def last_choices(store: Store) -> tuple[Chosen | None, MergeSettings]:
     """The model and the settings of the last merge."""
-    settings = read_metadata(store).get("merge_settings")
+    settings = read_state(store).merge_settings
     if not settings:
         return None, MergeSettings()
     return model_in_graph(read_note(store, "merge_model")), MergeSettings(**json.loads(settings))
@@ -52,20 +51,23 @@ def merge(
     model = given or model_in_graph(read_note(store, "model"))
     repair(store, "merge", progress)
     summary = MergeSummary()
-    choices = {"merge_model": model.fingerprint, "merge_settings": json.dumps(asdict(settings))}
-    metadata = read_metadata(store)
-    if any(metadata.get(key) != value for key, value in choices.items()):
-        if "merged_through" in metadata:
+    choices: dict[str, Any] = {
+        "merge_model": model.fingerprint,
+        "merge_settings": json.dumps(asdict(settings)),
+    }
+    state = read_state(store)
+    if replace(state, **choices) != state:
+        if state.merged_through is not None:
             summary.rebuilt = True
             progress.note("The model or the settings differ from the last merge's: rebuilding all events.")
         delete_events(store, progress)
-        write_notes(store, {"merge_model": model.text}, **choices, merged_through=-1)
+        update_state(store, {"merge_model": model.text}, **choices, merged_through=-1)
     with unfinished(store, "merge"):
         with progress.step("Merging", graph_counts(store)["unmerged"], "clusters") as advance:
             batches = _Batches(store, model.method, settings, executor, progress, summary)
             while (placed := batches.merge_next()) is not None:
                 advance(placed)
-        update_metadata(store, rewriting=None)
+        update_state(store, rewriting=None)
     # So that the first search is quick, and a stop does not undo the work.
     finish_search_index(store, progress)
     summary.events = count_nodes(store)["Event"]
@@ -73,12 +75,9 @@ def merge(
 
 
 def _require_clusters(store: Store, progress: Progress) -> None:
-    metadata, nodes = read_metadata(store), count_nodes(store)
-    if metadata.get("resetting") or "cluster" in metadata.get("unfinished", []):
-        raise NotReadyError("The last `graphevent cluster` was interrupted. Run it again first.")
-    if "forget" in metadata.get("unfinished", []):
-        raise NotReadyError("The last `graphevent forget` was interrupted. Run it again first.")
-    if "model" not in metadata:
+    state, nodes = read_state(store), count_nodes(store)
+    state.require_ready_for("merge")
+    if not state.model:
         first = "cluster" if nodes["Document"] else "load FILE"
         raise NotReadyError(f"There are no clusters to merge. Run `graphevent {first}` first.")
     if nodes["Unclustered"]:
@@ -102,7 +101,8 @@ class _Batches:
         """Merge one batch. Returns how many clusters got their first event, or None if nothing was left."""
         store, seconds = self.store, self.summary.seconds
         with seconds.spent("reading"):
-            through, nodes = read_metadata(store)["merged_through"], count_nodes(store)
+            through, nodes = read_state(store).merged_through, count_nodes(store)
+            assert through is not None
             new = read_one(store, "read/unmerged_ids", after=through, limit=BATCH_CLUSTERS)
             late = (
                 read_one(store, "read/late_ids", through=through, limit=BATCH_CLUSTERS)

@@ -19,8 +19,7 @@ from graphevent.graph.batches import in_parallel, refuse_foreign_links, write_ro
 from graphevent.graph.connection import Store
 from graphevent.graph.events import PLACEMENT
 from graphevent.graph.former_ids import FORMER_IDS, read_former_ids
-from graphevent.graph.metadata import read_metadata
-from graphevent.graph.notes import read_note, write_notes
+from graphevent.graph.state import read_note, read_state, update_state
 from graphevent.progress import SILENT, Progress
 from graphevent.stages.membership import LEADS, heirs
 from graphevent.stages.outcomes import Seconds
@@ -39,34 +38,34 @@ def regroup(
     stale: list[str] | None = None,
     progress: Progress = SILENT,
     seconds: Seconds | None = None,
-    **metadata: Any,
+    **changes: Any,
 ) -> None:
     """Make the graph hold `after`, and describe its events anew. Both frames are MEMBERS of whole events.
 
     Clusters and events that only `before` has are deleted. The comments on the clusters `late` count as seen,
-    and the clusters `stale` as up to date. `metadata` is set with the last write. Until then, readers are
-    told that `command` is rewriting the events.
+    and the clusters `stale` as up to date. `changes` to the state are made with the last write. Until then,
+    readers are told that `command` is rewriting the events.
     """
     placements = after.select(*PLACEMENT)
     moved = placements.join(before.select(*PLACEMENT), on=list(PLACEMENT), how="anti", nulls_equal=True)
-    state = read_metadata(store)
+    state = read_state(store)
     journal: dict[str, Any] = {
         "clusters": after["id"].to_list(),
         "gone_events": sorted(set(before["event"].drop_nulls()) - set(after["event"])),
         "gone_clusters": sorted(set(before["id"]) - set(after["id"])),
         "late": late or [],
         "stale": stale or [],
-        "metadata": {"rewriting": state.get("rewriting"), **metadata},
+        "metadata": {"rewriting": state.rewriting, **changes},
     }
     refuse_foreign_links(store, events.nodes_of(store, journal["gone_events"], journal["gone_clusters"]))
     packed = io.BytesIO()
     moved.write_parquet(packed, metadata={"journal": json.dumps(journal)})
-    rewriting = state.get("rewriting", command)
-    revision = state.get("revision", 0) + 1
+    rewriting = state.rewriting or command
+    revision = state.revision + 1
     notes: dict[str, str | bytes | None] = {"journal": packed.getvalue()}
     if lost := heirs(before, after):
         notes[FORMER_IDS] = _passed_on(read_former_ids(store), lost, set(before["inherited"]))
-    write_notes(store, notes, journal=True, rewriting=rewriting, revision=revision)
+    update_state(store, notes, rewriting=rewriting, revision=revision)
     _apply(store, journal, moved, after, progress, seconds or Seconds())
 
 
@@ -79,9 +78,9 @@ def _passed_on(former: dict[str, str], lost: dict[str, str | None], borne: set[s
 
 def finish_regroup(store: Store, progress: Progress = SILENT) -> None:
     """Apply the journal that an interrupted command left, if any."""
-    if not read_metadata(store).get("journal"):
+    if not (read_state(store).rewriting and (note := read_note(store, "journal"))):
         return
-    packed = bytes(read_note(store, "journal"))
+    packed = bytes(note)
     journal = json.loads(pl.read_parquet_metadata(io.BytesIO(packed))["journal"])
     moved = pl.read_parquet(packed)
     after = events.read_members(store, journal["clusters"]).update(moved, on="id", include_nulls=True)
@@ -112,7 +111,7 @@ def _apply(
             write_rows(store, "write/clear_stale", journal["stale"])
             if journal["late"]:
                 write_until_done(store, "write/clear_late", clusters=journal["late"])
-            write_notes(store, {"journal": None}, journal=None, **journal["metadata"])
+            update_state(store, {"journal": None}, **journal["metadata"])
 
 
 def _in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:

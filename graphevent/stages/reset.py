@@ -5,14 +5,13 @@ from graphevent.graph.batches import batched, delete_nodes, refuse_foreign_links
 from graphevent.graph.connection import Row, Store
 from graphevent.graph.former_ids import FORMER_IDS
 from graphevent.graph.frames import read_one
-from graphevent.graph.metadata import read_metadata, unfinished_stages
-from graphevent.graph.notes import write_notes
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
+from graphevent.graph.state import RESET, read_state, update_state
 from graphevent.progress import Progress
 from graphevent.stages.outcomes import Confirm
 
-NO_EVENTS = dict.fromkeys(("merged_through", "merge_settings", "merge_model", "journal"))
-_NO_CLUSTERS = dict.fromkeys(("model", "windows", "joins", "revision", "resetting", "rewriting"))
+NO_EVENTS = dict.fromkeys(("merged_through", "merge_settings", "merge_model"))
+_NO_CLUSTERS = dict.fromkeys(("model", "windows", "joins", "revision", "rewriting"))
 _EVENT_NOTES = dict.fromkeys(("journal", "merge_model"))
 
 
@@ -27,7 +26,7 @@ def delete_events(store: Store, progress: Progress) -> None:
     """Readers are told that `merge` is rewriting them, until it says otherwise."""
     events = _results(store)["events"] if count_nodes(store)["Event"] else []
     refuse_foreign_links(store, events)
-    write_notes(store, _EVENT_NOTES, **NO_EVENTS, rewriting="merge")
+    update_state(store, _EVENT_NOTES, **NO_EVENTS, rewriting="merge")
     with progress.step("Deleting events", len(events), "events") as advance:
         delete_nodes(store, events, advance)
 
@@ -44,11 +43,11 @@ def begin_reset(store: Store, confirm: Confirm | None, model: str | None = None)
     results = _results(store)
     refuse_foreign_links(store, results["events"] + results["clusters"])
     notes = _EVENT_NOTES | {"model": model, FORMER_IDS: None}
-    write_notes(store, notes, **NO_EVENTS, resetting=True, rewriting="cluster --reset")
+    update_state(store, notes, **NO_EVENTS, rewriting=RESET)
 
 
 def finish_reset(store: Store, progress: Progress) -> None:
-    if not read_metadata(store).get("resetting"):
+    if not read_state(store).resetting:
         return
     results = _results(store)
     with progress.step("Deleting clusters", len(results["clusters"]), "clusters") as advance:
@@ -57,5 +56,5 @@ def finish_reset(store: Store, progress: Progress) -> None:
             write_until_done(store, "write/uncluster", nodes=batch)
             delete_nodes(store, batch, advance)
         write_until_done(store, "write/clear_late", clusters=None)
-    others = [stage for stage in unfinished_stages(store) if stage not in ("cluster", "merge")]
-    write_notes(store, {"plan": None}, **_NO_CLUSTERS, unfinished=others or None)
+    others = [stage for stage in read_state(store).unfinished if stage not in ("cluster", "merge")]
+    update_state(store, {"plan": None}, **_NO_CLUSTERS, unfinished=others)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from graphevent.graph.connection import Store
-from graphevent.graph.metadata import update_metadata
+from graphevent.graph.state import update_state
 
 TOWNS = {"Lyon": (45.76, 4.835), "Paris": (48.857, 2.352), "Suva": (-18.14, 178.44), None: None}
 AWKWARD = [
@@ -161,7 +161,7 @@ _WRITES = {
 def write_sample(store: Store, sample: Sample) -> None:
     for table, cypher in _WRITES.items():
         store.run_text(f"UNWIND $rows AS row {cypher}", {"rows": getattr(sample, table)}, write=True)
-    update_metadata(store, merged_through=len(sample.clusters))
+    update_state(store, merged_through=len(sample.clusters))
 
 
 def grouped(pairs) -> dict:

@@ -14,7 +14,7 @@ from rich.console import Console
 from graphevent import InputError, NotFoundError, NotReadyError
 from graphevent.cli import event_views
 from graphevent.explore import details, listing
-from graphevent.graph.metadata import update_metadata
+from graphevent.graph.state import update_state
 from tests.explore.sample import TOWNS, km
 
 pytestmark = pytest.mark.usefixtures("explored")
@@ -197,7 +197,7 @@ def test_companions_are_sought_within_a_budget(explored, monkeypatch):
 
 
 def test_nothing_is_shown_while_the_events_are_rewritten(explored, tmp_path):
-    update_metadata(explored.store, rewriting="merge")
+    update_state(explored.store, rewriting="merge")
     verbs = {
         "events": [],
         "event": ["e000"],
@@ -211,7 +211,7 @@ def test_nothing_is_shown_while_the_events_are_rewritten(explored, tmp_path):
             with pytest.raises(NotReadyError, match="rewritten"):
                 getattr(explored, verb)(*arguments)
     finally:
-        update_metadata(explored.store, rewriting=None)
+        update_state(explored.store, rewriting=None)
 
 
 def test_the_quick_commands_import_nothing_heavy(database):

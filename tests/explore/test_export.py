@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 
 from graphevent import InputError, NotReadyError
 from graphevent.explore import table_files, tables
-from graphevent.graph.metadata import update_metadata
+from graphevent.graph.state import update_state
 from graphevent.progress import SILENT
 from graphevent.readers import ReadOptions, stage
 from tests.explore.sample import AWKWARD
@@ -144,7 +144,7 @@ def test_a_failed_export_leaves_the_old_file(explored, tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     def merge_meanwhile(table):
-        update_metadata(explored.store, revision=99)
+        update_state(explored.store, revision=99)
         return pieces_of(table)
 
     for fault, error in ((full_disk, InputError), (merge_meanwhile, NotReadyError)):

@@ -9,7 +9,7 @@ import pytest
 from graphevent import DatabaseError, InputError, Workspace
 from graphevent.graph import batches
 from graphevent.graph.address import Address
-from graphevent.graph.metadata import read_metadata, update_metadata
+from graphevent.graph.state import FORMAT, State, read_state, update_state
 from tests.graph.posts import comment, ids, load_rows, post
 from tests.graphs import graph_lines, wipe
 
@@ -42,15 +42,17 @@ def test_other_labels_are_left_alone(shared, store):
 
 
 def test_a_newer_format_is_refused_by_name(database, store):
-    update_metadata(store, format=2)
-    with database.workspace() as reopened, pytest.raises(DatabaseError, match="format version 2"):
+    update_state(store, format=FORMAT + 1)
+    with database.workspace() as reopened, pytest.raises(DatabaseError, match=f"format version {FORMAT + 1}"):
         reopened.status()
 
 
-def test_metadata_takes_new_keys_and_drops_nulls(store):
-    update_metadata(store, model="abc", theta=0.9)
-    update_metadata(store, theta=None)
-    assert read_metadata(store) == {"id": "graph", "format": 1, "model": "abc"}
+def test_the_state_takes_only_its_own_fields_and_none_resets_one(store):
+    update_state(store, model="abc", windows=3, merged_through=0)
+    update_state(store, windows=None)
+    assert read_state(store) == State(format=FORMAT, model="abc", merged_through=0)
+    with pytest.raises(KeyError):
+        update_state(store, theta=0.9)
 
 
 def test_a_transaction_commits_whole_or_not_at_all(store):

@@ -11,8 +11,8 @@ import pytest
 from graphevent import BusyError, NotFoundError, NotReadyError
 from graphevent.graph.connection import Transaction
 from graphevent.graph.failures import TooLargeError
-from graphevent.graph.metadata import read_metadata, unfinished_stages
 from graphevent.graph.permits import Permit
+from graphevent.graph.state import read_state
 from graphevent.stages.methods import model_in_file
 from tests.graphs import Killed, check_every_kill, digest, graph_lines, killed_at_write, wipe
 from tests.stages.scenes import album, comments, events_by_author, four_albums, homes
@@ -116,7 +116,7 @@ def test_real_signals_in_each_stage(workspace, store, photos, spawn, tmp_path):
     for stage, sent in (("cluster", signal.SIGKILL), ("cluster", signal.SIGINT), ("merge", signal.SIGKILL)):
         process = spawn("run", path)
         while process.poll() is None and not (
-            stage in unfinished_stages(store) and _is_writing(workspace, process)
+            stage in read_state(store).unfinished and _is_writing(workspace, process)
         ):
             time.sleep(0.01)
         process.send_signal(sent)
@@ -140,4 +140,4 @@ def test_an_interrupted_reset_is_finished_with_its_own_model(workspace, store, b
             break
     assert workspace.status().unfinished == ["cluster --reset"]
     workspace.run(four_albums())
-    assert read_metadata(store)["model"] == model_in_file(by_comments).fingerprint
+    assert read_state(store).model == model_in_file(by_comments).fingerprint

@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 from graphevent import DatabaseError, core
-from graphevent.graph.metadata import read_metadata
 from graphevent.graph.readiness import resolve_event
+from graphevent.graph.state import read_state
 from graphevent.stages.demo import as_tables
 from graphevent.stages.methods import model_in_file
 from graphevent.training.worlds import photo_world
@@ -137,5 +137,5 @@ def test_parts_score_about_as_well_as_one_run(workspace, store):
 def test_a_graph_that_was_emptied_takes_another_model_for_merging_too(albums, store):
     albums.forget(author=["ana", "bo", "cy", "di"])
     albums.run(four_albums(), model=Path(core.__file__).with_name("default.json"))
-    metadata = read_metadata(store)
-    assert metadata["merge_model"] == metadata["model"] == model_in_file(None).fingerprint
+    state = read_state(store)
+    assert state.merge_model == state.model == model_in_file(None).fingerprint

@@ -1,3 +1,0 @@
-// The properties of the metadata node.
-MATCH (m:Graphevent {id: 'graph'})
-RETURN properties(m) AS metadata
