@@ -12,7 +12,8 @@ FIELD_BYTES = MEGABYTE
 RECORD_BYTES = 64 * MEGABYTE
 NESTING = 200
 COLUMNS = 5000
-SHEET_CELLS = 50_000_000
+# A sheet is held as a full rectangle. It may take the allowance, and this many times its unpacked size.
+SHEET_GROWTH, SHEET_ALLOWANCE = 20, 200 * MEGABYTE
 # Social media text packs 5 to 20 times. Anything may unpack to the allowance.
 EXPANSION = 200
 EXPANSION_ALLOWANCE = 64 * MEGABYTE
@@ -34,7 +35,7 @@ def check_expansion(name: str, packed: int, unpacked: int) -> None:
 def check_record(place: str, size: int) -> None:
     if size > RECORD_BYTES:
         raise InputError(
-            f"{place} is longer than the limit of {RECORD_BYTES // MEGABYTE} MB for one line or record. "
+            f"A line or record of {place} is longer than the limit of {RECORD_BYTES // MEGABYTE} MB. "
             "Save the file with one post a line."
         )
 

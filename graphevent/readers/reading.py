@@ -177,6 +177,8 @@ class Reading:
 
 def _account_for_end(source: Source, sink: Sink) -> None:
     source.count_up_to(source.size)
+    if source.encoding and not source.encoding.lower().startswith("utf"):
+        sink.note(f"The text is read as {source.encoding}; --encoding names another encoding.")
     if source.cut_short:
         sink.note(
             f"{source.name} ends early, as an interrupted download does. What it holds up to there is read."

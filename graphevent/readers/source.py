@@ -4,7 +4,6 @@ import bz2
 import codecs
 import gzip
 import io
-import json
 import lzma
 import re
 import shutil
@@ -18,11 +17,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
+import chardet
 
 from graphevent.errors import InputError
 from graphevent.progress import Advance
 from graphevent.readers import limits
+from graphevent.readers.values.cells import without_surrogates
 from graphevent.scratch import scratch_folder
 
 if sys.version_info >= (3, 14):
@@ -40,7 +40,15 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ": lzma.open,
     rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda raw: zstd.open(raw, options=_ZSTD_OPTIONS),
 }
-_DAMAGE = (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
+# Unicode, and what Excel saves in each language of Windows. Rarer encodings would only be false friends.
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "cp949"),
+    *("big5", "cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+]
+_ASCII = bytes(range(128))
+# Java and some databases write an emoji as its two surrogates.
+_SURROGATES = re.compile(rb"(?:\xed[\xa0-\xbf][\x80-\xbf])+")
+_DAMAGE = (OSError, UnicodeError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
 class NoPostsError(InputError):
@@ -63,6 +71,8 @@ class Source:
     # Files of the same export, by base name: an archive keeps its owner in a file of its own.
     companions: Callable[[str], list["Source"]] = lambda name: []
     advance: Advance = lambda done: None
+    # The user's choice, or else settled by the first bytes that are not ASCII.
+    encoding: str | None = None
     cut_short: bool = field(default=False, init=False)
     _counted: int = field(default=0, init=False)
 
@@ -97,23 +107,35 @@ class Source:
     def starts_with(self, *magic: bytes) -> bool:
         return self._start.startswith(magic)
 
-    @property
-    def encoding(self) -> str:
-        return json.detect_encoding(self._start)
-
     def chunks(self, size: int | None = None) -> Iterator[bytes]:
-        """The text as UTF-8 with plain line ends. Bytes that are not UTF-8 pass through unchanged."""
-        size = size or limits.CHUNK_BYTES
+        """The text as UTF-8 with plain line ends. Bytes that are not text stay invalid UTF-8."""
+        decoder, line_ends, start = None, io.IncrementalNewlineDecoder(None, translate=True), "\ufeff"
         with self.open() as stream:
-            if not self.encoding.startswith("utf-8"):
-                text = io.TextIOWrapper(stream, self.encoding, "replace")
-                yield from iter(lambda: text.read(size).encode(), b"")
-                return
-            stream.read(len(codecs.BOM_UTF8) if self.encoding == "utf-8-sig" else 0)
-            while chunk := stream.read(size):
-                if chunk.endswith(b"\r") and stream.peek(1).startswith(b"\n"):
-                    chunk += stream.read(1)
-                yield _with_plain_line_ends(chunk) if b"\r" in chunk else chunk
+            while chunk := stream.read(size or limits.CHUNK_BYTES):
+                if not self.encoding and (not chunk.isascii() or (start and b"\x00" in chunk[:2])):
+                    chunk += stream.read(max(0, HEAD_BYTES - len(chunk)))
+                    self.encoding = _detected(chunk)
+                if self.encoding and not decoder:
+                    is_wide = codecs.lookup(self.encoding).name.startswith(("utf-16", "utf-32"))
+                    errors = "replace" if is_wide else "surrogateescape"
+                    decoder = codecs.getincrementaldecoder(self.encoding)(errors)
+                is_last = not stream.peek(1)
+                with self.damage_explained():
+                    text = decoder.decode(chunk, is_last) if decoder else chunk.decode()
+                yield line_ends.decode(text.removeprefix(start), is_last).encode("utf-8", "surrogateescape")
+                start = ""
+
+    def parts(self, end: bytes, size: int | None = None) -> Iterator[bytes]:
+        """Chunks that stop at an `end`, and lastly whatever follows the last one, even if that is nothing."""
+        rest: list[bytes] = []
+        for chunk in self.chunks(size):
+            whole, found, after = chunk.rpartition(end)
+            limits.check_record(self.name, sum(map(len, rest)) + (chunk.find(end) if found else len(chunk)))
+            if found:
+                yield _paired(b"".join([*rest, whole, found]))
+                rest.clear()
+            rest.append(after)
+        yield _paired(b"".join(rest))
 
     @cached_property
     def head(self) -> bytes:
@@ -140,13 +162,23 @@ class Source:
             self._counted = position
 
 
-def _with_plain_line_ends(text: bytes) -> bytes:
-    letters = np.frombuffer(text, np.uint8)
-    after = letters.take(np.flatnonzero(letters == ord("\r")) + 1, mode="clip")
-    # Searching for one byte is several times quicker than for two.
-    if (after == ord("\n")).all():
-        return text.replace(b"\r", b"")
-    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def _paired(text: bytes) -> bytes:
+    return _SURROGATES.sub(
+        lambda run: without_surrogates(run[0].decode("utf-8", "surrogatepass")).encode(), text
+    )
+
+
+def _detected(text: bytes) -> str:
+    # The sample starts near the first evidence, and lacks the stray bytes of UTF-8 that is merely damaged.
+    start = max(0, len(text) - len(text.lstrip(_ASCII)) - 1000) // 4 * 4
+    sample = _paired(text[start : start + HEAD_BYTES])
+    intact = sample.decode("utf-8", "ignore").encode()
+    if 2 * len(intact.translate(None, _ASCII)) > len(sample.translate(None, _ASCII)):
+        sample = intact
+    # A few accents fit many encodings about equally, and then the commonest is the best guess.
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
+    best = max(guesses, key=lambda guess: guess["confidence"] + 0.05 * (guess["encoding"] == "Windows-1252"))
+    return best["encoding"] or "utf-8"
 
 
 class _Guarded(io.RawIOBase):

@@ -131,7 +131,7 @@ def _read(
     everything = [*files, *comment_files, *label_files]
     with progress.step("Reading", sum(file.size for file in everything), "bytes") as advance:
         for file in everything:
-            file.advance = advance
+            file.advance, file.encoding = advance, options.encoding
         for as_comments, some_files, some_frames in (
             (False, files, frames),
             (True, comment_files, comment_frames),

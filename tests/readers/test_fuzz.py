@@ -116,4 +116,5 @@ def test_splitting_an_array_agrees_with_the_json_module(write, tmp_path, use_tin
     values = [{text: [text, {"a": draw.choice(ODD_VALUES)}]} for text in nonsense(draw, 200)] + ODD_VALUES
     for indent in (None, 1):
         (source,) = Inputs(None, tmp_path).files(write("values.json", json.dumps(values, indent=indent)))
-        assert [json.loads(raw) for _, raw in Records(source)] == values
+        found = [json.loads(raw) for _, raw in Records(source)]
+        assert found == json.loads(json.dumps(values).replace('"\\ud800"', '"\\ufffd"'))

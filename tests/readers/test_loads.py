@@ -121,7 +121,7 @@ DEEP = '{"id": "1", "a": ' + "[" * 5000 + "]" * 5000 + "}"
         (gzip.compress(ANN.encode() + b"\n" * 2**23), "expands"),
         (_zip_of(b"\n" * 2**23), "expands"),
         ("id," * 6000 + "\n", "columns"),
-        (_far_corner(), "cells"),
+        (_far_corner(), "stray cells"),
         ('<!DOCTYPE photos [<!ENTITY a "b">]><photos><photo id="&a;"/></photos>', "entities"),
     ],
     ids=range(13),

@@ -107,7 +107,6 @@ def test_an_interrupted_download_keeps_its_whole_rows(load):
         ("Dear reader\n", "not a table"),
         ("id,text,when\n1,a,2024-03-15\n", r"no column of times.*'when'.*--map uploaded_at=COLUMN"),
         ("id,date\n1,x\n2,y\n3,2024-03-15\n", r"2 of 3 rows cannot be used.*line 2: its time 'x'"),
-        (CLEAN.replace("a, b", "é").encode("cp1252"), "line 2: it is not UTF-8"),
         ('[{"id": 1, "date": "2024-03-15}, {"id": 2}, {"id": 3}, {"id": "4"}]', "record 1: .*not valid JSON"),
         ("<photos><photo>a & b</photo></photos>", r"not well-formed XML .*line 1"),
         ('{"a": [{"id": 1, "date": 1710527400}], "b": [{"id": 2}]}', "more than one list"),
@@ -115,7 +114,7 @@ def test_an_interrupted_download_keeps_its_whole_rows(load):
         (b"PK\x03\x04 and nothing else", "damaged zip"),
         (workbook(S=[["id", "date"], [906123456789012345, "2024-03-15"]]), "row 2: .* has lost digits"),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_refusals_name_the_file_and_the_cause(load, content, message):
     with pytest.raises(InputError, match=f"input0.*{message}"):

@@ -1,12 +1,16 @@
 """Excel and OpenDocument workbooks: each sheet is a table."""
 
-import re
-import zipfile
+import subprocess
+import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import fastexcel
 import polars as pl
+import psutil
 
 from graphevent.errors import InputError
 from graphevent.readers import limits
@@ -19,6 +23,15 @@ from graphevent.readers.values import ids
 from graphevent.readers.values.cells import rewrite, shown
 
 _OLD_MAGIC = b"\xd0\xcf\x11\xe0"
+_TRIAL = """
+import sys, fastexcel
+try:
+    book = fastexcel.read_excel(open(sys.argv[1], "rb").read())
+    for name in book.sheet_names:
+        book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").__arrow_c_array__()
+except fastexcel.FastExcelError:
+    pass
+"""
 
 
 def recognises(source: Source) -> bool:
@@ -27,9 +40,7 @@ def recognises(source: Source) -> bool:
 
 def open_tables(source: Source, mapping: Mapping[str, str]) -> Iterator[Table]:
     with source.on_disk() as path:
-        if source.starts_with(ZIP_MAGIC):
-            with open_zip(source, path) as archive, source.damage_explained():
-                _check_workbook(source, archive)
+        _check_memory(source, path)
         content = path.read_bytes()
     try:
         book = fastexcel.read_excel(content)
@@ -50,25 +61,28 @@ def open_tables(source: Source, mapping: Mapping[str, str]) -> Iterator[Table]:
         ) from None
 
 
-def _check_workbook(source: Source, archive: zipfile.ZipFile) -> None:
-    """A sheet is held as a full rectangle, so one stray cell in the far corner would take all memory."""
-    names = archive.namelist()
-    if not any(name.startswith("xl/") or name == "content.xml" for name in names):
-        raise NoPostsError(
-            source.name, "is an archive inside another, or a document. Unpack it if it holds posts."
-        )
-    for name in (name for name in names if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name)):
-        height, width, tail = 0, 26, b""
-        with archive.open(name) as sheet:
-            while chunk := sheet.read(2**22):
-                text, tail = tail + chunk, chunk[-32:]
-                height = max([height, *map(int, re.findall(rb' r="([0-9]{1,9})"', text))])
-                for letters in set(re.findall(rb' r="([A-Z]{2,7})[0-9]', text)):
-                    width = max(width, sum((letter - 64) * 26**n for n, letter in enumerate(letters[::-1])))
-        if height * width > limits.SHEET_CELLS:
+def _check_memory(source: Source, path: Path) -> None:
+    """One far cell makes a huge rectangle in every kind of workbook, so a watched process tries it first."""
+    size = path.stat().st_size
+    if source.starts_with(ZIP_MAGIC):
+        with open_zip(source, path) as archive:
+            size = sum(entry.file_size for entry in archive.infolist())
+            if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
+                raise NoPostsError(
+                    source.name, "is an archive inside another, or a document. Unpack it if it holds posts."
+                )
+    with psutil.Popen([sys.executable, "-Pc", _TRIAL, path], stderr=subprocess.DEVNULL) as trial:
+        with suppress(psutil.NoSuchProcess):
+            while trial.poll() is None:
+                # On Windows a virtual environment's Python starts the real one.
+                family = [*trial.children(), trial] if sys.platform == "win32" else [trial]
+                if family[0].memory_info().rss > limits.SHEET_ALLOWANCE + limits.SHEET_GROWTH * size:
+                    family[0].kill()
+                time.sleep(0.005)
+        if trial.wait():
             raise InputError(
-                f"{source.name} has a sheet that spans over the limit of {limits.SHEET_CELLS:,} cells. "
-                "Delete any stray cells, or save it as CSV."
+                f"{source.name} has a sheet that takes far more memory than its content needs. "
+                "Delete any stray cells far below or beside the table, or save it as CSV."
             )
 
 
@@ -84,6 +98,9 @@ def _table(name: str, cells: pl.DataFrame, mapping: Mapping[str, str]) -> Table:
     header = max(range(len(top)), key=lambda number: header_rank(top[number], mapping))
     cells.columns = distinct(top[header])
     rows = without_empty_rows(cells.with_row_index(ROW, offset=1).slice(header + 1))
+    # A date cell is given as its midnight.
+    dated = pl.col(pl.String).str.ends_with(" 00:00:00").all()
+    rows = rows.with_columns(pl.when(dated).then(pl.col(pl.String).str.head(-9)).otherwise(pl.col(pl.String)))
     return Table(name, "row", cells.columns, partial(_pieces, rows))
 
 

@@ -45,10 +45,7 @@ def _polars_table(name: str, scan: Callable[[], pl.LazyFrame]) -> Table:
         raise refusal(error) from None
     columns: dict[str, pl.Expr] = {}
     for number, (column, dtype) in enumerate(schema.items()):
-        if isinstance(dtype, pl.Struct):
-            columns |= {f"{column}.{part.name}": pl.nth(number).struct[part.name] for part in dtype.fields}
-        else:
-            columns[column] = pl.nth(number)
+        columns.update(_leaves(column, pl.nth(number), dtype))
 
     def pieces(wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
         try:
@@ -60,6 +57,14 @@ def _polars_table(name: str, scan: Callable[[], pl.LazyFrame]) -> Table:
             raise refusal(error) from None
 
     return Table(name, "row", list(columns), pieces)
+
+
+def _leaves(path: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Expr]]:
+    if isinstance(dtype, pl.Struct):
+        for part in dtype.fields:
+            yield from _leaves(f"{path}.{part.name}", column.struct[part.name], part.dtype)
+    else:
+        yield path, column
 
 
 def _pandas_pieces(

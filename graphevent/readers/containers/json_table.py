@@ -1,18 +1,16 @@
 """JSON objects as the rows of a table. A key of a nested object is the column `outer.inner`."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
-from operator import attrgetter
+from itertools import chain
 from typing import Any
 
-import msgspec
 import polars as pl
 
+from graphevent.errors import InputError
 from graphevent.readers import limits
-from graphevent.readers.columns import DOCUMENT_NAMES, match
+from graphevent.readers.columns import DOCUMENT_NAMES, listed, match
 from graphevent.readers.containers import json_values
 from graphevent.readers.containers.json_values import Records
 from graphevent.readers.containers.table import ROW, Table
@@ -20,121 +18,97 @@ from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
 from graphevent.readers.values.cells import text_column
 
-_OBJECT = msgspec.json.Decoder(dict[str, Any])
-_KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
-_MANY_KEYS = msgspec.json.Decoder(list[dict[str, msgspec.Raw]])
-_USUALLY_NESTED = {"user", "author", "owner", "account", "location", "geo", "entities"}
-_KEYS_BYTES = 2**16
+# Deeper keys are columns only if --map names them. An object with more keys than this is a lookup table.
+_LEVELS, _MOST_INNER_KEYS = 3, 150
 
 
 def open_table(source: Source, mapping: Mapping[str, str]) -> Table:
-    records = Records(source)
-    wrapped_at = json_values.array_under(source, rb"\w+")
-    if wrapped_at is not None and _is_wrapper(source, records, mapping):
-        records = Records(source, wrapped_at)
-    return Table(source.name, records.unit, _columns(source, records, mapping), partial(_pieces, records))
+    records = Records(source, _list_of_posts(source, mapping))
+    # Every record is looked at, since any key may be absent from the first ones.
+    columns: set[str] = set()
+    for _, raws in records.batches():
+        rows = []
+        for raw in raws:
+            with suppress(ValueError):
+                rows.append(json_values.decode(raw))
+        columns.update(_paths(rows, _LEVELS if len(columns) < limits.COLUMNS else 1))
+        columns.update(path for path in {*mapping.values()} - columns if any(_at(row, path) for row in rows))
+        limits.check_columns(source.name, sum("." not in column for column in columns))
+    if not columns:
+        raise NoPostsError(source.name, "holds no JSON objects with keys, or is cut off or not valid JSON.")
+    return Table(source.name, records.unit, sorted(columns), partial(_pieces, records))
 
 
-def _is_wrapper(source: Source, records: Records, mapping: Mapping[str, str]) -> bool:
-    """Whether the file is {"posts": [...]}, and not posts that hold lists of their own."""
-    if records.unit == "line" and source.head.strip().count(b"\n"):
-        return False
-    outer = records.sample(2) if len(source.head) < 2**17 else [{}]
-    keys = list(outer[0]) if len(outer) == 1 and isinstance(outer[0], dict) else None
-    return keys is not None and not {"id", "description"} & match(keys, DOCUMENT_NAMES, mapping).keys()
-
-
-def _all_at_once(raws: Sequence[bytes | msgspec.Raw], decoder: Any) -> list[Any] | None:
-    """None if any is at fault, and they must be taken one by one."""
-    try:
-        values = decoder.decode(b"[%b]" % b",".join(raws))
-    except ValueError:
+def _list_of_posts(source: Source, mapping: Mapping[str, str]) -> str | None:
+    """Its path, if the file is like {"posts": [...]}, and not posts that hold lists of their own."""
+    outer = match(list(json_values.beside(source)), DOCUMENT_NAMES, mapping).keys()
+    is_post = "description" in outer or ("id" in outer and outer & {"uploaded_at", "taken_at"})
+    if (
+        not json_values.lists(source)
+        or json_values.has_several(source)
+        or (is_post and len(source.head) < 2**17)
+    ):
         return None
-    return values if len(values) == len(raws) else None
-
-
-def _objects(raws: Sequence[bytes | msgspec.Raw]) -> list[dict[str, msgspec.Raw]]:
-    if (objects := _all_at_once(raws, _MANY_KEYS)) is not None:
-        return objects
-    objects = []
-    for raw in raws:
-        with suppress(ValueError):
-            objects.append(json_values.decode(raw, _KEYS))
-    return objects
-
-
-def _columns(source: Source, records: Records, mapping: Mapping[str, str]) -> list[str]:
-    """Every key in the file, since any may be absent from the first rows."""
-    nested = _USUALLY_NESTED | {column.partition(".")[0] for column in mapping.values() if "." in column}
-    keys: set[str] = set()
-    known = _with_only(keys, nested)
-    for _, raws in records.batches(min(limits.CHUNK_BYTES, _KEYS_BYTES)):
-        if _all_at_once(raws, known) is not None:
-            continue
-        objects, before = _objects(raws), len(keys)
-        keys.update(*objects)
-        for outer in keys & nested:
-            inner = [one[outer] for one in objects if outer in one and memoryview(one[outer])[0] == ord("{")]
-            keys.update(f"{outer}.{key}" for key in set().union(*_objects(inner)))
-        limits.check_columns(source.name, len(keys))
-        if len(keys) > before:
-            known = _with_only(keys, nested)
-    if not keys:
-        raise NoPostsError(source.name, f"holds no JSON objects with keys{_first_fault(records)}.")
-    return sorted(keys)
-
-
-def _nameable(keys: Iterable[str]) -> dict[str, str]:
-    """Attribute -> key. msgspec cannot name a key that needs escaping."""
-    return {f"key{number}": key for number, key in enumerate(keys) if not re.search(r'["\\\x00-\x1f]', key)}
-
-
-def _with_only(keys: set[str], nested: set[str]) -> Any:
-    """A decoder that fails on any row that may bring a new column, and is quick on the others."""
-    names = _nameable(keys)
-    fields: Any = [
-        (name, str | int | None if key in nested else msgspec.Raw, None) for name, key in names.items()
+    found = json_values.lists(source, whole=True)
+    paths = [
+        path
+        for path in found
+        if {"id", "uploaded_at", "taken_at"} & match(found[path], DOCUMENT_NAMES, mapping).keys()
     ]
-    shape: Any = msgspec.defstruct("Known", fields, rename=names, gc=False, forbid_unknown_fields=True)
-    return msgspec.json.Decoder(list[shape])
+    if len(paths) > 1:
+        raise InputError(
+            f"{source.name} holds more than one list of records: {listed(paths)}. Save each in its own file."
+        )
+    return next(iter(paths or found))
 
 
-def _first_fault(records: Records) -> str:
-    for number, raw in islice(records, 1):
-        try:
-            json_values.decode(raw, _KEYS)
-        except ValueError as error:
-            return f". See {records.unit} {number}: {json_values.why_undecodable(error)}"
-    return ""
+def _paths(rows: list[dict[str, Any]], levels: int) -> Iterator[str]:
+    keys = set().union(*rows)
+    yield from keys
+    for key in keys if levels > 1 and len(keys) <= limits.COLUMNS else ():
+        inner = [value for row in rows if type(value := row.get(key)) is dict]
+        if inner and len(set().union(*inner)) <= _MOST_INNER_KEYS:
+            yield from (f"{key}.{path}" for path in _paths(inner, levels - 1))
+
+
+def _at(value: Any, path: str) -> Any:
+    """The value at `a.b`, `a.0.b` or `a[0].b`. A list on the way that has no number gives a list."""
+    if isinstance(value, dict) and path in value:
+        return value[path]
+    step, _, rest = path.replace("[]", "").replace("[", ".").replace("]", "").partition(".")
+    if isinstance(value, list) and not step.isdecimal():
+        return [found for item in value if (found := _at(item, path)) is not None] or None
+    if isinstance(value, list):
+        value = value[int(step)] if int(step) < len(value) else None
+    else:
+        value = value.get(step) if isinstance(value, dict) else None
+    return _at(value, rest) if rest and value else None if rest else value
 
 
 def _pieces(records: Records, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
-    keys = list(dict.fromkeys([*wanted, *(column.partition(".")[0] for column in wanted)]))
-    names = _nameable(keys)
-    # Decoding to a type of just these keys skips the others.
-    shape: Any = msgspec.defstruct("Row", [(name, Any, None) for name in names], rename=names, gc=False)
-    many = msgspec.json.Decoder(list[shape])
-    for numbers, raws in records.batches(limits.CHUNK_BYTES):
-        if len(names) == len(keys) and (rows := _all_at_once(raws, many)) is not None:
-            values = {key: list(map(attrgetter(name), rows)) for name, key in names.items()}
-        else:
-            found = [
-                (sink.row, row) for row in json_values.decoded(zip(numbers, raws, strict=True), _OBJECT, sink)
-            ]
-            numbers, values = (
-                [number for number, _ in found],
-                {key: [row.get(key) for _, row in found] for key in keys},
-            )
-        columns = {column: text_column(_values_of(column, values)) for column in wanted}
-        yield pl.DataFrame({ROW: pl.Series(numbers, dtype=pl.Int64), **columns})
+    numbers: list[int] = []
+    values: dict[str, list[Any]] = {column: [] for column in wanted}
+    size = 0
+    for batch in chain(records.batches(), [None]):
+        if batch:
+            rows = []
+            for row in json_values.decoded(zip(*batch, strict=True), json_values.OBJECT, sink):
+                rows.append(row)
+                numbers.append(sink.row)
+            for column in wanted:
+                values[column] += _column(rows, column)
+            size += sum(map(len, batch[1]))
+        if numbers and (size >= limits.CHUNK_BYTES or not batch):
+            yield pl.DataFrame({ROW: numbers, **{name: text_column(one) for name, one in values.items()}})
+            numbers, values, size = [], {column: [] for column in wanted}, 0
 
 
-def _values_of(column: str, values: Mapping[str, list[Any]]) -> list[Any]:
-    outer, _, inner = column.partition(".")
-    if not inner:
-        return values[column]
-    pairs = zip(values[outer], values[column], strict=True)
-    if outer in DOCUMENT_NAMES["author"]:
-        # Some rows may give the author as a bare name.
-        pairs = zip(values[outer], [flat or holder for holder, flat in pairs], strict=True)
-    return [holder.get(inner) if isinstance(holder, dict) else flat for holder, flat in pairs]
+def _column(rows: list[dict[str, Any]], path: str) -> list[Any]:
+    outer = path.partition(".")[0]
+    if outer == path and "[" not in path:
+        return [row.get(path) for row in rows]
+    # Some rows may give the author as a bare name.
+    may_be_bare = outer in DOCUMENT_NAMES["author"]
+    return [
+        row[outer] if may_be_bare and type(row.get(outer)) in (str, int) else _at(row, path) for row in rows
+    ]

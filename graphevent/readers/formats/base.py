@@ -37,7 +37,7 @@ class Part(msgspec.Struct, gc=False):
 _decoder: Callable[[Any], Any] = cache(msgspec.json.Decoder)
 
 
-def records(source: Source, shape: type[Record], sink: Sink, array_at: int | None = None) -> Iterator[Record]:
+def records(source: Source, shape: type[Record], sink: Sink, array_at: str | None = None) -> Iterator[Record]:
     found = json_values.Records(source, array_at)
     sink.begin(source.name, found.unit)
     return json_values.decoded(found, _decoder(shape), sink)

@@ -93,7 +93,7 @@ def _is_xml(source: Source) -> bool:
 
 def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
     if _is_xml(source):
-        sink.begin(source.name, "line")
+        sink.begin(source.name, "element")
         as_json = (msgspec.json.encode(_as_json(root)) for root in xml_elements.elements(source, "rsp", sink))
         responses = items(map(msgspec.Raw, as_json), Response, sink)
     else:

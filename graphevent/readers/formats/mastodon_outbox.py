@@ -40,8 +40,8 @@ class Activity(Addressed):
     object: Note | str | None = None
 
 
-def _items_at(source: Source) -> int | None:
-    return json_values.array_under(source, b"orderedItems")
+def _items_at(source: Source) -> str | None:
+    return "orderedItems" if "orderedItems" in json_values.lists(source) else None
 
 
 def _knows_file(source: Source) -> bool:

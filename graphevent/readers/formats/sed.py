@@ -14,7 +14,7 @@ def _knows_file(source: Source) -> bool:
 
 
 def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
-    sink.begin(source.name, "line")
+    sink.begin(source.name, "element")
     for photo in xml_elements.elements(source, "photo", sink):
         values = {key.lower(): value for key, value in photo.items()}
         for child in photo:

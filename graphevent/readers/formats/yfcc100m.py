@@ -17,24 +17,12 @@ from graphevent.readers.values.text import Markup
 
 # Underscores are columns that we do not use.
 _SHORT = [
-    "id",
-    "author",
-    "_",
-    "taken_at",
-    "uploaded_at",
-    "_",
-    "title",
-    "description",
-    "tags",
-    "machine_tags",
-    "longitude",
-    "latitude",
-    "_",
-    "url",
+    *("id", "author", "display_name", "taken_at", "uploaded_at", "_", "title", "description", "tags"),
+    *("machine_tags", "longitude", "latitude", "_", "url", "picture", *"_" * 8),
 ]
-_SHORT += ["_"] * 9
 _LAYOUTS = {23: _SHORT, 25: ["_", "id", "_", *_SHORT[1:]]}
 _FIELDS = [field for field in _SHORT if field != "_"]
+_ENCODED = ("display_name", "title", "description", "tags", "machine_tags")
 
 
 def _width(source: Source) -> int | None:
@@ -55,7 +43,7 @@ def _knows_file(source: Source) -> bool:
 
 
 def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
-    table = delimited.headless(source, _LAYOUTS[_width(source) or 23], b"\t")
+    table = delimited.headless(source, _LAYOUTS[_width(source) or 23], "\t")
     sink.begin(table.name, table.unit)
     nowhere = pl.all_horizontal(pl.col("latitude", "longitude").cast(pl.Float64, strict=False) == -1)
     for rows in table.pieces(_FIELDS, sink):
@@ -64,7 +52,7 @@ def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
             tags=LIST_MARK + pl.col("tags").fill_null("").str.replace_all(",", LIST_MARK)
         )
         rows = rows.with_columns(
-            *(_url_decoded(rows[field]) for field in ("title", "description", "tags", "machine_tags")),
+            *(_url_decoded(rows[field]) for field in _ENCODED),
             latitude=pl.when(nowhere).then(None).otherwise("latitude"),
         )
         sink.add(sink.documents, rows.rename({ROW: "row"}))
