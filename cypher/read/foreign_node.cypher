@@ -4,7 +4,8 @@ WHERE NOT (n.id IS :: STRING NOT NULL AND CASE
   WHEN n:Document THEN n.arrival IS :: INTEGER NOT NULL
   WHEN n:Comment THEN coalesce(n.kind IN ['reply', 'repost', 'favourite'], false)
     AND (n.parent IS NOT NULL OR EXISTS { (n)-[:ON]->(:Document) })
-  WHEN n:Author THEN size(keys(n)) = 1 OR EXISTS { (n)-[:POSTED|WROTE]->(:Document|Comment) }
+  WHEN n:Author THEN all(key IN keys(n) WHERE key IN ['id', 'account', 'platform', 'handle', 'display_name'])
+    OR EXISTS { (n)-[:POSTED|WROTE]->(:Document|Comment) }
   WHEN n:Cluster THEN n.position IS :: INTEGER NOT NULL AND n.profile IS NOT NULL
   WHEN n:Event THEN n.id =~ 'e[0-9a-f]+' AND n.documents IS :: INTEGER NOT NULL AND n.score IS NOT NULL
   ELSE false

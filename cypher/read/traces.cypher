@@ -1,5 +1,5 @@
 // The element ids of all that goes when the authors $authors and the posts $documents and $comments are
-// forgotten, and those of the given ids that were found. `answers` are the replies that stay.
+// forgotten, and those of the comments that were found. `answers` are the replies that stay.
 CALL () { UNWIND $authors AS id MATCH (a:Author {id: id}) RETURN collect(a) AS authors }
 CALL () { UNWIND $documents AS id MATCH (d:Document {id: id}) RETURN collect(d) AS named }
 CALL () { UNWIND $comments AS id MATCH (m:Comment {id: id}) RETURN collect(m) AS named_comments }
@@ -40,7 +40,6 @@ CALL (own, answerable, answers, documents) {
   }
   RETURN collect(elementId(m)) AS comments
 }
-RETURN [a IN authors | a.id] AS found_authors, [d IN named | d.id] AS found_documents,
-       [m IN named_comments | m.id] AS found_comments,
+RETURN [m IN named_comments | m.id] AS found_comments,
        [a IN authors | elementId(a)] AS authors, [d IN documents | elementId(d)] AS documents, comments,
        [m IN answers WHERE m.kind = 'reply' | elementId(m)] AS answers

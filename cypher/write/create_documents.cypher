@@ -1,5 +1,6 @@
 // Create documents that are known to be new. Their authors exist.
-// Each parameter is one column of the batch; $runs has the start and end of each author's rows.
+// Each parameter is one column of the batch, $details with a map of further properties;
+// $runs has the start and end of each author's rows.
 UNWIND $runs AS run
 OPTIONAL MATCH (a:Author {id: $author[run[0]]})
 UNWIND range(run[0], run[1] - 1) AS i
@@ -9,8 +10,9 @@ CREATE (d:Document:Unclustered {
   uploaded_at: CASE WHEN $uploaded_at[i] IS NOT NULL THEN datetime({epochMillis: $uploaded_at[i]}) END,
   arrival: coalesce($uploaded_at[i], $taken_at[i]),
   location: CASE WHEN $latitude[i] IS NOT NULL THEN point({latitude: $latitude[i], longitude: $longitude[i]}) END,
-  url: $url[i], label: $label[i], platform: $platform[i], parent: $parent[i], root: $root[i]
+  platform: $platform[i], parent: $parent[i]
 })
+SET d += coalesce($details[i], {})
 WITH a, d
 WHERE a IS NOT NULL
 CREATE (a)-[:POSTED]->(d)

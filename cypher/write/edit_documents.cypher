@@ -1,17 +1,14 @@
-// Update stored documents. A missing value erases nothing. A change of content makes the cluster Stale.
-// Each parameter is one column of the batch.
+// Give stored documents these values. A change of content makes the cluster Stale.
+// Each parameter is one column of the batch, $details with a map of further properties.
 UNWIND range(0, size($id) - 1) AS i
 MATCH (d:Document {id: $id[i]})
-SET d.title = coalesce($title[i], d.title),
-    d.description = coalesce($description[i], d.description),
-    d.tags = coalesce($tags[i], d.tags),
-    d.taken_at = CASE WHEN $taken_at[i] IS NULL THEN d.taken_at ELSE datetime({epochMillis: $taken_at[i]}) END,
-    d.uploaded_at = CASE WHEN $uploaded_at[i] IS NULL THEN d.uploaded_at ELSE datetime({epochMillis: $uploaded_at[i]}) END,
-    d.arrival = coalesce($uploaded_at[i], d.arrival),
-    d.location = CASE WHEN $latitude[i] IS NULL THEN d.location ELSE point({latitude: $latitude[i], longitude: $longitude[i]}) END,
-    d.url = coalesce($url[i], d.url),
-    d.label = coalesce($label[i], d.label),
-    d.platform = coalesce($platform[i], d.platform)
+SET d += coalesce($details[i], {}), d += {
+  title: $title[i], description: $description[i], tags: $tags[i], platform: $platform[i],
+  taken_at: CASE WHEN $taken_at[i] IS NOT NULL THEN datetime({epochMillis: $taken_at[i]}) END,
+  uploaded_at: CASE WHEN $uploaded_at[i] IS NOT NULL THEN datetime({epochMillis: $uploaded_at[i]}) END,
+  arrival: coalesce($uploaded_at[i], d.arrival),
+  location: CASE WHEN $latitude[i] IS NOT NULL THEN point({latitude: $latitude[i], longitude: $longitude[i]}) END
+}
 WITH d, i
 CALL (d, i) {
   MATCH (a:Author {id: $author[i]})

@@ -59,7 +59,8 @@ def rename(
 @command()
 def forget(
     authors: Annotated[
-        list[str] | None, typer.Option("--author", metavar="ID", help="All by this author. May be repeated.")
+        list[str] | None,
+        typer.Option("--author", metavar="ID", help="All by this id or handle. May be repeated."),
     ] = None,
     documents: Annotated[
         list[str] | None,
@@ -72,6 +73,7 @@ def forget(
     comments: Annotated[
         list[str] | None, typer.Option("--comment", metavar="ID", help="This comment. May be repeated.")
     ] = None,
+    private: Annotated[bool, typer.Option("--private", help="All posts that are marked as private.")] = False,
     yes: Yes = False,
 ) -> None:
     """Delete a person's data, or one post.
@@ -79,7 +81,11 @@ def forget(
     Names, keywords and summaries are rebuilt without it. Example: graphevent forget --author ana
     """
     gone = workspace().forget(
-        author=authors or [], document=documents or [], comment=comments or [], confirm=asker(yes)
+        author=authors or [],
+        document=documents or [],
+        comment=comments or [],
+        private=private,
+        confirm=asker(yes),
     )
     if wants_json():
         show_json(gone)

@@ -50,6 +50,12 @@ def load_options(
     date_order: Annotated[
         str | None, _option("--date-order", "ORDER", f"How to read 01/02/2024: {', '.join(DATE_ORDERS)}.")
     ] = None,
+    encoding: Annotated[
+        str | None, _option("--encoding", "NAME", "The encoding of text files, if it is misjudged: cp1252.")
+    ] = None,
+    include_private: Annotated[
+        bool, typer.Option("--include-private", help="Also load posts that are not public. Never messages.")
+    ] = False,
 ) -> dict[str, Any]:
     """The keyword arguments of `Workspace.load`. Use as `@with_options(load_options, into="options")`."""
     mapping = {}
@@ -66,6 +72,8 @@ def load_options(
         "prefix": prefix,
         "timezone": timezone,
         "date_order": date_order,
+        "encoding": encoding,
+        "include_private": include_private,
     }
 
 
@@ -101,6 +109,8 @@ def describe_outcome(summary: LoadSummary) -> Iterator[str]:
         "repeated": summary.repeated,
         "not a post": summary.not_posts,
         "rejected": summary.rejected,
+        "left out as private": summary.private,
+        "deleted at the source": summary.deleted,
     }
     rest = "".join(f"; {number:,} {what}" for what, number in others.items() if number)
     posts = f"{counted(summary.documents, 'document')} and {counted(summary.comments, 'comment')}"
@@ -115,6 +125,18 @@ def describe_outcome(summary: LoadSummary) -> Iterator[str]:
         yield f"Waiting for documents that are not loaded: {counted(summary.waiting, 'comment')}."
     if summary.attached:
         yield f"Attached to their documents at last: {counted(summary.attached, 'earlier comment')}."
+    if summary.removed:
+        yield f"Removed from the graph, as the source has deleted them: {counted(summary.removed, 'post')}."
+    if summary.marked_private:
+        yield (
+            f"Marked as private: {counted(summary.marked_private, 'earlier post')}. Reports and exports "
+            "leave them out, and `graphevent forget --private` deletes them."
+        )
+    for name in summary.partial_loads:
+        yield (
+            f"The load of {name} was interrupted, and some of it is missing. "
+            "Load it again, or drop this reminder with `graphevent load --abandon`."
+        )
     if summary.rejects:
         yield f"Each rejected row and its reason is in {summary.rejects}"
 
@@ -132,12 +154,15 @@ def load(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what was understood, and load nothing.")
     ] = False,
+    abandon: Annotated[
+        bool, typer.Option("--abandon", help="Stop waiting for the rest of interrupted loads.")
+    ] = False,
 ) -> None:
     """Add posts and comments to the graph.
 
     Loading a file twice changes nothing. Example: graphevent load photos.csv --comments comments.csv
     """
-    summary = workspace().load(files or [], **options, dry_run=dry_run)
+    summary = workspace().load(files or [], **options, dry_run=dry_run, abandon=abandon)
     if wants_json():
         show_json(summary)
     else:

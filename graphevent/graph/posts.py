@@ -8,39 +8,47 @@ import polars as pl
 
 from graphevent.graph.batches import BATCH_SIZE, Halving, batched, in_parallel, write_rows, write_until_done
 from graphevent.graph.connection import Row, Store
+from graphevent.graph.frames import frame_of, read_frame
 from graphevent.progress import Advance
-from graphevent.tables import COMMENTS, DOCUMENTS, TIME
+from graphevent.tables import COMMENTS, DETAILS, DOCUMENTS, TIME
+
+AUTHOR_NAMES = ("handle", "display_name")
+AUTHOR: dict[str, Any] = dict.fromkeys(("id", "account", "platform", *AUTHOR_NAMES), pl.String)
+POST_DETAILS = tuple(name for name in DETAILS if name not in AUTHOR_NAMES)
+# What a reply keeps when it becomes a Comment.
+REPLY_DETAILS = ("title", "tags", "latitude", "longitude", "url", "label")
 
 
 def _in_milliseconds(schema: pl.Schema) -> dict[str, Any]:
-    return {name: pl.Int64 if dtype == TIME else dtype for name, dtype in schema.items()}
+    return {
+        name: pl.Int64 if dtype == TIME else dtype
+        for name, dtype in schema.items()
+        if name not in AUTHOR_NAMES
+    }
 
 
 # The queries return rows as lists, which cost half as much as maps, in the order of these columns.
 STORED_DOCUMENT = _in_milliseconds(DOCUMENTS)
-STORED_COMMENT = _in_milliseconds(COMMENTS) | {"numbered": pl.Boolean}
+STORED_COMMENT = (
+    _in_milliseconds(COMMENTS) | {name: DOCUMENTS[name] for name in REPLY_DETAILS} | {"numbered": pl.Boolean}
+)
 THREAD_LINK: dict[str, Any] = dict.fromkeys(("id", "platform", "parent", "root", "role"), pl.String) | {
     "numbered": pl.Boolean
 }
 
+_RARE = (*POST_DETAILS, "url", "label", "root")
 # A second writer overlaps one batch's commit with the next one's work; a third gains nothing.
 _WRITERS = 2
 # Long texts make a batch smaller, so that it never strains the server or the network.
 _BATCH_BYTES = 16 * 2**20
 
 
-def _frame(rows: list[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
-    return pl.DataFrame(rows, schema=dict(schema), orient="row")
-
-
 def _look_up(store: Store, name: str, ids: pl.Series, schema: Mapping[str, Any]) -> pl.DataFrame:
-    found = [_frame([], schema)]
+    return read_frame(store, name, schema, "ids", ids.to_list())
 
-    def read(batch: pl.Series) -> None:
-        found.append(_frame(store.read(name, ids=batch.to_list())[0]["rows"], schema))
 
-    Halving(read)(ids)
-    return pl.concat(found)
+def known_authors(store: Store, accounts: pl.Series) -> pl.DataFrame:
+    return _look_up(store, "read/known_authors", accounts, AUTHOR)
 
 
 def known_documents(store: Store, ids: pl.Series) -> pl.DataFrame:
@@ -60,7 +68,7 @@ def loose_posts(store: Store, awaiting: pl.Series | None = None) -> pl.DataFrame
     """Orphan replies and waiting comments: all, or those that await one of these ids."""
     if awaiting is not None:
         return _look_up(store, "read/loose_posts_awaiting", awaiting, THREAD_LINK)
-    return _frame([row["row"] for row in store.read("read/loose_posts")], THREAD_LINK)
+    return frame_of([row["row"] for row in store.read("read/loose_posts")], THREAD_LINK)
 
 
 def count_loose_posts(store: Store) -> int:
@@ -68,8 +76,8 @@ def count_loose_posts(store: Store) -> int:
     return int(store.read("read/loose_count", limit=BATCH_SIZE)[0]["posts"])
 
 
-def add_authors(store: Store, ids: pl.Series, advance: Advance) -> None:
-    _write(store, "write/authors", [ids.to_frame("rows")], advance)
+def write_authors(store: Store, authors: pl.DataFrame, advance: Advance | None = None) -> None:
+    _write(store, "write/people", [authors], advance)
 
 
 def _slices(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -79,11 +87,15 @@ def _slices(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _sender(store: Store, name: str, extra: Callable[[pl.DataFrame], Row] = lambda _: {}) -> Halving:
-    """Sends a frame by columns, which cost Python less than rows."""
+    """Sends a frame by columns, which cost Python less than rows. Those that most posts lack go as one."""
     store = store.for_threads()
 
     def send(batch: pl.DataFrame) -> None:
-        store.write(name, **extra(batch), **batch.to_dict(as_series=False))
+        rare = [column for column in batch if column.name in _RARE]
+        used = pl.DataFrame([column for column in rare if column.count()])
+        details = used.to_dicts() if used.width else None
+        columns = batch.drop(column.name for column in rare).to_dict(as_series=False)
+        store.write(name, **extra(batch), **columns, details=details)
 
     return Halving(send)
 

@@ -13,7 +13,7 @@ from graphevent.progress import Progress
 
 SEARCH_INDEX = "graphevent_search"
 # Built after the first load rather than before it, which is cheaper.
-_DEFERRED = {SEARCH_INDEX}
+_DEFERRED = {SEARCH_INDEX, "graphevent_comments"}
 _LOCK_CONSTRAINT = "graphevent_lock"
 _OLDEST_SERVER = (5, 26)
 
@@ -69,15 +69,18 @@ def refuse_foreign_nodes(store: Store) -> None:
 
 
 def create_search_index(store: Store) -> None:
-    """Start the full-text index on title, description and tags. The server builds it in the background."""
-    _create(store, {SEARCH_INDEX} - {row["name"] for row in store.read("read/indexes")}, wait=False)
+    """Start the full-text indexes of documents and comments. The server builds them in the background."""
+    _create(store, _DEFERRED - {row["name"] for row in store.read("read/indexes")}, wait=False)
 
 
 def finish_search_index(store: Store, progress: Progress) -> None:
-    if {"name": SEARCH_INDEX, "state": "ONLINE"} not in store.read("read/indexes"):
+    if building := _DEFERRED - {
+        row["name"] for row in store.read("read/indexes") if row["state"] == "ONLINE"
+    }:
         with progress.step("Finishing the search index"):
             create_search_index(store)
-            store.read("read/await_index", name=SEARCH_INDEX)
+            for name in sorted(building):
+                store.read("read/await_index", name=name)
 
 
 def _counts(store: Store) -> list[int]:

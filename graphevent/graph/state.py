@@ -24,6 +24,8 @@ class State:
     format: int = 0
     # Commands that are running now, or were interrupted and not run again.
     unfinished: Sequence[str] = ()
+    # The inputs of interrupted loads whose posts no later load has brought.
+    partial_loads: Sequence[str] = ()
     # The command that has left the events half written.
     rewriting: str | None = None
     # Rises with each change to the events, so that a reader can tell that one came between its reads.
@@ -38,6 +40,8 @@ class State:
     merged_through: int | None = None
     joins: int = 0
 
+    # The platforms whose posts plain tables have been seen to hold or answer.
+    table_platforms: Sequence[str] = ()
     demo: bool = False
     # The number of nodes with each of our labels after the last command, on a shared server.
     counts: Sequence[int] = ()

@@ -6,7 +6,7 @@ from graphevent.graph.state import read_state
 
 
 def graph_counts(store: Store) -> Row:
-    nodes = count_nodes(store)
+    nodes, state = count_nodes(store), read_state(store)
     return {
         "documents": nodes["Document"],
         "authors": nodes["Author"],
@@ -18,5 +18,5 @@ def graph_counts(store: Store) -> Row:
         "waiting_comments": nodes["Waiting"],
         "late_comments": nodes["Late"],
         "stale_clusters": nodes["Stale"],
-        "unfinished": read_state(store).interrupted,
+        "unfinished": sorted({*state.interrupted, *(["load"] if state.partial_loads else [])}),
     }

@@ -22,13 +22,17 @@ from graphevent.stages.repair import repair
 from graphevent.stages.reset import NO_EVENTS, finish_reset
 
 
-def clustering_model(store: Store, given: Chosen | None) -> Chosen:
+def clustering_model(store: Store, given: Chosen | None, *, replacing_demo: bool = False) -> Chosen:
     """The given model, which must be the one that made any clusters; else the graph's, or the shipped one."""
     if not given:
         kept = read_note(store, "model")
         return model_in_graph(kept) if kept else model_in_file(None)
     state = read_state(store)
-    is_bound = state.model and not state.resetting and count_nodes(store)["Cluster"]
+    is_bound = (
+        state.model
+        and not (state.resetting or (state.demo and replacing_demo))
+        and count_nodes(store)["Cluster"]
+    )
     if is_bound and given.fingerprint != state.model:
         raise ModelError(
             f"The clusters in the graph were made by another model ({state.model}, not "
@@ -43,8 +47,7 @@ def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Pr
     read_state(store).require_ready_for("cluster")
     model = clustering_model(store, given)
     finish_reset(store, progress)
-    if not count_nodes(store)["Document"]:
-        raise NotReadyError("There are no documents to cluster. Start with `graphevent load FILE`.")
+    require_documents(store)
     summary = ClusterSummary(repaired=repair(store, "cluster", progress))
     before = count_nodes(store)
     if not before["Unclustered"] and "cluster" not in read_state(store).unfinished:
@@ -73,6 +76,17 @@ def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Pr
     summary.documents, summary.windows = before["Unclustered"], len(plan)
     summary.clusters = count_nodes(store)["Cluster"] - before["Cluster"]
     return summary
+
+
+def require_documents(store: Store) -> None:
+    nodes = count_nodes(store)
+    if nodes["Comment"] and not nodes["Document"]:
+        raise NotReadyError(
+            "Only reposts, likes or comments are loaded, without the posts that they point to, and events "
+            "are made of posts. They are kept: load a file that has those posts too."
+        )
+    if not nodes["Document"]:
+        raise NotReadyError("There are no documents to cluster. Start with `graphevent load FILE`.")
 
 
 def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:

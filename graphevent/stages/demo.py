@@ -41,7 +41,7 @@ def load_demo(store: Store, progress: Progress) -> LoadSummary:
     with scratch_folder() as folder:
         staged = stage([documents], folder, ReadOptions([comments]), progress)
         summary = LoadSummary.of(staged, dry_run=False)
-        load(store, staged, folder, "", summary, progress)
+        load(store, staged, folder, ReadOptions(), summary, progress)
     return summary
 
 

@@ -1,16 +1,21 @@
 """Removing a person or a post, and all that clusters and events took from them."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+
+import polars as pl
 
 from graphevent.counting import counted
 from graphevent.errors import InputError, NotFoundError
-from graphevent.graph.batches import refuse_foreign_links, write_rows
+from graphevent.graph.authors import find_author
+from graphevent.graph.batches import refuse_foreign_links, write_rows, write_until_done
 from graphevent.graph.connection import Row, Store
-from graphevent.graph.frames import read_one
+from graphevent.graph.frames import read_frame, read_one
+from graphevent.graph.needles import Needles, OweWipe
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
 from graphevent.graph.state import read_note, read_state, unfinished
-from graphevent.progress import Progress
+from graphevent.progress import SILENT, Progress
 from graphevent.stages.outcomes import Confirm, Forgotten
 from graphevent.stages.regroup import finish_regroup
 from graphevent.stages.repair import repair
@@ -18,20 +23,35 @@ from graphevent.stages.repair import repair
 # The ids of the "authors", "documents" and "comments" to forget.
 Ids = dict[str, list[str]]
 
+_NAMES = ("id", "account", "handle", "display_name", "url")
+_PARTICULARS = {"is_author": pl.Boolean} | dict.fromkeys(("platform", *_NAMES, "title", "text"), pl.String)
+# How the address of a person's page goes on after the scheme.
+_PROFILES = [
+    *(f"{site}/HANDLE/" for site in ("/x.com", "twitter.com", "instagram.com", "facebook.com", "/t.me")),
+    *("/@HANDLE/", "bsky.app/profile/HANDLE/", "reddit.com/user/HANDLE/", "reddit.com/u/HANDLE/"),
+    *("flickr.com/photos/HANDLE/", "flickr.com/people/HANDLE/"),
+]
+
 
 def forget(
-    store: Store, asked: Mapping[str, Sequence[str]], confirm: Confirm | None, progress: Progress
+    store: Store,
+    asked: Mapping[str, Sequence[str]],
+    confirm: Confirm | None,
+    progress: Progress,
+    owe: OweWipe,
+    *,
+    private: bool = False,
 ) -> Forgotten:
     """Comments on a forgotten document go with it, and so does any author who is left with nothing.
 
     Whatever an interrupted `forget` had begun to delete goes too.
     """
     state = read_state(store)
-    if not (any(asked.values()) or "forget" in state.unfinished):
-        raise InputError("Say what to forget, with --author ID, --document ID or --comment ID.")
+    if not (any(asked.values()) or private or "forget" in state.unfinished):
+        raise InputError("Say what to forget, with --author ID, --document ID, --comment ID or --private.")
     state.require_ready_for("forget")
     refuse_foreign_nodes(store)
-    ids, traces = _find(store, asked)
+    ids, traces = _find(store, asked, private)
     emptied = read_one(store, "read/emptied_nodes", documents=traces["documents"])
     refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"] + emptied)
     if confirm:
@@ -40,32 +60,68 @@ def forget(
             f"{counted(len(traces['comments']), 'comment')}, counting others' comments on those documents, "
             "and cannot be undone."
         )
-    finish_regroup(store, progress)
     authors_before = count_nodes(store)["Author"]
-    with unfinished(store, "forget", forgetting=json.dumps(ids)):
-        # Whatever is found through a post goes before that post, so that a rerun can still find the rest.
-        write_rows(store, "write/drop_parents", traces["answers"])
-        with progress.step("Forgetting", len(traces["comments"] + traces["documents"]), "posts") as advance:
-            write_rows(store, "write/delete_posts", traces["comments"], advance)
-            write_rows(store, "write/delete_posts", traces["documents"], advance)
-        write_rows(store, "write/delete_lone_authors", ids["authors"])
+    with unfinished(store, "forget", forgetting=json.dumps(ids | {"names": list(asked["authors"])})):
+        erase(store, ids, traces, progress, owe)
         repair(store, "forget", progress)
     gone_authors = authors_before - count_nodes(store)["Author"]
     return Forgotten(len(traces["documents"]), len(traces["comments"]), gone_authors)
 
 
-def _find(store: Store, asked: Mapping[str, Sequence[str]]) -> tuple[Ids, Row]:
+def find_traces(store: Store, ids: Ids) -> Row:
+    return store.read("read/traces", **ids)[0]
+
+
+def erase(
+    store: Store, ids: Ids, traces: Row, progress: Progress = SILENT, owe: OweWipe | None = None
+) -> None:
+    """Delete the traces of these ids. The clusters that lose documents are left Stale."""
+    nodes = traces["authors"] + traces["documents"] + traces["comments"]
+    gone = read_frame(store, "read/particulars", _PARTICULARS, "nodes", nodes)
+    if owe:
+        owe(Needles([name for column in _NAMES for name in gone[column]], [*gone["title"], *gone["text"]]))
+    finish_regroup(store, progress)
+    # Whatever is found through a post goes before that post, so that a rerun can still find the rest.
+    _drop_references(store, gone)
+    write_rows(store, "write/drop_parents", traces["answers"])
+    with progress.step("Forgetting", len(traces["comments"] + traces["documents"]), "posts") as advance:
+        write_rows(store, "write/delete_posts", traces["comments"], advance)
+        write_rows(store, "write/delete_posts", traces["documents"], advance)
+    write_rows(store, "write/delete_lone_authors", ids["authors"])
+
+
+def _drop_references(store: Store, gone: pl.DataFrame) -> None:
+    people, posts = gone.filter("is_author"), gone.filter(~pl.col("is_author"))
+    names = (pl.col("handle"), pl.coalesce("account", "id"))
+    handles = pl.concat(people.select("platform", name=name.str.to_lowercase()) for name in names)
+    write_until_done(
+        store,
+        "write/drop_references",
+        people=handles.drop_nulls("name").unique().rows(),
+        profiles=_PROFILES,
+        ids=posts["id"].to_list(),
+        urls=posts["url"].drop_nulls().to_list(),
+    )
+
+
+def _find(store: Store, asked: Mapping[str, Sequence[str]], private: bool) -> tuple[Ids, Row]:
     """The ids to forget, and their traces in the graph."""
-    begun = {kind: set(names) for kind, names in json.loads(read_note(store, "forgetting") or "{}").items()}
-    new = {kind: {name.encode(errors="replace").decode() for name in names} for kind, names in asked.items()}
-    new["documents"] -= begun.get("documents", set())
+    begun: Ids = defaultdict(list, json.loads(read_note(store, "forgetting") or "{}"))
+    new = {
+        kind: {name.encode(errors="replace").decode() for name in asked[kind]} - set(begun[kind])
+        for kind in asked
+    }
+    try:
+        new["authors"] = {find_author(store, name) for name in sorted(new["authors"] - set(begun["names"]))}
+    except NotFoundError as error:
+        raise NotFoundError(f"{error} Nothing was deleted.") from None
     # A reply is a post to its author, so `--document` names one too, unless a document has that id.
     replies = new["documents"] - set(read_one(store, "read/document_ids", ids=sorted(new["documents"])))
     new |= {"documents": new["documents"] - replies, "comments": new["comments"] | replies}
-    ids = {kind: sorted(names | begun.get(kind, set())) for kind, names in new.items()}
-    (traces,) = store.read("read/traces", **ids)
-    for kind, names in new.items():
-        for name in sorted(names - begun.get(kind, set()) - set(traces[f"found_{kind}"])):
-            noun = "document" if kind == "comments" and name in replies else kind.removesuffix("s")
-            raise NotFoundError(f"There is no {noun} {name!r}, so nothing was deleted. Check the id.")
+    marked = store.read("read/private_ids")[0] if private else {}
+    ids = {kind: sorted({*names, *begun[kind], *marked.get(kind, [])}) for kind, names in new.items()}
+    traces = find_traces(store, ids)
+    for name in sorted(new["comments"] - set(begun["comments"]) - set(traces["found_comments"])):
+        noun = "document" if name in replies else "comment"
+        raise NotFoundError(f"There is no {noun} {name!r}, so nothing was deleted. Check the id.")
     return ids, traces

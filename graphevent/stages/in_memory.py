@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from graphevent.readers import Staged
+from graphevent.readers import ReadOptions, Staged
 from graphevent.stages.load_matching import as_comments, match
 from graphevent.stages.load_threads import place_posts
 from graphevent.tables import COMMENTS, DOCUMENTS, conform
@@ -12,8 +12,8 @@ from graphevent.tables import COMMENTS, DOCUMENTS, conform
 
 def staged_tables(staged: Staged, folder: Path, prefix: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The documents, and the comments that are on one, with that document as their `parent`."""
-    changes = match(None, staged, folder, prefix, lambda rows: None)
-    placed = place_posts(None, changes).drop_nulls("document")
+    changes = match(None, staged, folder, ReadOptions(prefix=prefix), lambda rows: None)
+    placed = place_posts(None, changes).drop_nulls("document").select("id", "role", "document")
     replies = placed.filter(pl.col("document") != pl.col("id"), role="reply")
     posts = changes.scan("documents").collect()
     comments = (

@@ -1,88 +1,123 @@
 """Staged rows -> the graph.
 
 Everything is decided before the first write, and each write is whole in itself: authors, documents,
-comments on their final documents, and last the earlier posts that these now place. So a load that is
-killed leaves a sound graph, in which its rerun finds some rows already there and writes the rest.
+comments on their final documents, the earlier posts that these now place, and last the notices. So a load
+that is killed leaves a sound graph, in which its rerun finds some rows already there and writes the rest.
 """
 
 import hashlib
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from graphevent.graph import posts
 from graphevent.graph.connection import Store
+from graphevent.graph.inputs import remember_inputs
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.server.folder import create_workspace, private_folder
-from graphevent.graph.state import read_state, unfinished
+from graphevent.graph.state import read_state, update_state
 from graphevent.progress import Progress
-from graphevent.readers import Staged
-from graphevent.stages.load_matching import Changes, as_comments, match
+from graphevent.readers import ReadOptions, Staged
+from graphevent.stages.load_authors import changed_authors, identify, people_in, with_author_ids
+from graphevent.stages.load_matching import KINDS, Changes, Kind, as_comments, match
+from graphevent.stages.load_notices import DeletedPosts, Notices
 from graphevent.stages.load_summary import LoadSummary
 from graphevent.stages.load_threads import place_posts
+from graphevent.stages.partial_loads import begin_load, finish_load
+from graphevent.stages.repair import repair
 
 _MOVED = pl.col("document") != pl.col("id")
 
 
 def load(
-    store: Store, staged: Staged, folder: Path, prefix: str, summary: LoadSummary, progress: Progress
+    store: Store, staged: Staged, folder: Path, options: ReadOptions, summary: LoadSummary, progress: Progress
 ) -> None:
     """Write under the caller's writer lock, and correct the summary's counts by what the graph held."""
-    stored = count_nodes(store)
-    empty = not (stored["Document"] or stored["Comment"])
-    mending = "load" in read_state(store).unfinished
+    nodes, state = count_nodes(store), read_state(store)
+    stored = store if nodes["Document"] or nodes["Comment"] else None
+    mending = "load" in state.unfinished
     with progress.step("Comparing with the graph", summary.documents + summary.comments, "rows") as advance:
-        changes = match(None if empty else store, staged, folder, prefix, advance)
-        placed = place_posts(None if empty else store, changes, mending=mending)
+        changes = match(stored, staged, folder, options, advance, DeletedPosts(store).leave_out)
+        placed = place_posts(stored, changes, mending=mending)
+        notices = Notices.read(store, staged)
+        table_platforms = sorted({*state.table_platforms, *changes.table_platforms(placed)})
+        people, authors = _people(stored, changes, placed, table_platforms)
+    _count(summary, changes, placed)
 
-    replies = placed.filter(_MOVED, role="reply")
-    comments = placed.filter(role="comment")
-    adopted = placed.filter(_MOVED, role="orphan")
-    attached = placed.filter(pl.col("document").is_not_null(), role="waiting")
+    remember_inputs(store, staged.files)
+    rows = summary.documents + summary.comments + summary.updated
+    writes = bool(rows or summary.attached or authors.height or staged.notices or mending)
+    if writes:
+        names = [report.source for report in staged.reports if report.format != "skipped"]
+        begin_load(store, names, (changes.scan(kind).select("id").collect().to_series() for kind in KINDS))
+        if table_platforms != list(state.table_platforms):
+            update_state(store, table_platforms=table_platforms)
+        with progress.step("Adding authors", authors.height, "authors") as advance:
+            posts.write_authors(store, authors, advance)
+        _write_posts(store, changes, placed, people, rows, progress)
+        summary.removed, summary.marked_private = notices.apply(store)
+        if summary.removed or (mending and staged.notices):
+            # Their words must leave the names of events at once.
+            repair(store, "load", progress)
+    brought = (pl.read_parquet(piece, glob=False)["id"] for piece in staged.documents + staged.comments)
+    summary.partial_loads = finish_load(store, brought, began=writes)
+
+
+def _count(summary: LoadSummary, changes: Changes, placed: pl.DataFrame) -> None:
+    replies, comments = placed.filter(_MOVED, role="reply"), placed.filter(role="comment")
     summary.documents = changes.counts["documents"] - replies.height
     summary.comments = comments.height + replies.height
     summary.updated = changes.counts["edited documents"] + changes.counts["edited comments"]
     summary.unchanged = changes.unchanged
+    summary.deleted += changes.deleted
     summary.orphans = placed.filter(~_MOVED, role="reply").height
     summary.waiting = comments["document"].null_count()
-    summary.attached = adopted.height + attached.height
+    summary.attached = placed.filter(_MOVED, pl.col("role").is_in(["orphan", "waiting"])).height
 
-    rows = summary.documents + summary.comments + summary.updated
-    if not (rows or summary.attached or mending):
-        return
-    authors = _authors(changes)
-    with unfinished(store, "load"), ExitStack() as steps:
-        with progress.step("Adding authors", len(authors), "authors") as advance:
-            posts.add_authors(store, authors, advance)
-        advance = steps.enter_context(progress.step("Loading", rows, "rows"))
-        documents = (
-            piece.join(replies, on="id", how="anti", maintain_order="left")
-            for piece in changes.pieces("documents")
+
+def _people(
+    store: Store | None, changes: Changes, placed: pl.DataFrame, table_platforms: list[str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Everyone in the input with their Author's id, and the authors that are new or have changed."""
+    on = placed.filter(role="comment").lazy().select("id", "on_platform", is_comment=True)
+    wanted = people_in(
+        changes.accounts()
+        .join(on, on=["id", "is_comment"], how="left")
+        .with_columns(platform=pl.coalesce("platform", "on_platform"))
+    )
+    known = (
+        posts.known_authors(store, wanted["account"].unique()) if store else pl.DataFrame([], posts.AUTHOR)
+    )
+    people = identify(wanted, known, table_platforms)
+    return people, changed_authors(people, known)
+
+
+def _write_posts(
+    store: Store, changes: Changes, placed: pl.DataFrame, people: pl.DataFrame, rows: int, progress: Progress
+) -> None:
+    replies = placed.filter(_MOVED, role="reply").select("id", "document")
+    comments = placed.filter(role="comment").select("id", "document", "on_platform")
+
+    def named(pieces: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        return (with_author_ids(piece, people) for piece in pieces)
+
+    def joined(kind: Kind, other: pl.DataFrame, how: Any = "inner") -> Iterator[pl.DataFrame]:
+        return named(
+            piece.join(other, on="id", how=how, maintain_order="left") for piece in changes.pieces(kind)
         )
-        posts.create_documents(store, documents, advance)
-        posts.create_comments(store, _new_comments(changes, replies, comments), advance)
-        posts.edit_documents(store, changes.pieces("edited documents"), advance)
-        posts.edit_comments(store, changes.pieces("edited comments"), advance)
-        posts.attach_waiting(store, attached)
-        posts.adopt_orphans(store, adopted)
 
-
-def _authors(changes: Changes) -> pl.Series:
-    named = [changes.scan(kind).select("author").unique().collect() for kind in ("documents", "comments")]
-    for edits in (changes.pieces("edited documents"), changes.pieces("edited comments")):
-        named += [piece.select("author").unique() for piece in edits]
-    return pl.concat(named)["author"].drop_nulls().unique().sort()
-
-
-def _new_comments(changes: Changes, replies: pl.DataFrame, comments: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    if replies.height:
-        for piece in changes.pieces("documents"):
-            yield as_comments(piece.join(replies, on="id", maintain_order="left"))
-    for piece in changes.pieces("comments"):
-        yield piece.join(comments, on="id", maintain_order="left")
+    with progress.step("Loading", rows, "rows") as advance:
+        posts.create_documents(store, joined("documents", replies, "anti"), advance)
+        if replies.height:
+            posts.create_comments(store, map(as_comments, joined("documents", replies)), advance)
+        posts.create_comments(store, joined("comments", comments), advance)
+        posts.edit_documents(store, named(changes.pieces("edited documents")), advance)
+        posts.edit_comments(store, named(changes.pieces("edited comments")), advance)
+        posts.attach_waiting(store, placed.filter(pl.col("document").is_not_null(), role="waiting"))
+        posts.adopt_orphans(store, placed.filter(_MOVED, role="orphan"))
 
 
 def keep_rejects(rejects: Path, workspace: Path) -> Path:

@@ -4,35 +4,42 @@ Nothing is written to the graph here. One piece is in memory at a time.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import polars as pl
 
 from graphevent.errors import InputError
 from graphevent.graph import posts
+from graphevent.graph.authors import TABLE
 from graphevent.graph.connection import Store
+from graphevent.graph.frames import read_frame
 from graphevent.progress import Advance
-from graphevent.readers import Staged
+from graphevent.readers import ReadOptions, Staged
 from graphevent.readers.numbering import ROW_NUMBER
 from graphevent.readers.repeats import time_tolerance
-from graphevent.tables import ARRIVAL, TIME
+from graphevent.same_post import different_posts
+from graphevent.tables import ARRIVAL, DOCUMENTS, TIME, conform
 
 Kind = Literal["documents", "comments", "edited documents", "edited comments"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _CONTENT = ("author", "title", "description", "tags", "taken_at", "uploaded_at", "latitude", "longitude")
+_TEXT = pl.concat_str("title", "description", separator="\n", ignore_nulls=True).replace("", None)
 _PIECE_ROWS = 100_000
 
 
 class Changes:
     """What the load will write, kept as Parquet pieces."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, options: ReadOptions) -> None:
+        self._folder, self.options = folder, options
         self._pieces: dict[Kind, list[Path]] = defaultdict(list)
         self.counts: dict[Kind, int] = defaultdict(int)
-        self.unchanged = 0
+        self.unchanged = self.deleted = 0
+        self._accounts: list[pl.DataFrame] = []
+        self._table_platforms: set[str] = set()
 
     def add(self, kind: Kind, rows: pl.DataFrame) -> None:
         if rows.height:
@@ -43,39 +50,72 @@ class Changes:
     def pieces(self, kind: Kind) -> Iterator[pl.DataFrame]:
         return (pl.read_parquet(piece, glob=False) for piece in self._pieces[kind])
 
-    def scan(self, kind: Literal["documents", "comments"]) -> pl.LazyFrame:
+    def note_accounts(self, rows: pl.DataFrame, time: pl.Expr, *, is_comment: bool) -> None:
+        names = ("id", "author", "platform", *posts.AUTHOR_NAMES)
+        self._accounts.append(rows.select(*names, time=time, is_comment=is_comment))
+
+    def accounts(self) -> pl.LazyFrame:
+        """Who made each post of the input, and whether that post `is_new` or edited."""
+        if not self._accounts:
+            self.note_accounts(conform(pl.DataFrame(), DOCUMENTS).clear(), pl.lit(0), is_comment=False)
+        written = pl.concat(self.scan(kind).select("id") for kind in KINDS).collect().to_series()
+        return pl.concat(self._accounts).lazy().with_columns(is_new=pl.col("id").is_in(written.implode()))
+
+    def note_platforms(self, pairs: pl.DataFrame, other: str = "platform_old") -> None:
+        """A row of a plain table that is, or answers, a platform's post shows whose names the tables use."""
+        mixed = pairs.filter(pl.col("platform").is_null() != pl.col(other).is_null())
+        self._table_platforms.update(mixed.select(pl.coalesce("platform", other).unique()).to_series())
+
+    def table_platforms(self, placed: pl.DataFrame) -> set[str]:
+        self.note_platforms(placed.drop_nulls("document"), "on_platform")
+        return self._table_platforms
+
+    def scan(self, kind: Kind) -> pl.LazyFrame:
         if self._pieces[kind]:
             return pl.scan_parquet(self._pieces[kind], glob=False)
-        return pl.LazyFrame(schema=posts.STORED_DOCUMENT if kind == "documents" else posts.STORED_COMMENT)
+        return pl.LazyFrame(schema=posts.STORED_DOCUMENT if "documents" in kind else posts.STORED_COMMENT)
 
 
 def as_comments(replies: pl.DataFrame) -> pl.DataFrame:
     """The Comment that a reply is once its thread is known. write/adopt_orphans.cypher does the same."""
-    text = pl.concat_str("title", "description", separator="\n", ignore_nulls=True).replace("", None)
     return replies.with_columns(
-        kind=pl.lit("reply"), created_at=ARRIVAL, text=text, numbered=pl.lit(None, pl.Boolean)
+        kind=pl.lit("reply"), created_at=ARRIVAL, text=_TEXT, numbered=pl.lit(None, pl.Boolean)
     )
 
 
-def match(store: Store | None, staged: Staged, folder: Path, prefix: str, advance: Advance) -> Changes:
+def match(
+    store: Store | None,
+    staged: Staged,
+    folder: Path,
+    options: ReadOptions,
+    advance: Advance,
+    without_deleted: Callable[[pl.DataFrame], pl.DataFrame] = lambda rows: rows,
+) -> Changes:
     """`store` is None when the graph is empty, which spares every look-up."""
-    changes = Changes(folder)
-    for rows in _in_pieces(staged.documents):
-        documents = _stored_form(rows)
+    changes = Changes(folder, options)
+    stored_ids = _mastodon_ids(store, staged) if store and staged.documents else {}
+
+    def pieces(paths: list[Path]) -> Iterator[pl.DataFrame]:
+        for rows in _in_pieces(paths):
+            kept = without_deleted(rows)
+            changes.deleted += rows.height - kept.height
+            yield _as_stored(kept, stored_ids)
+            advance(rows.height)
+
+    for rows in pieces(staged.documents):
+        changes.note_accounts(rows, ARRIVAL, is_comment=False)
+        documents = _document_form(rows).select(*posts.STORED_DOCUMENT)
         changes.add("documents", _match_documents(store, documents, changes) if store else documents)
-        advance(rows.height)
 
     replies = changes.scan("documents").filter(pl.col("parent").is_not_null())
     replies = replies.select("id", "author", "platform", created_at=ARRIVAL)
     new_replies = replies.collect() if staged.comments else replies.clear().collect()
-    for rows in _in_pieces(staged.comments):
-        numbered = pl.col("platform").is_null() & pl.col("id").str.strip_prefix(prefix).str.contains(
-            ROW_NUMBER
-        )
+    for rows in pieces(staged.comments):
+        changes.note_accounts(rows, pl.col("created_at"), is_comment=True)
+        numbered = pl.col("platform").is_null() & _own_id(options).str.contains(ROW_NUMBER)
         comments = rows.with_columns(pl.col("kind").fill_null("reply"), numbered=pl.when(numbered).then(True))
-        comments = _without_replies(comments, new_replies, changes)
+        comments = _without_replies(conform(comments, pl.Schema(posts.STORED_COMMENT)), new_replies, changes)
         changes.add("comments", _match_comments(store, comments, changes) if store else comments)
-        advance(rows.height)
     return changes
 
 
@@ -93,7 +133,37 @@ def _in_pieces(paths: list[Path]) -> Iterator[pl.DataFrame]:
             held = []
 
 
-def _stored_form(documents: pl.DataFrame) -> pl.DataFrame:
+def _own_id(options: ReadOptions) -> pl.Expr:
+    return pl.col("id").str.strip_prefix(options.prefix)
+
+
+def _mastodon_ids(store: Store, staged: Staged) -> dict[str, str]:
+    """Each server gives a post an id of its own, so one that is stored already is known by its address."""
+    toots = pl.scan_parquet(staged.documents, glob=False).filter(platform="mastodon").select("id", "url")
+    given = toots.drop_nulls().collect()
+    schema = {"url": pl.String, "stored": pl.String}
+    stored = read_frame(store, "read/mastodon_ids", schema, "urls", given["url"].to_list())
+    moved = given.join(stored, on="url").filter(~pl.col("id").is_in(stored["stored"].implode()))
+    return dict(moved.sort("stored").unique("stored").select("id", "stored").iter_rows())
+
+
+def _as_stored(rows: pl.DataFrame, stored_ids: dict[str, str]) -> pl.DataFrame:
+    # An export writes an Author's id, which may be the account after its platform.
+    platform = pl.col("platform").fill_null(TABLE) + ":"
+    rows = rows.with_columns(
+        pl.col("author").str.strip_prefix(platform),
+        *(pl.when(pl.col(name).list.len() > 0).then(name).alias(name) for name in ("links", "mentions")),
+    )
+    if stored_ids:
+        # The other server numbers the accounts in its own way too.
+        rows = rows.with_columns(
+            pl.col("^(id|parent|root|quoted)$").replace(stored_ids),
+            author=pl.when(~pl.col("id").is_in(list(stored_ids))).then("author"),
+        )
+    return rows
+
+
+def _document_form(documents: pl.DataFrame) -> pl.DataFrame:
     def other(name: str) -> pl.Expr:
         return pl.when(pl.col(name) != pl.col("id")).then(name)
 
@@ -119,6 +189,19 @@ def _differ(*names: str) -> pl.Expr:
 def _bring_news(*names: str) -> pl.Expr:
     return pl.any_horizontal(
         pl.col(name).is_not_null() & pl.col(name).ne_missing(_old(name)) for name in names
+    )
+
+
+def _filled(pairs: pl.DataFrame, names: Iterable[str], **others: pl.Expr) -> pl.DataFrame:
+    """The edited rows. A missing value erases nothing, and an edit never moves a post to another parent."""
+    return pairs.select(
+        "id",
+        *(
+            _old(name).alias(name) if name in ("parent", "root") else pl.coalesce(name, _old(name))
+            for name in names
+            if name != "id"
+        ),
+        **others,
     )
 
 
@@ -150,8 +233,11 @@ def _match_documents(store: Store, rows: pl.DataFrame, changes: Changes) -> pl.D
     is_comment = pl.col("parent").is_not_null() & pl.col("id").is_in(comments["id"].implode())
     pairs = pairs.filter(~(is_comment & pl.any_horizontal(_document_clashes().values()).fill_null(False)))
     _refuse("document", pairs, _document_clashes())
-    edited = pairs.filter(_bring_news(*_CONTENT, "url", "label", "platform"))
-    changes.add("edited documents", edited.select(*rows.columns, restale=_bring_news(*_CONTENT)))
+    _refuse_strangers("document", pairs, changes, time=ARRIVAL, text=_TEXT)
+    changes.note_platforms(pairs)
+    edited = pairs.filter(_bring_news(*_CONTENT, *posts.POST_DETAILS, "url", "label", "platform"))
+    restale = _bring_news(*_CONTENT, "links", "mentions", "quoted")
+    changes.add("edited documents", _filled(edited, posts.STORED_DOCUMENT, restale=restale))
     changes.unchanged += pairs.height - edited.height
     rows = rows.join(pairs, on="id", how="anti", maintain_order="left")
 
@@ -183,8 +269,12 @@ def _note_known_comments(pairs: pl.DataFrame, changes: Changes) -> None:
     # A table may name a thread's root where the platform names the parent. Equal times then settle it.
     unproven = (pl.col("created_at") - _old("created_at")).is_null() | pl.col("numbered").is_not_null()
     _refuse("comment", pairs, _comment_clashes() | {"document": _differ("parent") & unproven})
-    edited = pairs.filter(_bring_news("text", "author", "created_at", "platform"))
-    changes.add("edited comments", edited.select(*posts.STORED_COMMENT))
+    _refuse_strangers("comment", pairs, changes, time=pl.col("created_at"), text=pl.col("text"))
+    changes.note_platforms(pairs)
+    fields = ("text", "author", "created_at", "platform", *posts.POST_DETAILS, *posts.REPLY_DETAILS)
+    changes.add(
+        "edited comments", _filled(edited := pairs.filter(_bring_news(*fields)), posts.STORED_COMMENT)
+    )
     changes.unchanged += pairs.height - edited.height
 
 
@@ -194,6 +284,19 @@ def _without_replies(comments: pl.DataFrame, replies: pl.DataFrame, changes: Cha
     _refuse("comment", pairs, _comment_clashes())
     changes.unchanged += pairs.height
     return comments.join(pairs, on="id", how="anti", maintain_order="left")
+
+
+def _refuse_strangers(noun: str, pairs: pl.DataFrame, changes: Changes, **sides: pl.Expr) -> None:
+    old = pairs.select(pl.col("^.*_old$").name.map(lambda name: name.removesuffix("_old")))
+    compared = pairs.select(
+        _own_id(changes.options),
+        "author",
+        "author_old",
+        platform=pl.coalesce("platform", _old("platform")),
+        **sides,
+    ).hstack(old.select(side.alias(f"{name}_old") for name, side in sides.items()))
+    strangers = different_posts(compared, changes.options.timezone)
+    _refuse(noun, strangers.with_columns(id=changes.options.prefix + pl.col("id")), {"text": pl.lit(True)})
 
 
 def _refuse(noun: str, pairs: pl.DataFrame, clashes: dict[str, pl.Expr]) -> None:

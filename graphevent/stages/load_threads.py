@@ -29,6 +29,7 @@ _LINK = pl.Schema(posts.THREAD_LINK)
 def place_posts(store: Store | None, changes: Changes, *, mending: bool = False) -> pl.DataFrame:
     """The `id`, `role` and `document` of each new or newly placed post that answers another.
 
+    Its `platform` comes with them, and its document's as `on_platform`.
     `document` is the post's own id for a reply that stays a Document, and null for a comment that waits.
     When `mending` an interrupted load, all that wait are looked at again. `store` is None for an
     empty graph.
@@ -57,8 +58,10 @@ def resolve(links: pl.DataFrame) -> pl.DataFrame:
     # The root comes first, since it bridges a missing middle.
     link = links.select(pl.coalesce(_follow(links, "root"), _follow(links, "parent"), "index").cast(pl.Int64))
     heads = thread_heads(link.to_series().to_numpy(), links.select(_CAN_HEAD).to_series().to_numpy())
-    document = links["id"].gather(pl.Series(heads).replace(-1, None))
-    placed = links.select("id", pl.col("role").cast(pl.String), document=document)
+    on = links.select(pl.col("id", "platform").gather(pl.Series(heads).replace(-1, None)))
+    placed = links.select(
+        "id", "platform", pl.col("role").cast(pl.String), document=on["id"], on_platform=on["platform"]
+    )
     return placed.filter(~pl.col("role").is_in(["document", "attached"]))
 
 

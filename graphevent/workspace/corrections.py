@@ -48,11 +48,13 @@ class CorrectionVerbs(WorkspaceBase):
         author: str | Sequence[str] = (),
         document: str | Sequence[str] = (),
         comment: str | Sequence[str] = (),
+        private: bool = False,
         confirm: Confirm | None = None,
     ) -> Forgotten:
         """Delete authors or posts, the comments on them, and all that clusters and events took from them.
 
-        `confirm` is told how much will go, and may raise to keep it.
+        `private` stands for all posts that are marked so. `confirm` is told how much will go,
+        and may raise to keep it.
 
         Example:
             workspace.forget(author="ana")
@@ -62,4 +64,4 @@ class CorrectionVerbs(WorkspaceBase):
         given = {"authors": author, "documents": document, "comments": comment}
         asked = {kind: [names] if isinstance(names, str) else list(names) for kind, names in given.items()}
         with self.writing("forget") as store:
-            return forget(store, asked, confirm, self.progress)
+            return forget(store, asked, confirm, self.progress, lambda needles: None, private=private)

@@ -37,12 +37,16 @@ class LoadVerbs(WorkspaceBase):
         prefix: str = "",
         timezone: str | None = None,
         date_order: str | None = None,
+        encoding: str | None = None,
+        include_private: bool = False,
         dry_run: bool = False,
+        abandon: bool = False,
     ) -> LoadSummary:
         """Add files, folders, or pandas or polars frames to the graph. Loading them again changes nothing.
 
         All input is checked before anything is written. `mapping` gives the column for a field that is not
         found by its name; `prefix` goes before every id; `dry_run` only reads, and needs no database.
+        `abandon` stops the reminders of interrupted loads that will not be run again.
 
         Example:
             summary = workspace.load("photos.csv", comments="comments.csv", mapping={"author": "who"})
@@ -51,9 +55,25 @@ class LoadVerbs(WorkspaceBase):
         from graphevent.readers import ReadOptions, stage
         from graphevent.stages.demo import clear_demo
         from graphevent.stages.load import keep_rejects, load
+        from graphevent.stages.partial_loads import abandon_loads
 
-        options = ReadOptions(listed(comments), labels, format, mapping or {}, prefix, timezone, date_order)
+        options = ReadOptions(
+            listed(comments),
+            labels,
+            format,
+            mapping or {},
+            prefix,
+            timezone,
+            date_order,
+            encoding,
+            include_private,
+        )
+        if abandon and not dry_run:
+            with self.writing("load") as store:
+                abandon_loads(store)
         if not listed(sources) and not options.comments:
+            if abandon:
+                return LoadSummary()
             raise InputError(
                 "There is nothing to load. Name a file or a folder, or comments with --comments."
             )
@@ -63,7 +83,7 @@ class LoadVerbs(WorkspaceBase):
             if not dry_run:
                 with self.writing("load", create=True) as store:
                     clear_demo(store, self.progress)
-                    load(store, staged, folder, prefix, summary, self.progress)
+                    load(store, staged, folder, options, summary, self.progress)
             if staged.rejects and (not dry_run or is_workspace(self.folder)):
                 summary.rejects = os.fspath(keep_rejects(staged.rejects, self.folder))
         return summary

@@ -113,6 +113,7 @@ class StageVerbs(LoadVerbs):
             summary = workspace.run("monday.csv", comments="comments.csv")
             print(len(summary.merge.new), "new events")
         """
+        from graphevent.graph.schema import count_nodes
         from graphevent.stages.executors import executor_for
         from graphevent.stages.warm_up import warming_up
 
@@ -124,11 +125,15 @@ class StageVerbs(LoadVerbs):
                 from graphevent.stages.cluster import clustering_model
 
                 # A model that does not fit is refused before anything is loaded.
-                clustering_model(self.store, given)
+                clustering_model(self.store, given, replacing_demo=True)
             loaded = self.load(*sources, **options)
             if on_load:
                 on_load(loaded)
             with self.writing("run") as store:
+                if loaded.private and not count_nodes(store)["Document"]:
+                    raise InputError(
+                        "No post here is public. --include-private loads private posts, but never messages."
+                    )
                 await_kernels()
                 return _find_events(store, loaded, given, executor, self.progress)
 

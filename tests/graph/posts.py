@@ -9,10 +9,10 @@ import polars as pl
 from graphevent import Workspace
 from graphevent.graph.connection import Store
 from graphevent.progress import SILENT
-from graphevent.readers import Staged
+from graphevent.readers import ReadOptions, Staged
 from graphevent.stages.load import load
 from graphevent.stages.load_summary import LoadSummary
-from graphevent.tables import COMMENTS, DOCUMENTS
+from graphevent.tables import COMMENTS, DOCUMENTS, NOTICES
 
 NOON = datetime(2024, 5, 1, 12, tzinfo=UTC)
 
@@ -32,10 +32,18 @@ def comment(id: str, parent: str, **fields) -> dict:
     return {"id": id, "parent": parent, "author": f"by-{id}", "kind": "reply", "created_at": NOON, **fields}
 
 
+def notice(id: str, what: str = "deleted", platform: str = "bluesky") -> dict:
+    return {"id": id, "notice": what, "platform": platform}
+
+
 def load_rows(workspace: Workspace, *rows: dict, prefix: str = "") -> LoadSummary:
-    """Load rows made by `post` and `comment` exactly as given."""
+    """Load rows made by `post`, `comment` and `notice` exactly as given."""
     with tempfile.TemporaryDirectory() as name:
         folder, staged = Path(name), Staged([], [], [], None)
+        if notices := [(row["id"], row["platform"], row["notice"]) for row in rows if "notice" in row]:
+            staged.notices.append(folder / "notices.parquet")
+            pl.DataFrame(notices, NOTICES, orient="row").write_parquet(staged.notices[0])
+        rows = [row for row in rows if "notice" not in row]
         for pieces, schema, is_comment in (
             (staged.documents, DOCUMENTS, False),
             (staged.comments, COMMENTS, True),
@@ -45,8 +53,11 @@ def load_rows(workspace: Workspace, *rows: dict, prefix: str = "") -> LoadSummar
                 pl.DataFrame(chosen, schema=schema).write_parquet(pieces[0])
         summary = LoadSummary()
         with workspace.writing("load", create=True) as store:
-            load(store, staged, folder, prefix, summary, SILENT)
-    assert summary.documents + summary.comments + summary.updated + summary.unchanged == len(rows)
+            load(store, staged, folder, ReadOptions(prefix=prefix), summary, SILENT)
+    assert (
+        summary.documents + summary.comments + summary.updated + summary.unchanged + summary.deleted
+        == len(rows)
+    )
     return summary
 
 

@@ -65,8 +65,9 @@ def test_any_load_places_what_a_killed_one_left_waiting(workspace, store):
         load_rows(workspace, post("b"))
     assert (ids(store, "Document"), placements(store)["w"]) == ({"b"}, None)
     assert workspace.status().unfinished == ["load"]
-    load_rows(workspace, post("other"))
-    assert placements(store)["w"] == "b"
+    assert load_rows(workspace, post("other")).partial_loads
+    assert (placements(store)["w"], workspace.status().unfinished) == ("b", ["load"])
+    assert not load_rows(workspace, post("b"), post("more")).partial_loads
     assert workspace.status().unfinished == []
 
 

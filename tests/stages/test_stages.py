@@ -10,6 +10,7 @@ from graphevent import ModelError, NotReadyError
 from graphevent.core.merging.pair_features import pair_features
 from graphevent.core.model import load_model
 from graphevent.graph.schema import SEARCH_INDEX
+from graphevent.graph.state import update_state
 from graphevent.stages.ids import cluster_ids, short_hash
 from graphevent.stages.warm_up import exercise_kernels
 from graphevent.tables import DOCUMENTS, conform, in_arrival_order
@@ -140,6 +141,12 @@ def test_the_demo_makes_way_for_real_data_and_never_joins_it(workspace, store, c
     outcome = cli("demo", "--json")
     assert (len(outcome.json), "temporary" in outcome.err) == (10, True)
     assert contents(store) == mine
+
+
+def test_another_model_may_replace_the_demo(workspace, store, by_comments):
+    workspace.run(four_albums())
+    update_state(store, demo=True)
+    assert workspace.run(album("kite", "eve", 1), model=by_comments).merge.events == 1
 
 
 def test_a_trained_model_is_usable_and_training_leaves_the_graph_alone(

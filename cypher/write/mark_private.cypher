@@ -1,0 +1,11 @@
+// Mark as private the posts $documents and $comments, and all by $authors.
+CALL () {
+  UNWIND $documents AS id MATCH (n:Document {id: id}) RETURN n
+  UNION
+  UNWIND $comments AS id MATCH (n:Comment {id: id}) RETURN n
+  UNION
+  UNWIND $authors AS id MATCH (:Author {id: id})-[:POSTED|WROTE]->(n) RETURN n
+}
+WITH n WHERE n.private IS NULL
+SET n.private = true
+RETURN count(n) AS marked

@@ -1,0 +1,29 @@
+"""Whether two rows that share an id are one post, when tables made up the id by counting their rows."""
+
+import polars as pl
+
+# Such as 7, p7 or row-007.
+_COUNTED = r"^[^0-9]{0,8}[0-9]{1,8}$"
+_MINUTE_MS = 60_000
+
+
+def different_posts(pairs: pl.DataFrame, timezone: str | None = None) -> pl.DataFrame:
+    """The pairs that agree by chance alone, as two tables do that both count from 1 on one day.
+
+    Each row has `id` (with no prefix), `platform`, and two sides that do not contradict each other:
+    `author`, `time` (epoch milliseconds) and `text`, and the same with `_old`.
+    """
+    pairs = pairs.filter(pl.col("platform").is_null(), pl.col("id").str.contains(_COUNTED))
+    pairs = pairs.drop_nulls(["text", "text_old"])
+    changed = pairs.filter(pl.col("text") != pl.col("text_old"))
+    new, old = (pl.col(name).str.to_lowercase().str.extract_all(r"\w+") for name in ("text", "text_old"))
+    shorter = pl.min_horizontal(new.list.n_unique(), old.list.n_unique())
+    reworded = 2 * new.list.set_intersection(old).list.len() > shorter
+
+    time = pl.when(pl.col("time") == pl.col("time_old")).then("time")
+    clock = pl.from_epoch(time, "ms").dt.replace_time_zone("UTC").dt.convert_time_zone(timezone or "UTC")
+    same_author = pl.col("author") == pl.col("author_old")
+    same_moment = (time % _MINUTE_MS != 0) | (same_author & (clock != clock.dt.truncate("1d")))
+    strangers = changed.filter(~(reworded | same_moment.fill_null(False)))
+    # Where most rows match, it is the same table, and the others were rewritten.
+    return strangers if 2 * strangers.height >= pairs.height else strangers.clear()
