@@ -6,10 +6,12 @@ import json
 import random
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from hashlib import sha256
 from html import escape
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
+import libipld
 import polars as pl
 
 
@@ -214,6 +216,97 @@ def _submission(p: Post) -> dict[str, Any]:
     return {"id": p.id, "author": p.author, "created_utc": p.seconds, **text, **_unused(60)}
 
 
+def _repository(some: Posts) -> bytes:
+    """One account's repo.car, with all its records in the top node of the tree."""
+    blocks: dict[bytes, bytes] = {}
+
+    def stored(value: Any) -> bytes:
+        block = libipld.encode_dag_cbor(value)
+        blocks[name := b"\x01\x71\x12\x20" + sha256(block).digest()] = block
+        return name
+
+    def sized(content: bytes) -> bytes:
+        digits = [len(content) >> shift & 127 for shift in range(0, len(content).bit_length(), 7)]
+        return bytes([*(digit | 128 for digit in digits[:-1]), digits[-1]]) + content
+
+    entries = [
+        {"p": 0, "k": f"app.bsky.feed.post/{p.id}".encode(), "v": stored(_bluesky_record(p)), "t": None}
+        for p in some
+    ]
+    commit = stored({"did": "did:plc:owner", "version": 3, "data": stored({"l": None, "e": entries})})
+    header = libipld.encode_dag_cbor({"roots": [commit], "version": 1})
+    return b"".join(map(sized, [header, *(name + block for name, block in blocks.items())]))
+
+
+def _captured(site: str, p: Post, data: dict[str, Any]) -> dict[str, Any]:
+    """As Zeeschuimer saves a post."""
+    return {"item_id": p.id, "timestamp_collected": 1, "source_platform": site, "data": data}
+
+
+def _web_tweet(p: Post) -> dict[str, Any]:
+    legacy = _tweet_v1(p)
+    user = {"rest_id": p.author, "legacy": legacy.pop("user")}
+    return _captured(
+        "twitter.com", p, {"rest_id": p.id, "core": {"user_results": {"result": user}}, "legacy": legacy}
+    )
+
+
+def _scraped_tweet(p: Post) -> dict[str, Any]:
+    user = {"id": p.author, "username": "name", **_unused(20)}
+    text = {"rawContent": _escaped(p), "hashtags": [p.tag], "retweetCount": 0}
+    return {
+        "id": int(p.id),
+        "conversationId": int(p.id),
+        "date": p.time(),
+        "user": user,
+        **text,
+        **_unused(20),
+    }
+
+
+def _telegram(some: Posts) -> bytes:
+    messages = [
+        {
+            "id": int(p.id),
+            "type": "message",
+            "date_unixtime": str(p.seconds),
+            "from_id": p.author,
+            "text": p.text,
+        }
+        for p in some
+    ]
+    return json.dumps(
+        {"name": "A chat", "type": "public_supergroup", "id": 7, "messages": messages}, indent=1
+    ).encode()
+
+
+def _tiktok(p: Post) -> dict[str, Any]:
+    text = {"desc": p.text, "textExtra": [{"hashtagName": p.tag}], "author": {"uniqueId": p.author}}
+    return _captured("tiktok.com", p, {"id": p.id, "createTime": p.seconds, **text, **_unused(40)})
+
+
+def _instagram(p: Post) -> dict[str, Any]:
+    text = {"caption": {"text": p.text}, "user": {"pk": p.author, "username": "name"}}
+    return _captured("instagram.com", p, {"code": p.id, "taken_at": p.seconds, **text, **_unused(60)})
+
+
+def _meta_media(p: Post) -> dict[str, Any]:
+    return {
+        "uri": f"media/{p.id}.jpg",
+        "creation_timestamp": p.seconds,
+        "title": p.text.encode().decode("latin-1"),
+    }
+
+
+def _facebook_post(p: Post) -> dict[str, Any]:
+    media = _meta_media(p)
+    return {
+        "timestamp": p.seconds,
+        "data": [{"post": media.pop("title")}],
+        "attachments": [{"data": [{"media": media}]}],
+    }
+
+
 WRITERS: dict[str, Callable[[Posts], bytes]] = {
     "csv": lambda some: _delimited(_rows(some)),
     "tsv": lambda some: _delimited(_rows(some), "\t"),
@@ -234,4 +327,12 @@ WRITERS: dict[str, Callable[[Posts], bytes]] = {
     "bluesky": lambda some: lines({"posts": [_post_view(p) for p in page]} for page in _pages(some)),
     "jetstream": lambda some: lines(map(_jetstream, some)),
     "reddit": lambda some: lines(map(_submission, some)),
+    "bluesky-repo": _repository,
+    "twitter-web": lambda some: lines(map(_web_tweet, some)),
+    "snscrape": lambda some: lines(map(_scraped_tweet, some)),
+    "telegram": _telegram,
+    "tiktok": lambda some: lines(map(_tiktok, some)),
+    "instagram": lambda some: lines(map(_instagram, some)),
+    "instagram-download": lambda some: json.dumps([{"media": [_meta_media(p)]} for p in some]).encode(),
+    "facebook-download": lambda some: json.dumps([_facebook_post(p) for p in some]).encode(),
 }

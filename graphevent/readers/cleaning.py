@@ -232,12 +232,13 @@ def _details(raw: pl.DataFrame, text_field: str, text: pl.Series) -> dict[str, p
         return pl.select(pl.when(found.list.len() > 0).then(found.list.head(_MOST_LISTED))).to_series()
 
     quoted, picture = ids.tidy(_text(raw, "quoted")), _text(raw, "picture").str.extract(f"({_LINK})")
+    picture = picture.str.replace_all("&amp;", "&", literal=True)
     counts = {
         field: _text(raw, field).str.replace_all(r"\.0$|[,.\s]([0-9]{3})", "$1").cast(pl.Int64, strict=False)
         for field in ("reposts", "likes")
     }
     return {
-        "handle": short(ids.tidy(_text(raw, "handle").str.strip_chars_start("@ "))),
+        "handle": short(ids.tidy(_text(raw, "handle").str.strip_chars_start("@ ").replace(_NO_AUTHOR, None))),
         "display_name": short(plain(_text(raw, "display_name"))),
         "links": listed("links", _LINK, _text(raw, text_field), _LINK),
         "mentions": listed("mentions", r"[\w.@:-]*\w", text, _MENTION),

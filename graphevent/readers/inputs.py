@@ -27,7 +27,7 @@ class Inputs:
         self._stack, self._scratch = stack, scratch
         self._members: dict[str, list[Source]] = defaultdict(list)
         self._pipes = 0
-        self.paths: list[Path] = []
+        self.paths: set[Path] = set()
 
     def files(self, given: str | os.PathLike[str]) -> list[Source]:
         path = Path(given).expanduser()
@@ -43,9 +43,6 @@ class Inputs:
             raise InputError(
                 f"{name} cannot be read ({error.strerror}). Check the path and its permissions."
             ) from None
-        self.paths += [
-            file.path.resolve() for file in found if file.path and file.path.parent != self._scratch
-        ]
         files = [file for source in found for file in self._unzipped(source)]
         if not files:
             raise InputError(f"{_printable(path)} holds no files. Name the export itself.")
@@ -77,17 +74,25 @@ class Inputs:
             with path.open("rb") as pipe, copy.open("wb") as file:
                 shutil.copyfileobj(pipe, file)
             path = copy
+        else:
+            self.paths.add(path.resolve())
         return Source(
             name, path.stat().st_size, lambda: path.open("rb"), found_in, path, partial(self._beside, path)
         )
 
     def _beside(self, path: Path, name: str) -> list[Source]:
-        return [self._file(path.with_name(name))] if path.with_name(name).is_file() else []
+        places = [path.with_name(name)]
+        if name.endswith("_information.json"):
+            # Facebook and Instagram keep the owner's profile in another branch of the download.
+            tops, folders = path.absolute().parents[1:3], ("*_information", "*_information/*")
+            places += [file for top in tops for folder in folders for file in top.glob(f"{folder}/{name}")]
+        return [self._file(place) for place in places if place.is_file()]
 
-    def _in_archives(self, folder: str, name: str) -> list[Source]:
+    def _in_archives(self, archive: str, folder: str, name: str) -> list[Source]:
         """A large export comes as several archives, with the owner's profile in only one."""
         members = self._members[name]
-        return [member for member in members if member.name == f"{folder}/{name}"] or members
+        beside = [member for member in members if member.name == f"{folder}/{name}"]
+        return beside or [member for member in members if member.found_in == archive] or members
 
     def _unzipped(self, source: Source) -> list[Source]:
         with source.damage_explained(), source.open_raw() as raw:
@@ -104,7 +109,7 @@ class Inputs:
                 continue
             name = f"{source.name}/{_printable(path)}"
             opener = partial(_open_member, archive, entry, name)
-            companions = partial(self._in_archives, name.rpartition("/")[0])
+            companions = partial(self._in_archives, source.name, name.rpartition("/")[0])
             members.append(Source(name, entry.compress_size, opener, source.name, None, companions))
             self._members[path.name].append(members[-1])
         return members

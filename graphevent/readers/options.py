@@ -11,25 +11,10 @@ Input: TypeAlias = str | os.PathLike[str] | Any
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 FORMAT_NAMES = (
-    "csv",
-    "tsv",
-    "excel",
-    "parquet",
-    "json",
-    "jsonl",
-    "sed",
-    "yfcc100m",
-    "flickr-api",
-    "flickr-export",
-    "twitter-v1",
-    "twitter-v2",
-    "twarc-csv",
-    "twitter-archive",
-    "mastodon",
-    "mastodon-outbox",
-    "bluesky",
-    "jetstream",
-    "reddit",
+    *("csv", "tsv", "excel", "parquet", "json", "jsonl", "sed", "yfcc100m", "flickr-api", "flickr-export"),
+    *("twitter-v1", "twitter-v2", "twarc-csv", "twitter-archive", "twitter-web", "snscrape"),
+    *("mastodon", "mastodon-outbox", "bluesky", "jetstream", "bluesky-repo", "reddit", "telegram", "tiktok"),
+    *("instagram", "instagram-download", "facebook-download"),
 )
 
 

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from graphevent.errors import InputError
 from graphevent.readers.cleaning import Cleaner
 from graphevent.readers.containers import tables
 from graphevent.readers.containers.table import Table
+from graphevent.readers.downloads import MESSAGES, holds_messages, unread_parts
 from graphevent.readers.formats import table as any_table
 from graphevent.readers.formats.base import Format
 from graphevent.readers.labels import Labels, is_label_table
@@ -29,41 +31,63 @@ class Reading:
     def __init__(self, options: ReadOptions, ledger: Ledger, scratch: Path) -> None:
         self._options, self._ledger, self._scratch = options, ledger, scratch
         self.documents, self.comments, self.labels = Spool(scratch), Spool(scratch), Labels(scratch)
-        self.notices = Spool(scratch)
+        self.notices, self.identities = Spool(scratch), Spool(scratch)
         self.reports: list[SourceReport] = []
         self.rounded_origins: set[int] = set()
         # Origin -> path within its folder, for tables that the user did not name one by one.
         self._found_tables: dict[int, str] = {}
         # Files that hold no posts. Some turn out to be labels.
         self._set_aside: list[tuple[Source, NoPostsError]] = []
+        self._skipped: dict[tuple[str, str], list[str]] = defaultdict(list)
 
     def files(self, sources: Sequence[Source], *, as_comments: bool) -> None:
         groups: dict[tuple[str | None, str], list[Source]] = defaultdict(list)
+        unread = unread_parts(sources)
         for source in sources:
             try:
+                if source in unread and not (source.name.endswith(".csv") and holds_messages(source)):
+                    self._skipped[str(source.found_in), unread[source]].append(source.name)
+                    source.count_up_to(source.size)
+                    continue
                 name = self._format_of(source, as_comments)
                 groups[source.found_in, name].append(source)
             except NoPostsError as error:
                 self._set_aside.append((source, error))
             source.forget_head()
         for (found_in, name), group in groups.items():
-            if name not in PLATFORM_FORMATS:
+            format = MESSAGES if name == MESSAGES.name else PLATFORM_FORMATS.get(name)
+            if format is None:
                 for source in group:
                     self._table_file(source, name, as_comments)
             elif found_in and len(group) > _MANY_FILES:
-                self._platform_files(group, PLATFORM_FORMATS[name], f"{found_in} ({len(group):,} files)")
+                self._platform_files(group, format, f"{found_in} ({len(group):,} files)")
             else:
                 for source in group:
-                    self._platform_files([source], PLATFORM_FORMATS[name], source.name)
+                    self._platform_files([source], format, source.name)
 
     def _format_of(self, source: Source, as_comments: bool) -> str:
         forced = None if as_comments else self._options.format
-        if forced and not source.found_in:
+        if forced and forced in PLATFORM_FORMATS and not source.found_in:
             return forced
-        format = platform_format(source)
-        name = format.name if format else tables.kind_of(source)
+        known = platform_format(source)
+        if not known and holds_messages(source):
+            return MESSAGES.name
+        name = known.name if known else forced if forced and not source.found_in else tables.kind_of(source)
+        if known and forced and forced not in PLATFORM_FORMATS:
+            self._refuse_if_any_private(source, known)
         # In a folder the override is for data files only, so that a licence is not read as tweets.
         return forced if forced and name != "csv" else name
+
+    def _refuse_if_any_private(self, source: Source, format: Format) -> None:
+        with ExitStack() as stack:
+            sink = Sink(SourceReport("", ""), Ledger(self._scratch / "trial.csv", stack), self._scratch)
+            format.read(source, sink, self._options)
+            sink.flush()
+        if sink.report.private or sink.report.deleted:
+            raise InputError(
+                f"{source.name} holds private or deleted posts, which cannot be told from others in a table. "
+                "Leave out --format."
+            )
 
     def _platform_files(self, sources: Sequence[Source], format: Format, name: str) -> None:
         sink = self._sink(name, format.name)
@@ -127,13 +151,12 @@ class Reading:
 
     def settle_set_aside(self, *, find_labels: bool) -> None:
         """Use the label files among them, skip the rest of a folder, and refuse a file named on its own."""
-        skipped: dict[tuple[str, str], list[str]] = defaultdict(list)
         beside_sed = any(report.format == "sed" for report in self.reports)
         for source, error in self._set_aside:
             if self.documents.rows and find_labels and self._holds_labels(source, beside_sed=beside_sed):
                 self.label_file(source)
             elif source.found_in:
-                skipped[source.found_in, error.reason].append(source.name)
+                self._skipped[source.found_in, error.reason].append(source.name)
             elif self._holds_labels(source, beside_sed=True):
                 raise InputError(
                     f"{error} If it holds labels, pass it with --labels, together with its documents."
@@ -142,7 +165,7 @@ class Reading:
                 raise error
             source.count_up_to(source.size)
             source.forget_head()
-        for (found_in, reason), names in skipped.items():
+        for (found_in, reason), names in self._skipped.items():
             if len(names) > 3:
                 names = [f"{found_in} ({len(names):,} files, such as {names[0].rpartition('/')[2]})"]
             self.reports.extend(_skipped(name, reason) for name in names)
@@ -170,6 +193,8 @@ class Reading:
             self.comments.add(cleaner.comments(rows))
         for rows in sink.notices.drain():
             self.notices.add(cleaner.notices(rows))
+        for rows in sink.identities.drain():
+            self.identities.add(rows)
         cleaner.finish()
         self._ledger.refuse_if_mostly_bad(sink.report)
         self.reports.append(sink.report)

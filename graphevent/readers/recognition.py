@@ -3,37 +3,37 @@
 from graphevent.readers.containers import json_values
 from graphevent.readers.formats import (
     bluesky,
-    flickr_api,
-    flickr_export,
-    jetstream,
+    flickr,
     mastodon,
-    mastodon_outbox,
+    meta,
     reddit,
-    sed,
+    telegram,
+    tiktok,
     twarc_csv,
-    twitter_archive,
-    twitter_v1,
-    twitter_v2,
+    twitter,
     yfcc100m,
 )
 from graphevent.readers.formats.base import Format
+from graphevent.readers.formats.shape import unwrapped
 from graphevent.readers.source import Source
 
-_MODULES = (
-    *(flickr_api, flickr_export, sed, yfcc100m, twitter_archive, twitter_v1, twitter_v2, twarc_csv),
-    *(mastodon, mastodon_outbox, bluesky, jetstream, reddit),
+_PLATFORMS = (flickr, twitter, mastodon, bluesky, reddit, telegram, tiktok, meta)
+_FORMATS = (
+    yfcc100m.FORMAT,
+    twarc_csv.FORMAT,
+    *(format for platform in _PLATFORMS for format in platform.FORMATS),
 )
-PLATFORM_FORMATS: dict[str, Format] = {module.FORMAT.name: module.FORMAT for module in _MODULES}
+PLATFORM_FORMATS = {format.name: format for format in _FORMATS}
 
 
 def platform_format(source: Source) -> Format | None:
     """None for a plain table, and for anything unknown."""
-    for format in PLATFORM_FORMATS.values():
+    for format in _FORMATS:
         if format.knows_file(source):
             return format
     if not json_values.recognises(source):
         return None
-    sample = [record for record in json_values.Records(source).sample() if isinstance(record, dict)]
-    votes = {name: sum(map(format.knows_record, sample)) for name, format in PLATFORM_FORMATS.items()}
-    best = max(votes, key=lambda name: votes[name])
-    return PLATFORM_FORMATS[best] if votes[best] and 4 * votes[best] >= len(sample) else None
+    sample = [unwrapped(one) for one in json_values.Records(source).sample() if isinstance(one, dict)]
+    votes = {format: sum(map(format.knows_record, sample)) for format in _FORMATS}
+    best = max(votes, key=votes.__getitem__)
+    return best if votes[best] and 4 * votes[best] >= len(sample) else None

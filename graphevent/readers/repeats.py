@@ -6,11 +6,16 @@ from graphevent.errors import InputError
 from graphevent.readers.ledger import PLACE, Ledger
 from graphevent.readers.values import ids
 from graphevent.readers.values.cells import shown
+from graphevent.readers.values.times import DAY_MS
+
+# They mostly grow, so the greatest is the latest.
+_COUNTS = ("reposts", "likes")
 
 
 def time_tolerance(platform: pl.Expr) -> pl.Expr:
-    """In milliseconds. The time in a tweet's id can be a few seconds from the one that the API states."""
-    return pl.when(platform == "twitter").then(5000).otherwise(999)
+    """In milliseconds. An id holds the time of sending on X, and elsewhere of a draft that may wait."""
+    in_id = pl.when(platform.is_in(["instagram", "threads", "tiktok"])).then(75 * DAY_MS)
+    return in_id.when(platform == "twitter").then(5000).otherwise(999)
 
 
 def one_row_an_id(rows: pl.DataFrame, ledger: Ledger, rounded: set[int]) -> pl.DataFrame:
@@ -105,6 +110,8 @@ def _merged(rows: pl.DataFrame) -> pl.DataFrame:
     ]
     filled = pl.sum_horizontal(pl.col(fields).is_not_null())
     best_first = rows.sort(text.str.len_bytes(), filled, *values, descending=True, nulls_last=True)
-    best = best_first.group_by("id").agg(pl.col(fields).drop_nulls().first())
+    best = best_first.group_by("id").agg(
+        pl.exclude(*PLACE, *_COUNTS).drop_nulls().first(), pl.col(_COUNTS).max()
+    )
     first_places = rows.select("id", *PLACE).unique("id", keep="first", maintain_order=True)
     return first_places.join(best, on="id", maintain_order="left").select(rows.columns)

@@ -1,5 +1,7 @@
 """What a format writes to. Every row that it meets ends in exactly one call here."""
 
+import re
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,12 +14,16 @@ from graphevent.readers.report import SourceReport
 from graphevent.readers.spool import Spool
 from graphevent.readers.values.cells import text_column
 from graphevent.readers.values.text import Markup
-
-Value = str | int | float | None
+from graphevent.tables import COMMENTS, DOCUMENTS
 
 # Who may see a post that is not public: some audience, such as followers, or only those it was sent to.
 PRIVATE, DIRECT = "private", "direct"
-_BUFFER_ROWS = 50_000
+# How a record that cannot be parsed shows that it is not public.
+_SECRET = re.compile(
+    r'(?:visibility|privacy|subreddit_type)\W+(?:direct|private|friend)|\bt4[_"]|"direct_message"'
+    r"|(?:protected|is_private|privateAccount)\W+true"
+)
+_BUFFER_ROWS = 10_000
 
 
 class Sink:
@@ -26,17 +32,20 @@ class Sink:
     def __init__(
         self, report: SourceReport, ledger: Ledger, scratch: Path, *, include_private: bool = False
     ) -> None:
-        self.report, self.ledger, self.include_private = report, ledger, include_private
-        self.documents, self.comments, self.notices = Spool(scratch), Spool(scratch), Spool(scratch)
+        self.report, self.ledger, self._include_private = report, ledger, include_private
+        self.documents, self.comments, self.notices, self.identities = (Spool(scratch) for _ in range(4))
         self.platform: str | None = None
         self.markup = Markup.HTML
-        self.origin = 0
-        # The line or record being read, which the format keeps current.
-        self.row = 0
-        self._documents: list[dict[str, Any]] = []
-        self._comments: list[dict[str, Any]] = []
-        self._notices: list[dict[str, Any]] = []
-        self._buffered_bytes = 0
+        # A broken record that matches may be private, so its content is not kept.
+        self.secret = _SECRET
+        # `row` is the line or record being read, which the format keeps current.
+        self.origin = self.row = self._buffered_bytes = 0
+        self._waiting: dict[Spool, list[dict[str, Any]]] = {
+            self.documents: [],
+            self.comments: [],
+            self.notices: [],
+        }
+        self._identities: list[tuple[str, str, int]] = []
 
     def begin(self, name: str, unit: str) -> None:
         self.origin, self.row = len(self.ledger.origins), 0
@@ -46,8 +55,7 @@ class Sink:
         """Move on to a record of `size` bytes."""
         self.row = row
         self._buffered_bytes += size
-        rows = len(self._documents) + len(self._comments) + len(self._notices)
-        if rows >= _BUFFER_ROWS or self._buffered_bytes > limits.PIECE_BYTES:
+        if self._buffered_bytes > limits.PIECE_BYTES or sum(map(len, self._waiting.values())) >= _BUFFER_ROWS:
             self.flush()
 
     @property
@@ -58,26 +66,19 @@ class Sink:
     def unit(self) -> str:
         return self.ledger.origins[self.origin].unit
 
-    def document(self, id: Value, author: Value, **fields: Any) -> None:
-        """A post or a reply. Where `tags`, `links` or `mentions` is None, it is taken from the text."""
-        self._documents.append({"origin": self.origin, "row": self.row, "id": id, "author": author, **fields})
+    def put(self, spool: Spool, fields: dict[str, Any]) -> None:
+        """One row, as for `add`. Fields that are no columns of the tables are ignored."""
+        fields["origin"], fields["row"] = self.origin, self.row
+        self._waiting[spool].append(fields)
 
-    def comment(
-        self,
-        id: Value,
-        parent: Value,
-        author: Value,
-        kind: str,
-        created_at: Value,
-        text: Value = None,
-        **more: Any,
-    ) -> None:
-        fields = {"id": id, "author": author, "parent": parent, "kind": kind, "created_at": created_at}
-        self._comments.append({"origin": self.origin, "row": self.row, **fields, "text": text, **more})
-
-    def notice(self, kind: str, id: Value) -> None:
-        """A row that takes back a post ("deleted"), or all of an author's: see tables.NOTICES."""
-        self._notices.append({"origin": self.origin, "row": self.row, "id": id, "kind": kind})
+    def identity(self, id: object, same_as: object, versions: Sequence[object]) -> None:
+        """A post's other names: one that all its copies share, or the ids of its versions, oldest first."""
+        if id and same_as:
+            self._identities.append((str(same_as), str(id), 0))
+        elif len(versions) > 1 and str(id) in (ids := [str(one) for one in versions]):
+            self._identities += [
+                (ids[0], one, rank) for rank, one in enumerate(ids[: ids.index(str(id)) + 1])
+            ]
 
     def not_post(self, count: int = 1) -> None:
         self.report.rows += count
@@ -86,6 +87,8 @@ class Sink:
     def reject(self, reason: str, content: str | bytes) -> None:
         self.report.rows += 1
         text = content if isinstance(content, str) else content.decode("utf-8", "replace")
+        if self.secret.search(text):
+            reason, text = f"{reason}; it may be private, so it is not shown", ""
         self.ledger.reject(self.origin, self.row, reason, text)
 
     def note(self, text: str) -> None:
@@ -95,7 +98,8 @@ class Sink:
     def add(self, spool: Spool, rows: pl.DataFrame) -> None:
         """Add rows to `documents`, `comments` or `notices`: a column for each field that there is, and `row`.
 
-        A column `audience` holds PRIVATE or DIRECT for the rows that are not public.
+        A column `audience` holds PRIVATE or DIRECT for the rows that are not public. Where `tags`, `links`
+        or `mentions` is missing, it is taken from the text.
         """
         if "origin" not in rows.columns:
             rows = rows.with_columns(origin=self.origin)
@@ -106,7 +110,7 @@ class Sink:
         if spool is self.notices:
             self.report.deleted += rows.height
         elif "audience" in rows.columns:
-            allowed = pl.col("audience").is_null() | ((pl.col("audience") == PRIVATE) & self.include_private)
+            allowed = pl.col("audience").is_null() | ((pl.col("audience") == PRIVATE) & self._include_private)
             left_out, rows = rows.filter(~allowed), rows.filter(allowed)
             self.report.private += left_out.height
             if "id" in rows.columns:
@@ -114,15 +118,16 @@ class Sink:
         spool.add(rows)
 
     def flush(self) -> None:
-        for spool, rows in (
-            (self.documents, self._documents),
-            (self.comments, self._comments),
-            (self.notices, self._notices),
-        ):
+        for spool, rows in self._waiting.items():
             if rows:
-                fields = [name for name in dict.fromkeys(chain.from_iterable(rows)) if name not in PLACE]
+                wanted = {*(DOCUMENTS if spool is self.documents else COMMENTS), "machine_tags", "audience"}
+                fields = sorted(
+                    {"id", "platform", *wanted.intersection(chain.from_iterable(rows))} - {"private"}
+                )
                 values = {name: text_column([row.get(name) for row in rows]) for name in fields}
-                places = {name: [row[name] for row in rows] for name in PLACE}
-                self.add(spool, pl.DataFrame({**places, **values}))
+                frame = pl.DataFrame({name: [row[name] for row in rows] for name in PLACE} | values)
+                self.add(spool, frame.with_columns(pl.col("platform").fill_null(pl.lit(self.platform))))
                 rows.clear()
-        self._buffered_bytes = 0
+        names = pl.DataFrame(self._identities, ["key", "id", "rank"], orient="row")
+        self.identities.add(names.with_columns(platform=pl.lit(self.platform)))
+        self._identities, self._buffered_bytes = [], 0

@@ -57,7 +57,7 @@ class Spool:
         buckets = [self]
         if count > 1:
             buckets = [Spool(self._scratch) for _ in range(count)]
-            for frame in self._drain_in_full_pieces():
+            for frame in self.drain_in_full_pieces():
                 parts = frame.with_columns(bucket=pl.col("id").hash() % count).partition_by(
                     "bucket", as_dict=True, include_key=False
                 )
@@ -67,8 +67,8 @@ class Spool:
         for bucket in buckets:
             yield pl.concat(bucket.drain()) if bucket.rows else None
 
-    def _drain_in_full_pieces(self) -> Iterator[pl.DataFrame]:
-        # Each frame becomes a file in every bucket, so small ones are joined first.
+    def drain_in_full_pieces(self) -> Iterator[pl.DataFrame]:
+        """Drain with small frames joined, for work that has a cost for each frame."""
         gathered: list[pl.DataFrame] = []
         size = 0.0
         for frame in self.drain():

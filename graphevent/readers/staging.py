@@ -19,10 +19,11 @@ from graphevent.readers.options import DATE_ORDERS, FORMAT_NAMES, Input, ReadOpt
 from graphevent.readers.reading import Reading
 from graphevent.readers.repeats import one_row_an_id
 from graphevent.readers.report import SourceReport, Staged
+from graphevent.readers.revisions import REFERENCES, Revisions
 from graphevent.readers.source import Source
 from graphevent.readers.values.cells import shown
 from graphevent.readers.values.times import check_zone
-from graphevent.tables import COMMENTS, DOCUMENTS, NOTICES, conform
+from graphevent.tables import COMMENTS, DOCUMENTS, conform
 
 
 def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, progress: Progress) -> Staged:
@@ -37,53 +38,38 @@ def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, prog
         _refuse_if_empty(reading.reports)
         _refuse_unused_mapping(options, reading.reports)
         reading.keep_tables_apart()
-        with progress.step("Checking ids", reading.documents.rows + reading.comments.rows, "rows") as advance:
-            notices = pl.concat([pl.DataFrame(schema=NOTICES), *reading.notices.drain()]).unique(
-                maintain_order=True
+        revisions = Revisions(reading.notices, reading.identities, include_private=options.include_private)
+        documents = revisions.applied(reading.documents, ledger, scratch)
+        comments, labels = revisions.applied(reading.comments, ledger, scratch), reading.labels
+        pieces = _Pieces(folder, options.prefix, ledger)
+        pieces.write("notices", revisions.notices)
+        if not documents.rows and comments.rows and all((rows["kind"] != "reply").all() for rows in comments):
+            next(report for report in reading.reports if report.rows).notes.append(
+                "There are only reposts and likes here. They count once the posts that they name are loaded."
             )
-            pieces = _Pieces(folder, options.prefix, ledger)
-            pieces.write("notices", notices)
-
-            def settled(rows: pl.DataFrame) -> pl.DataFrame:
-                rows = _without_withdrawn(rows, notices, ledger, include_private=options.include_private)
-                return one_row_an_id(rows, ledger, reading.rounded_origins)
-
-            count = max(reading.documents.pieces_needed, reading.labels.spool.pieces_needed)
-            for rows, labels in zip(
-                reading.documents.by_id(count), reading.labels.spool.by_id(count), strict=True
-            ):
-                unique = None if rows is None else settled(rows)
-                pieces.write("documents", reading.labels.apply(unique, labels))
+        with progress.step("Checking ids", documents.rows + comments.rows, "rows") as advance:
+            count = max(documents.pieces_needed, labels.spool.pieces_needed)
+            for rows, given in zip(documents.by_id(count), labels.spool.by_id(count), strict=True):
+                unique = None if rows is None else one_row_an_id(rows, ledger, reading.rounded_origins)
+                pieces.write("documents", labels.apply(unique, given))
                 advance(0 if rows is None else rows.height)
-            for rows in reading.comments.by_id(reading.comments.pieces_needed):
+            for rows in comments.by_id(comments.pieces_needed):
                 if rows is not None:
-                    pieces.write("comments", settled(rows))
+                    pieces.write("comments", one_row_an_id(rows, ledger, reading.rounded_origins))
                     advance(rows.height)
         for report in reading.reports:
             ledger.refuse_if_mostly_bad(report)
             ledger.note_first_reject(report)
-        reading.labels.finish(required=options.labels is not None)
-        reports = [*reading.reports, *reading.labels.reports]
-        documents, comments, notice_pieces = pieces.paths.values()
-        return Staged(documents, comments, reports, ledger.rejects, notice_pieces, sorted(set(inputs.paths)))
-
-
-def _without_withdrawn(
-    rows: pl.DataFrame, notices: pl.DataFrame, ledger: Ledger, *, include_private: bool
-) -> pl.DataFrame:
-    """A notice holds for every copy of its post in the load, wherever that stands."""
-    for (kind,), some in notices.sort("kind").partition_by("kind", as_dict=True).items():
-        count, _, whose = str(kind).partition("_")
-        named = some.select(pl.concat_str("platform", "id", separator=" ").drop_nulls()).to_series()
-        is_named = (
-            pl.concat_str("platform", whose or "id", separator=" ").is_in(named.implode()).fill_null(False)
+        labels.finish(required=options.labels is not None)
+        reports, paths = [*reading.reports, *labels.reports], pieces.paths
+        return Staged(
+            paths["documents"],
+            paths["comments"],
+            reports,
+            ledger.rejects,
+            paths["notices"],
+            sorted(inputs.paths),
         )
-        if whose and count == "private" and include_private:
-            rows = rows.with_columns(private=pl.when(is_named).then(True).otherwise("private"))
-        else:
-            ledger.count(rows.filter(is_named), count)
-            rows = rows.filter(~is_named)
-    return rows
 
 
 def _check(options: ReadOptions) -> None:
@@ -191,7 +177,7 @@ class _Pieces:
             self._ledger.count(rows, table)
             rows, start = conform(rows, DOCUMENTS if table == "documents" else COMMENTS), pl.lit(self._prefix)
         if self._prefix:
-            references = (name for name in ("id", "parent", "root", "quoted") if name in rows.columns)
+            references = (name for name in REFERENCES if name in rows.columns)
             rows = rows.with_columns((start + pl.col(name)).alias(name) for name in references)
         self.paths[table].append(self._folder / f"{table}-{len(self.paths[table])}.parquet")
         with self.paths[table][-1].open("wb") as file:

@@ -17,7 +17,11 @@ from graphevent.readers.source import zstd
 
 POSTS = posts(12, seed=3)
 POSTS[0] = POSTS[0]._replace(text='Fête 🎆, "quoted" & more;\nsecond \\ line ]} 100%')
-TEXT_FORMATS = [name for name in FORMAT_NAMES if name not in ("excel", "parquet")]
+BINARY = ("excel", "parquet", "bluesky-repo")
+TEXT_FORMATS = [name for name in FORMAT_NAMES if name not in BINARY]
+# These have no ids, and name their owner in another file.
+DOWNLOADS = ("instagram-download", "facebook-download")
+WITHOUT_TAGS = ("reddit", "telegram", "instagram", *DOWNLOADS)
 every_format = pytest.mark.parametrize("name", FORMAT_NAMES)
 
 
@@ -32,11 +36,12 @@ def zipped(content):
 def test_is_recognised_from_content_and_gives_the_posts(load, name):
     loaded = load(WRITERS[name](POSTS))
     assert [report.format for report in loaded.reports] == [name]
-    found = {row["id"].rpartition("/")[2]: row for row in loaded.documents.to_dicts()}
-    assert {
-        id: (row["author"], row["description"], row["uploaded_at"].timestamp()) for id, row in found.items()
-    } == {post.id: (post.author, post.text, post.seconds) for post in POSTS}
-    assert all(found[post.id]["tags"] == (None if name == "reddit" else [post.tag]) for post in POSTS)
+    for row, post in zip(loaded.documents.sort("uploaded_at").to_dicts(), POSTS, strict=True):
+        assert (row["description"], row["uploaded_at"].timestamp()) == (post.text, post.seconds)
+        assert row["tags"] == (None if name in WITHOUT_TAGS else [post.tag])
+        if name not in DOWNLOADS:
+            author = "did:plc:owner" if name == "bluesky-repo" else post.author
+            assert (row["id"].rpartition("/")[2], row["author"]) == (post.id, author)
     assert load(WRITERS[name](POSTS), format=name).documents.equals(loaded.documents)
 
 
@@ -111,4 +116,4 @@ def test_damaged_files_load_or_are_refused(load, name):
         with suppress(InputError):
             outcomes += load(bytes(damaged)).count("rows") > 0
     # These are damaged beyond use by almost any change: binary, or all on one line.
-    assert outcomes or name in ("excel", "parquet") or content.strip().count(b"\n") == 0
+    assert outcomes or name in BINARY or content.strip().count(b"\n") == 0

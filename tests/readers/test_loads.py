@@ -141,7 +141,7 @@ def test_input_past_a_limit_is_refused(load, monkeypatch, content, message):
         ("real/pheme", 5802, 96638, 5802),
         ("real/unlabelled", 5417 + 7977, 0, 58),
         ("real/verifying-multimedia", 15629, 0, 0),
-        ("formats", 5986, 124, 58),
+        ("formats", 5996, 124, 58),
     ],
 )
 def test_sample_data_loads_with_no_options(load, path, documents, comments, labelled):

@@ -121,7 +121,7 @@ def test_mastodon_outbox_leaves_direct_messages_out(load):
         json.dumps({"@context": ["x", {"a": "b"}], "orderedItems": items, "totalItems": 3}, indent=1)
     )
     assert documents(loaded, "author", "parent") == [("s/1", "ann@a.example", "s/0")]
-    assert (comments(loaded), loaded.count("not_posts")) == ([("s/9", "ann@a.example", "repost")], 1)
+    assert (comments(loaded), loaded.count("private")) == ([("s/9", "ann@a.example", "repost")], 1)
 
 
 def test_bluesky(load):

@@ -1,127 +1,120 @@
-"""Bluesky post views: singly, or in search results, feeds and threads. A post's id is its at:// address."""
+"""Bluesky: post views, listRecords, Jetstream and repo.car. A record's id is its at:// address."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from itertools import islice
 
-import msgspec
+import libipld
 
-from graphevent.readers.formats.base import Format, Part, Scalar, items, records
-from graphevent.readers.options import ReadOptions
+from graphevent.errors import InputError
+from graphevent.readers import limits
+from graphevent.readers.formats.base import Format
+from graphevent.readers.formats.shape import Record, Shape, at, having, objects, part
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import Source
 from graphevent.readers.values.text import Markup
 
-_POST_ADDRESS = re.compile(r"at://([^/]+)/app\.bsky\.feed\.post/([^/]+)")
+_PATHS = """
+    id: {,reason.}uri; stated: record.{createdAt,created_at}; uploaded_at: {,reason.}indexedAt
+    author: {author,reason.by}.did; handle: {author,reason.by}.handle
+    display_name: {author,reason.by}.{displayName,display_name}
+    description: record.text; more_text: record.embed.{,media.}{external.{title,description},images.alt,alt}
+    tags: record.{facets.features.tag,tags}; links: record.{facets.features,embed.{,media.}external}.uri
+    picture: embed.{,media.}{images.fullsize,thumbnail}; blob: record.embed.{,media.}images.image.ref{.$link,}
+    parent: record.reply.parent.uri; root: record.reply.root.uri; subject: record.subject.uri
+    quoted: record.embed.record.{,record.}uri; reposts: repost{Count,_count}; likes: like{Count,_count}
+    inner: post reply root parent thread posts feed replies records embed.record{,.record}
+"""
+_ADDRESS = re.compile(r"at://([^/]+)/app\.bsky\.feed\.(post|repost|like)/([^/]+)")
 # The author's program writes createdAt, and some write the year 0 or 1970.
 _PLAUSIBLE_TIME = re.compile(r"20[0-9]{2}-[0-9]{2}-[0-9]{2}T")
 # A record's key is usually microseconds and a 10-bit clock id, in a base 32 of its own.
-_TIMED_KEY = re.compile(r"/(3[i-z][2-7a-z]{11})$")
+_TIMED_KEY = re.compile(r"3[i-z][2-7a-z]{11}")
 _KEY_DIGITS = str.maketrans("234567abcdefghijklmnopqrstuvwxyz", "0123456789abcdefghijklmnopqrstuv")
+_REPOSITORY_BYTES = 512 * limits.MEGABYTE
 
 
-class Reference(Part):
-    uri: str | None = None
+def _as_view(one: Record) -> Record:
+    if "did" in one and "commit" in one:
+        commit = part(one, "commit")
+        uri = f"at://{one['did']}/{commit.get('collection')}/{commit.get('rkey')}"
+        return commit | {"uri": uri, "indexedAt": one.get("time_us")}
+    return one | {"record": one["value"]} if "value" in one else one
 
 
-class ReplyTo(Part):
-    parent: Reference | None = None
-    root: Reference | None = None
+def _finish(post: Record, view: Record) -> None:
+    if at(view, "account.status") == "deleted":
+        post["deleted_author"] = view.get("did")
+    if at(view, "reason.by"):
+        post["repost_of"] = at(view, "post.uri")
+    elif not (address := _ADDRESS.match(str(post.get("id")))):
+        post["description"] = None
+    elif view.get("operation") == "delete":
+        post["deleted"] = post["id"]
+    else:
+        author, kind, key = address.groups()
+        post.setdefault("author", author)
+        post["url"] = f"https://bsky.app/profile/{author}/post/{key}"
+        if kind != "post":
+            post[f"{kind}_of"] = post.get("subject")
+        elif part(view, "record"):
+            post.setdefault("description", "")
+        if "picture" not in post and (blob := post.get("blob")):
+            blob = libipld.encode_cid(blob) if isinstance(blob, bytes) else blob
+            post["picture"] = f"https://cdn.bsky.app/img/feed_fullsize/plain/{author}/{blob}@jpeg"
+        # The stated time; else the one in the key, which every copy shares; else when it was seen.
+        if _PLAUSIBLE_TIME.match(str(post.get("stated"))):
+            post["uploaded_at"] = post["stated"]
+        elif _TIMED_KEY.fullmatch(key):
+            post["uploaded_at"] = int(key.translate(_KEY_DIGITS), 32) >> 10
 
 
-class Feature(Part):
-    tag: Scalar = None
+_VIEW = Shape(_PATHS, _finish, _as_view)
 
 
-class Facet(Part):
-    features: list[Feature] | None = None
-
-
-class Post(Part, rename="camel"):
-    text: str | None = None
-    created_at: Scalar = None
-    reply: ReplyTo | None = None
-    facets: list[Facet] | None = None
-    tags: list[str] | None = None
-    # What a repost or a like points to. A follow has a string here.
-    subject: Reference | str | None = None
-
-
-class Actor(Part):
-    did: str | None = None
-
-
-class Reason(Reference, rename="camel"):
-    by: Actor | None = None
-    indexed_at: Scalar = None
-
-
-class View(Reference, rename="camel"):
-    """A post view, or anything that holds them: a page, a feed item, its `reply`, a node of a thread."""
-
-    author: Actor | None = None
-    record: Post | None = None
-    indexed_at: Scalar = None
-    reason: Reason | None = None
-    post: "View | None" = None
-    reply: "View | None" = None
-    root: "View | None" = None
-    parent: "View | None" = None
-    thread: "View | None" = None
-    posts: list[msgspec.Raw] | None = None
-    feed: list[msgspec.Raw] | None = None
-    replies: list[msgspec.Raw] | None = None
-
-
-def _knows_record(record: dict[str, Any]) -> bool:
-    if str(record.get("uri")).startswith("at://") and isinstance(record.get("record"), dict):
+def _knows_view(record: Record) -> bool:
+    if str(record.get("uri")).startswith("at://") and (part(record, "record") or part(record, "value")):
         return True
-    inner = next((record[key] for key in ("post", "thread", "posts", "feed") if record.get(key)), None)
-    inner = inner[0] if isinstance(inner, list) else inner
-    return isinstance(inner, dict) and _knows_record(inner)
+    inner = (one for key in ("post", "thread", "posts", "feed", "records") for one in objects(record, key))
+    return any(map(_knows_view, islice(inner, 1)))
 
 
-def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
-    for view in records(source, View, sink):
-        _view(view, sink)
+def _is_repository(source: Source) -> bool:
+    return source.starts_with(b"\x3a\xa2\x65roots")
 
 
-def _view(view: View, sink: Sink) -> None:
-    held = [inner for inner in (view.post, view.reply, view.root, view.parent, view.thread) if inner]
-    listed = view.posts or view.feed or view.replies
-    if view.record:
-        add_post(view.uri, view.author.did if view.author else None, view.record, view.indexed_at, sink)
-    elif not held and not listed:
-        sink.not_post()
-    if view.post and view.reason and view.reason.by:
-        sink.comment(view.reason.uri, view.post.uri, view.reason.by.did, "repost", view.reason.indexed_at)
-    for inner in (*held, *items(listed, View, sink)) if listed else held:
-        _view(inner, sink)
+def _read_repository(source: Source, sink: Sink, options: object) -> None:
+    with source.open() as stream:
+        content = stream.read(_REPOSITORY_BYTES + 1)
+    if len(content) > _REPOSITORY_BYTES:
+        raise InputError(f"{source.name} is over the limit of 512 MB for a repo.car. Load listRecords pages.")
+    sink.begin(source.name, "record")
+    try:
+        for number, view in enumerate(_stored_records(content), 1):
+            sink.at(number, 0)
+            _VIEW.add(view, sink, {})
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise InputError(f"{source.name} is cut off, or is not a repo.car. Download it again.") from None
 
 
-def time_of(uri: str | None, post: Post, seen_at: Scalar) -> Scalar:
-    """The stated time; else the one in the record's key, which every copy shares; else when it was seen."""
-    if _PLAUSIBLE_TIME.match(str(post.created_at)):
-        return post.created_at
-    if key := _TIMED_KEY.search(uri or ""):
-        return int(key[1].translate(_KEY_DIGITS), 32) >> 10
-    return seen_at
+def _stored_records(content: bytes) -> Iterator[Record]:
+    """The records in the newest commit's tree, where each key leaves out what it shares with the last."""
+    header, blocks = libipld.decode_car(content)
+    commit = blocks[header["roots"][0]]
+    waiting = [commit["data"]]
+    while waiting:
+        # Taking each node out ends any loop in a damaged tree.
+        if node := blocks.pop(waiting.pop(), None):
+            key = b""
+            waiting += [node["l"], *(entry["t"] for entry in node["e"])]
+            for entry in node["e"]:
+                key = key[: entry["p"]][: limits.ID_BYTES] + entry["k"]
+                yield {"uri": f"at://{commit['did']}/{key.decode()}", "record": blocks.get(entry["v"])}
 
 
-def add_post(uri: str | None, author: str | None, post: Post, seen_at: Scalar, sink: Sink) -> None:
-    tags = [
-        str(feature.tag) for facet in post.facets or () for feature in facet.features or () if feature.tag
-    ]
-    address, reply = _POST_ADDRESS.match(uri or ""), post.reply
-    sink.document(
-        uri,
-        author,
-        description=post.text,
-        tags=[*tags, *(post.tags or ())] or None,
-        uploaded_at=time_of(uri, post, seen_at),
-        url=f"https://bsky.app/profile/{address[1]}/post/{address[2]}" if address else None,
-        parent=reply.parent.uri if reply and reply.parent else None,
-        root=reply.root.uri if reply and reply.root else None,
-    )
-
-
-FORMAT = Format("bluesky", "bluesky", Markup.PLAIN, _read, knows_record=_knows_record)
+_is_event = having("did {time_us,commit}")
+FORMATS = (
+    Format("bluesky", "bluesky", Markup.PLAIN, _VIEW.read, knows_record=_knows_view),
+    Format("jetstream", "bluesky", Markup.PLAIN, _VIEW.read, knows_record=_is_event),
+    Format("bluesky-repo", "bluesky", Markup.PLAIN, _read_repository, _is_repository),
+)

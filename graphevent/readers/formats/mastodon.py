@@ -1,88 +1,124 @@
-"""Mastodon API statuses: singly, in timelines and search results, or as a thread's context."""
+"""Mastodon: the API's statuses and streams, and ActivityPub activities as in an archive's outbox.json."""
 
 import re
-from typing import Any
+from contextlib import suppress
 
-import msgspec
-
-from graphevent.readers.formats.base import Format, Id, Part, Scalar, items, records
-from graphevent.readers.options import ReadOptions
+from graphevent.readers.containers import json_values
+from graphevent.readers.formats.base import Format
+from graphevent.readers.formats.shape import Record, Shape, at, beside, having, objects, part
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import Source
 from graphevent.readers.values.text import Markup
 
-DIRECT_NOTE = "Direct messages are not loaded; they count as not posts."
+_STATUS_PATHS = """
+    id: id; same_as: uri; url: url uri; uploaded_at: created_at; visibility: visibility; deleted: deleted
+    profile: account.url; author: account.{acct,id}; handle: account.acct; display_name: account.display_name
+    description: content; more_text: card.{title,description} media_attachments.description
+    title: spoiler_text; tags: tags.name; links: card.url; picture: media_attachments.{preview_url,url}
+    parent: in_reply_to_id; quoted: quote.{quoted_status.id,quoted_status_id,id} quote_id
+    repost_of: reblog.id; reposts: reblogs_count; likes: favourites_count
+    inner: ancestors descendants statuses reblog quote{,.quoted_status} status last_status
+"""
+_ACTIVITY_PATHS = """
+    target: object{.id,}; url: object.{url,id}; uploaded_at: object.published published; inner: orderedItems
+    profile: object.attributedTo actor; author: object.attributedTo actor
+    title: object.summary; description: object.content; more_text: object.attachment.name
+    picture: object.attachment.url; parent: object.inReplyTo; quoted: object.quote{,Uri,Url}
+    reposts: object.shares.totalItems; likes: object.likes.totalItems
+"""
 _PROFILE = re.compile(r"https?://([^/]+)/(?:@|users/)([^/@]+)/?$")
+_LINK = re.compile(r'<a (?![^<>]*(?:class="[^"<>]{0,99}(?:mention|hashtag)|rel="tag))[^<>]*?href="([^"<>]+)"')
 
 
-class Account(Part):
-    id: Id | None = None
-    acct: str | None = None
-    url: str | None = None
-
-
-class Tag(Part):
-    name: str = ""
-
-
-class Status(Part):
-    id: Id | None = None
-    created_at: Scalar = None
-    in_reply_to_id: Id | None = None
-    account: Account | None = None
-    content: str | None = None
-    spoiler_text: str | None = None
-    visibility: str | None = None
-    tags: list[Tag] | None = None
-    url: str | None = None
-    reblog: "Status | None" = None
-    ancestors: list[msgspec.Raw] | None = None
-    descendants: list[msgspec.Raw] | None = None
-    statuses: list[msgspec.Raw] | None = None
-
-
-def _knows_record(record: dict[str, Any]) -> bool:
-    if isinstance(found := record.get("statuses"), list) and found and isinstance(found[0], dict):
-        record = found[0]
-    return {"ancestors", "descendants"} <= record.keys() or (
-        {"content", "created_at"} <= record.keys() and isinstance(record.get("account"), dict)
-    )
-
-
-def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
-    for record in records(source, Status, sink):
-        listed = [*(record.ancestors or ()), *(record.descendants or ()), *(record.statuses or ())]
-        for status in items(listed, Status, sink) if listed else [record]:
-            _status(status, sink)
-
-
-def address(profile_url: str | None) -> str | None:
+def _address(profile: object) -> str | None:
     """user@server, which is the same whichever server the status was fetched from."""
-    return f"{found[2]}@{found[1]}" if (found := _PROFILE.match(profile_url or "")) else None
+    return f"{found[2]}@{found[1]}" if (found := _PROFILE.match(str(profile))) else None
 
 
-def _status(status: Status, sink: Sink) -> None:
-    account = status.account or Account()
-    author = address(account.url) or account.acct or account.id
-    if status.visibility == "direct":
-        sink.note(DIRECT_NOTE)
-        sink.not_post()
-    elif status.reblog:
-        sink.comment(status.id, status.reblog.id, author, "repost", status.created_at)
-        _status(status.reblog, sink)
-    elif status.content is None:
-        sink.not_post()
+def _finish(post: Record, status: Record) -> None:
+    if address := _address(post.get("profile")):
+        post["author"] = post["handle"] = address
+    post["links"] = [*_LINK.findall(str(post.get("description"))), *post.get("links", ())]
+    post["mentions"] = [_address(one.get("url")) or one.get("acct") for one in objects(status, "mentions")]
+
+
+def _from_stream(record: Record) -> Record:
+    """A stream sends an event's name, with a deleted id or with JSON as text."""
+    if "event" not in record or "payload" not in record:
+        return record
+    if record["event"] == "delete":
+        return {"deleted": record["payload"]}
+    with suppress(ValueError, RecursionError):
+        return part(record, "payload") or dict(json_values.decode(str(record["payload"]).encode()))
+    return {}
+
+
+def _finish_activity(post: Record, activity: Record) -> None:
+    note, kind, actor = part(activity, "object"), activity.get("type"), activity.get("actor")
+    _finish(post, {})
+    for audience in (
+        f"{one['to']} {one.get('cc')} " for one in (activity, note) if one.get("to") is not None
+    ):
+        if not re.search(r"Public[' ]", audience) and post.get("visibility") != "direct":
+            post["visibility"] = "private" if re.search(r"/followers[' ]", audience) else "direct"
+    tags = [(tag.get("type"), str(tag.get("name", "")), tag.get("href")) for tag in objects(note, "tag")]
+    post["tags"] = [name.lstrip("#") for type, name, _ in tags if type == "Hashtag"] or None
+    post["mentions"] = [_address(profile) or name for type, name, profile in tags if type == "Mention"]
+    target = post["same_as"] = post["id"] = post.get("target")
+    if kind in ("Create", "Update") and note and "inbox" not in note:
+        post["is_note"] = True
+    elif kind in ("Announce", "Like"):
+        post |= {"id": activity.get("id"), "same_as": None, "uploaded_at": activity.get("published")}
+        post |= {"author": _address(actor) or actor, "handle": _address(actor)}
+        post["repost_of" if kind == "Announce" else "like_of"] = target
+    elif kind == "Delete" and target == actor:
+        post["deleted_author"] = post.get("author")
+    elif kind == "Delete" or (kind == "Undo" and note.get("type") in (None, "Announce", "Like")):
+        post["deleted"] = target
+
+
+_STATUS = Shape(_STATUS_PATHS, _finish, _from_stream)
+_ACTIVITY = Shape(_ACTIVITY_PATHS, _finish_activity, needs="is_note")
+_is_status = having("content created_at account.{id,acct,url}", "ancestors descendants")
+
+
+def _knows_status(record: Record) -> bool:
+    inner = (one for key in ("statuses", "status", "last_status") for one in objects(record, key))
+    is_deletion = record.get("event") == "delete" and "payload" in record
+    return is_deletion or _is_status(next(inner, _from_stream(record)))
+
+
+def _is_event_stream(source: Source) -> bool:
+    return bool(re.match(rb"(?::.*\n|\n)*event: [\w.]+\ndata: ", source.head))
+
+
+def _read_statuses(source: Source, sink: Sink, options: object) -> None:
+    if _is_event_stream(source):
+        sink.begin(source.name, "event")
+        pattern = re.compile(r"(?m)^event: (?P<event>.*)\ndata: (?P<payload>.*)")
+        for text in source.parts(b"\n\n"):
+            for event in pattern.finditer(text.decode("utf-8", "replace")):
+                sink.at(sink.row + 1, len(event[0]))
+                _STATUS.add(event.groupdict(), sink, {})
     else:
-        sink.document(
-            status.id,
-            author,
-            title=status.spoiler_text,
-            description=status.content,
-            tags=[tag.name for tag in status.tags] if status.tags else None,
-            uploaded_at=status.created_at,
-            url=status.url,
-            parent=status.in_reply_to_id,
-        )
+        _STATUS.read(source, sink)
 
 
-FORMAT = Format("mastodon", "mastodon", Markup.HTML, _read, knows_record=_knows_record)
+def _is_outbox(source: Source) -> bool:
+    return b'"orderedItems"' in source.head and "orderedItems" in json_values.lists(source)
+
+
+def _read_activities(source: Source, sink: Sink, options: object) -> None:
+    sink.secret = re.compile(r"(?s)\A(?!.*#Public)")
+    name = at(next(beside(source, "actor.json"), {}), "name")
+    _ACTIVITY.read(source, sink, under="orderedItems" if _is_outbox(source) else None, display_name=name)
+
+
+def _knows_activity(record: Record) -> bool:
+    return record.get("type") in ("Create", "Update", "Announce", "Delete", "Undo") and "object" in record
+
+
+FORMATS = (
+    Format("mastodon", "mastodon", Markup.HTML, _read_statuses, _is_event_stream, _knows_status),
+    Format("mastodon-outbox", "mastodon", Markup.HTML, _read_activities, _is_outbox, _knows_activity),
+)

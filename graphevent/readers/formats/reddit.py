@@ -1,49 +1,19 @@
 """Reddit submissions and comments, from Pushshift-style dumps or from the API's listings."""
 
-from typing import Any
+import re
 
-import msgspec
-
-from graphevent.readers.formats.base import Format, Id, Part, Scalar, items, records
-from graphevent.readers.options import ReadOptions
-from graphevent.readers.sink import Sink
-from graphevent.readers.source import Source
+from graphevent.readers.formats.base import Format
+from graphevent.readers.formats.shape import Record, Shape, objects, part
 from graphevent.readers.values.text import Markup
 
-_GONE = ("[deleted]", "[removed]")
-
-
-class Thing(Part):
-    id: Id | None = None
-    author: str | None = None
-    created_utc: Scalar = None
-    title: str | None = None
-    selftext: str | None = None
-    body: str | None = None
-    permalink: str | None = None
-    parent_id: Id | None = None
-    link_id: Id | None = None
-    # The API wraps each thing as {kind, data}, and Pushshift's a page as {data: [...]}.
-    data: "Thing | list[msgspec.Raw] | None" = None
-    children: list[msgspec.Raw] | None = None
-    kind: str | None = None
-    replies: "Thing | str | list[msgspec.Raw] | None" = None
-
-
-def _knows_record(record: dict[str, Any]) -> bool:
-    if record.get("kind") in ("Listing", "t1", "t3"):
-        return "data" in record
-    if isinstance(page := record.get("data"), list) and page and isinstance(page[0], dict):
-        record = page[0]
-    has_words = "title" in record or "body" in record
-    return (
-        has_words and "created_utc" in record and bool({"subreddit", "selftext", "link_id"} & record.keys())
-    )
-
-
-def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
-    for thing in records(source, Thing, sink):
-        _thing(thing, sink)
+_PATHS = """
+    id: id; author: author; handle: author; uploaded_at: created_utc; url: permalink
+    title: title; description: body selftext; picture: preview.images.source.url
+    parent: parent_id; root: link_id; quoted: crosspost_parent; reposts: num_crossposts; likes: score
+    visibility: subreddit_type; inner: data children replies
+"""
+_REMOVAL_NOTICE = re.compile(r"(?i)\[ ?(?:deleted|removed)(?: by .*)? ?\]")
+_MENTION = re.compile(r"(?<![\w/])/?u/([\w-]{3,20})")
 
 
 def _comment_id(id: str) -> str:
@@ -51,43 +21,46 @@ def _comment_id(id: str) -> str:
     return id if len(id) > 7 or (len(id) == 7 and id >= "c") else f"t1_{id}"
 
 
-def _reference(fullname: Id | None) -> str | None:
+def _reference(fullname: object) -> str | None:
     if not isinstance(fullname, str):
         return None
     return _comment_id(fullname[3:]) if fullname.startswith("t1_") else fullname.removeprefix("t3_")
 
 
-def _thing(thing: Thing, sink: Sink) -> None:
-    if thing.kind == "more":
-        sink.not_post()
-    elif isinstance(thing.data, Thing):
-        _thing(thing.data, sink)
-    elif listed := thing.data or thing.children:
-        for child in items(listed, Thing, sink):
-            _thing(child, sink)
-    elif thing.title is None and thing.body is None:
-        sink.not_post()
-    else:
-        _post(thing, sink)
-        if isinstance(thing.replies, Thing):
-            _thing(thing.replies, sink)
+def _finish(post: Record, thing: Record) -> None:
+    if "title" not in post and "description" not in post:
+        return
+    if thing.get("body") is not None and "id" in post:
+        post["id"] = _comment_id(str(post["id"]))
+    if str(thing.get("name")).startswith("t4_") or thing.get("was_comment") is False:
+        post["visibility"] = "direct"
+    for field in ("title", "description"):
+        post[field] = "" if _REMOVAL_NOTICE.fullmatch(text := str(post.get(field, ""))) else text
+    root, page, link = _reference(post.get("root")), str(post.get("url", "")), str(thing.get("url"))
+    post |= {"root": root, "parent": _reference(post.get("parent")) or root}
+    post["quoted"] = _reference(post.get("quoted"))
+    post["url"] = f"https://www.reddit.com{page}" if page.startswith("/") else page
+    post["links"] = [link * (f"/comments/{post.get('id')}" not in link), post["description"]]
+    # On Reddit # starts a heading.
+    post |= {"tags": [], "mentions": _MENTION.findall(post["description"])}
 
 
-def _post(post: Thing, sink: Sink) -> None:
-    text = post.selftext if post.body is None else post.body
-    root, link = _reference(post.link_id), post.permalink
-    sink.document(
-        post.id if post.body is None or post.id is None else _comment_id(str(post.id)),
-        post.author,
-        title=post.title,
-        description=None if text in _GONE else text,
-        # On Reddit # starts a heading.
-        tags=(),
-        uploaded_at=post.created_utc,
-        url=f"https://www.reddit.com{link}" if link and link.startswith("/") else link,
-        parent=_reference(post.parent_id) or root,
-        root=root,
+def _bare(thing: Record) -> Record:
+    """The API wraps each thing as {kind, data}, and Pushshift's a page as {data: [...]}."""
+    return thing["data"] | {"name": f"{thing.get('kind')}_"} if part(thing, "data") else thing
+
+
+def _knows_record(record: Record) -> bool:
+    if record.get("kind") in ("Listing", "t1", "t3", "t4"):
+        return "data" in record
+    keys = next(iter(objects(record, "data")), record).keys()
+    return "created_utc" in keys and bool(
+        {"title", "body"} & keys and {"subreddit", "selftext", "link_id"} & keys
     )
 
 
-FORMAT = Format("reddit", "reddit", Markup.ESCAPED, _read, knows_record=_knows_record)
+FORMATS = (
+    Format(
+        "reddit", "reddit", Markup.ESCAPED, Shape(_PATHS, _finish, _bare).read, knows_record=_knows_record
+    ),
+)
