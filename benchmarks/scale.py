@@ -19,8 +19,7 @@ import polars as pl
 from benchmarks.measuring import print_table, started_workspace, timed
 from graphevent import Workspace
 from graphevent.measures import score
-from graphevent.stages.demo import as_tables
-from graphevent.training.worlds import photo_world, post_world
+from graphevent.training.worlds import as_tables, photo_world, post_world
 
 WORLDS = {"photos": photo_world, "posts": post_world}
 ADDED = 1000

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from benchmarks.measuring import print_table, started_workspace
-from graphevent.stages.demo import as_tables
 from graphevent.stages.warm_up import exercise_kernels
-from graphevent.training.worlds import photo_world
+from graphevent.training.worlds import as_tables, photo_world
 
 Tables = tuple[pl.DataFrame, pl.DataFrame]
 _ROW = pl.int_range(pl.len())

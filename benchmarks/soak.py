@@ -18,8 +18,7 @@ from pathlib import Path
 from benchmarks.measuring import started_workspace
 from graphevent import Workspace
 from graphevent.graph.lock import current_writer
-from graphevent.stages.demo import as_tables
-from graphevent.training.worlds import photo_world
+from graphevent.training.worlds import as_tables, photo_world
 from tests.graphs import digest, wipe
 
 _COMMAND, _SERVER, _CTRL_C = "command killed", "server killed", "Ctrl-C"

@@ -37,8 +37,13 @@ def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def _in_windows(documents: pl.DataFrame, work: Callable[[Window], object]) -> list:
+    signals = model_in_file(None).method.signals
     with threads() as pool:
-        return list(pool.map(lambda cut: work(Window(documents[slice(*cut)])), cut_windows(len(documents))))
+        return list(
+            pool.map(
+                lambda cut: work(Window(documents[slice(*cut)], 0, signals)), cut_windows(len(documents))
+            )
+        )
 
 
 def _find_events(documents: pl.DataFrame, workspace: Workspace, ids: pl.Series) -> None:

@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.measuring import print_table, started_workspace
-from graphevent.stages.demo import as_tables
 from graphevent.stages.reset import begin_reset, finish_reset
-from graphevent.training.worlds import photo_world
+from graphevent.training.worlds import as_tables, photo_world
 
 
 def spread(documents: int, scheduler: str) -> Iterator[tuple[object, ...]]:

@@ -149,8 +149,14 @@ def train(
     if wants_json():
         show_json(summary)
         return
-    show_text(
-        f"Trained on {counted(summary.documents, 'document')} of {counted(summary.labels, 'event')}; "
-        f"B-Cubed {summary.held_out['bcubed']:.3f} on the part of them held out.\n"
-        f"Use it with: graphevent cluster --reset --model {summary.out}, then graphevent merge"
-    )
+    score = f"{summary.tuning['bcubed']:.3f} on the part that tuned it, so expect less elsewhere"
+    advice = f"Use it with: graphevent cluster --reset --model {summary.out}, then graphevent merge"
+    if summary.held_out and summary.shipped:
+        own, shipped = summary.held_out["bcubed"], summary.shipped["bcubed"]
+        score = f"{own:.3f} on the latest, which were held out; the shipped model has {shipped:.3f} there"
+        if own <= shipped:
+            advice = (
+                f"{summary.out} is no better than the shipped model. Keep to that, or label more documents."
+            )
+    trained = f"{counted(summary.documents, 'document')} of {counted(summary.labels, 'event')}"
+    show_text(f"Trained on {trained}. B-Cubed {score}.\n{advice}")

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from graphevent.core import tuning
 from graphevent.kernels import kernel
 from graphevent.tables import TIME
-from graphevent.units import EARTH_KM, HOUR_MS
+from graphevent.units import HOUR_MS
 
 _taken = pl.col("taken_at")
 _lag = pl.col("uploaded_at") - _taken
@@ -29,6 +30,12 @@ class Context(NamedTuple):
     uploaded: np.ndarray
     has_taken: np.ndarray  # 1.0 where the moment is a time taken
     place: np.ndarray  # points on the unit sphere
+    person: np.ndarray  # the author, where a document without one stands for a person of its own
+    visit: np.ndarray  # one person's documents within half the reach are one visit
+    crowd: np.ndarray  # the visits within reach
+    # Of the whole window.
+    visit_moment: np.ndarray
+    reach: float  # how many hours count as near
 
 
 def hours(time: pl.Expr) -> pl.Expr:
@@ -53,24 +60,55 @@ def context_of(documents: pl.DataFrame) -> Context:
     )
     place = on_sphere(documents["latitude"].to_numpy(), documents["longitude"].to_numpy())
     author, moment, uploaded, has_taken = (column.to_numpy(writable=True) for column in columns)
-    return Context(author, moment, uploaded, has_taken, place)
+    person = np.where(author < 0, author.max() + np.cumsum(author < 0), author)
+    reach, visit, visit_moment = _visits(person, moment)
+    crowd = near(np.sort(visit_moment), moment, reach)
+    return Context(author, moment, uploaded, has_taken, place, person, visit, crowd, visit_moment, reach)
 
 
-def place_cells(place: np.ndarray, km: float) -> np.ndarray:
-    """A number for the cube of the given size that holds each point; the same one for every missing point."""
-    x, y, z = np.floor(np.nan_to_num(place) * (EARTH_KM / km)).astype(np.int64).T
-    return (x << 40) + (y << 20) + z
+def near(in_time: np.ndarray, moments: np.ndarray, reach: float) -> np.ndarray:
+    """How many of the sorted times are within reach of each moment."""
+    return np.searchsorted(in_time, moments + reach, "right") - np.searchsorted(in_time, moments - reach)
+
+
+def near_share(in_time: np.ndarray, reach: float) -> float:
+    """The mean share of all visits that are near another."""
+    return float((near(in_time, in_time, reach).mean() - 1) / len(in_time))
+
+
+def _visits(person: np.ndarray, moment: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+    """The reach, each document's visit, and each visit's moment."""
+    order = np.lexsort((moment, person))
+    person, moment, reach = person[order], moment[order], tuning.MAX_REACH_HOURS
+    while True:
+        opens = _opens_visit(person, moment, reach)
+        if (
+            reach <= tuning.MIN_REACH_HOURS
+            or near_share(np.sort(moment[opens]), reach) <= tuning.MAX_NEAR_SHARE
+        ):
+            break
+        reach *= 0.7
+    visit = np.empty(len(order), np.int64)
+    visit[order] = np.cumsum(opens) - 1
+    return reach, visit, moment[opens]
+
+
+@kernel
+def _opens_visit(author: np.ndarray, moment: np.ndarray, reach: float) -> np.ndarray:
+    opens = np.zeros(len(author), np.bool_)
+    opened = 0
+    for position in range(len(author)):
+        if (
+            position == 0
+            or author[position] != author[opened]
+            or moment[position] - moment[opened] > reach / 2
+        ):
+            opens[position] = True
+            opened = position
+    return opens
 
 
 @kernel
 def log_hours(gap: float) -> float:
     """A time gap on a scale that tells minutes from hours and days from weeks."""
     return np.log(np.float32(abs(gap) + 0.05))
-
-
-@kernel
-def log_km(places: np.ndarray, one: int, other_places: np.ndarray, other: int) -> float:
-    chord = 0.0
-    for axis in range(3):
-        chord += (places[one, axis] - other_places[other, axis]) ** 2
-    return np.log(np.float32(np.sqrt(chord) * EARTH_KM + 0.05))

@@ -1,74 +1,49 @@
-"""The model file: two networks and their thresholds, as JSON."""
+"""The model file: the signals, two networks and their thresholds, as JSON."""
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from graphevent.core.network import Network, layers_of, network_of
+from graphevent.core.network import Scorer
+from graphevent.core.signals import Signal, pair_features, pass_features, signals_of
 from graphevent.errors import ModelError
 from graphevent.files import replacing
 
-FORMAT_VERSION = 1
+# Format 1 named no signals: it had version 1 of the required ones.
+FORMAT_VERSION = 2
 METHOD = "graphevent"
 MAX_MODEL_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
-class Scorer:
-    """A network, the names of its inputs, and the probability at which to act on it."""
-
-    features: tuple[str, ...]
-    network: Network
-    threshold: float
+class Model:
+    signals: tuple[Signal, ...]
+    similarity: Scorer
+    merger: Scorer
+    # How it was made: its recipe, seed and scores. For people; nothing depends on it.
+    training: dict[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "features": list(self.features),
-            "threshold": self.threshold,
-            "fill": _short(self.network.fill),
-            "layers": [[_short(unit) for unit in layer] for layer in layers_of(self.network)],
+            "method": METHOD,
+            "training": self.training,
+            "signals": {signal.name: signal.version for signal in self.signals},
+            "similarity": self.similarity.to_json(),
+            "merger": self.merger.to_json(),
         }
 
     @classmethod
-    def from_json(cls, content: dict[str, Any], features: tuple[str, ...]) -> "Scorer":
-        """Raises ValueError, KeyError or TypeError unless the content is a whole scorer of these features."""
-        network = network_of(
-            [np.array(layer, float) for layer in content["layers"]], np.array(content["fill"], float)
-        )
-        if tuple(content["features"]) != features or len(network.fill) != len(features):
-            raise ValueError("it was trained on other features")
-        if not (np.isfinite(network.parameters).all() and 0 <= content["threshold"] <= 1):
-            raise ValueError("a weight or a threshold is out of range")
-        return cls(features, network, float(content["threshold"]))
-
-
-@dataclass(frozen=True)
-class Model:
-    similarity: Scorer
-    merger: Scorer
-
-    def to_json(self) -> dict[str, Any]:
-        return {"method": METHOD, "similarity": self.similarity.to_json(), "merger": self.merger.to_json()}
-
-    @classmethod
     def from_json(cls, content: dict[str, Any]) -> "Model":
-        from graphevent.core import similarity
-        from graphevent.core.merging import pair_features
-
+        signals = signals_of(content.get("signals", {}))
         return cls(
-            Scorer.from_json(content["similarity"], similarity.FEATURES),
-            Scorer.from_json(content["merger"], pair_features.FEATURES),
+            signals,
+            Scorer.from_json(content["similarity"], pass_features(signals)),
+            Scorer.from_json(content["merger"], pair_features(signals)),
+            content.get("training", {}),
         )
-
-
-def _short(values: np.ndarray) -> list[float]:
-    """The shortest decimals that read back as the same float32."""
-    return [float(str(value)) for value in values]
 
 
 def fingerprint(content: dict[str, Any]) -> str:
@@ -105,10 +80,10 @@ def read_model_file(path: Path | None = None) -> dict[str, Any]:
         content = None
     if not isinstance(content, dict) or content.get("format") != "graphevent-model":
         raise ModelError(f"{source} is not a graphevent model. {advice}")
-    if content.get("format_version") != FORMAT_VERSION:
+    if content.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
             f"{source} has model format version {content.get('format_version')}, and this release reads "
-            f"version {FORMAT_VERSION}. Upgrade graphevent."
+            f"up to version {FORMAT_VERSION}. Upgrade graphevent."
         )
     return content
 

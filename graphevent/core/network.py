@@ -1,6 +1,8 @@
 """A fitted multilayer perceptron, in the form that kernels evaluate."""
 
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,43 @@ class Network(NamedTuple):
     widths: np.ndarray  # of the input and of each layer
     parameters: np.ndarray  # float32: for each layer, a row for each unit, its weights and then its bias
     fill: np.ndarray  # float32: what stands in for each missing (NaN) input
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A network, the names of its inputs, and the probability at which to act on it."""
+
+    features: tuple[str, ...]
+    network: Network
+    threshold: float
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "features": list(self.features),
+            "threshold": self.threshold,
+            "fill": _short(self.network.fill),
+            "layers": [[_short(unit) for unit in layer] for layer in layers_of(self.network)],
+        }
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any], offered: Collection[str]) -> "Scorer":
+        """Raises ValueError, KeyError or TypeError unless it is whole and uses only offered features."""
+        network = network_of(
+            [np.array(layer, float) for layer in content["layers"]], np.array(content["fill"], float)
+        )
+        features = tuple(content["features"])
+        if unknown := [name for name in features if name not in offered]:
+            raise ValueError(f"it was trained on other features, such as {unknown[0]!r}")
+        if len(network.fill) != len(features):
+            raise ValueError("its features and its layers do not fit together")
+        if not (np.isfinite(network.parameters).all() and 0 <= content["threshold"] <= 1):
+            raise ValueError("a weight or a threshold is out of range")
+        return cls(features, network, float(content["threshold"]))
+
+
+def _short(values: np.ndarray) -> list[float]:
+    """The shortest decimals that read back as the same float32."""
+    return [float(str(value)) for value in values]
 
 
 def network_of(layers: list[np.ndarray], fill: np.ndarray) -> Network:
@@ -37,11 +76,11 @@ def workspace_for(network: Network) -> np.ndarray:
 
 
 @kernel
-def forward(network: Network, features: np.ndarray, units: np.ndarray) -> float:
-    """The log-odds for one row of features. `units` comes from `workspace_for`."""
+def forward(network: Network, units: np.ndarray) -> float:
+    """The probability for the features at the start of `units`, which comes from `workspace_for`."""
     widths, parameters = network.widths, network.parameters
     for column in range(widths[0]):
-        units[column] = network.fill[column] if np.isnan(features[column]) else features[column]
+        units[column] = network.fill[column] if np.isnan(units[column]) else units[column]
     # Unsigned positions spare numba its check for negative indexes, so that the inner loop vectorises.
     read = source = np.uint64(0)
     total = np.float32(0)
@@ -54,7 +93,7 @@ def forward(network: Network, features: np.ndarray, units: np.ndarray) -> float:
             units[source + inputs + unit] = max(total, np.float32(0))
             read += inputs + np.uint64(1)
         source += inputs
-    return float(total)
+    return 1 / (1 + np.exp(-np.float64(total)))
 
 
 @kernel
@@ -62,5 +101,7 @@ def probabilities(network: Network, features: np.ndarray) -> np.ndarray:
     units = workspace_for(network)
     result = np.empty(len(features))
     for row in range(len(features)):
-        result[row] = 1 / (1 + np.exp(-np.float64(forward(network, features[row], units))))
+        for column in range(features.shape[1]):
+            units[column] = features[row, column]
+        result[row] = forward(network, units)
     return result

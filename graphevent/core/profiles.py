@@ -1,121 +1,147 @@
-"""A cluster's profile: the bounded summary that merging reads in place of its documents."""
+"""A cluster's profile: the bounded summary that merging reads in place of its documents.
 
-import zlib
-from collections.abc import Sequence
+Its bytes are part of the graph's format. After a HEADER, each signal that has a summary has a section: a
+SECTION, the signal's `facts`, and any number of its `entry`. A reader skips the sections that it does not
+know, and takes those that it does not find as missing.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from graphevent.core.context import Context
-from graphevent.core.weights import BURSTY, WEIGHT, Weights
-from graphevent.sparse import Rows, add_up, gather, offsets_of, strongest
+from graphevent.core.signals import FIRST, SIGNALS
+from graphevent.core.signals.base import Listed, Signal, Summary, as_rows
+from graphevent.core.terms import stored_keys
+from graphevent.core.weights import HOLDERS
+from graphevent.kernels import kernel
+from graphevent.sparse import Rows, offsets_of
 
-MAX_TERMS = 48
-MAX_AUTHORS = 32
-HOLDERS = 2  # the column after WEIGHT and BURSTY
+__all__ = ["HOLDERS", "Profiles", "pack", "stored_keys", "unpack"]
 
-FACTS = np.dtype(
+# Read as the count of documents that format 1 begins with, this mark would be negative.
+MARK = b"GE\x02\xff"
+HEADER = np.dtype([("mark", "S4"), ("documents", "<f4")])
+SECTION = np.dtype([("signal", "S4"), ("version", "<u2"), ("bytes", "<u2")])
+# Format 1 had no sections: these facts, then its terms, then its authors.
+_FORMAT_1 = np.dtype(
     [
-        ("documents", "<f4"),
-        ("authors", "<f4"),
-        ("moment", "<f8", 3),  # an early, the middle and a late one, in hours since 1970
-        ("uploaded", "<f8", 3),
-        ("with_taken", "<f4"),  # how many documents have a time taken
-        ("with_place", "<f4"),
-        ("place", "<f8", 3),  # the sum of their points on the unit sphere
-        ("reach", "<f4"),
-        ("crowd", "<f4"),
-        ("term_count", "<u2"),
-        ("author_count", "<u2"),
+        *(("documents", "<f4"), ("authors", "<f4"), ("moment", "<f8", 3), ("uploaded", "<f8", 3)),
+        *(("with_taken", "<f4"), ("with_place", "<f4"), ("place", "<f8", 3), ("reach", "<f4")),
+        *(("crowd", "<f4"), ("terms", "<u2"), ("people", "<u2")),
     ]
 )
-_TERM = np.dtype([("key", "<u4"), ("values", "<f4", 3)])
-_AUTHOR = np.dtype([("key", "<u4"), ("values", "<f4", (1,))])
 
 
-class Profiles(NamedTuple):
+@dataclass
+class Profiles:
     """One row for each cluster. Keys are hashes, so profiles of different windows can be compared."""
 
-    facts: np.ndarray  # FACTS
-    terms: Rows  # summed over the documents: WEIGHT, BURSTY, and how many hold the term
-    authors: Rows  # documents by each
+    facts: np.ndarray  # `documents`, and every signal's facts: NaN where the signal is missing
+    lists: dict[str, Listed]  # by signal; empty where it is missing
+    versions: dict[str, set[int]]  # by signal, those that were found
+
+    @cached_property
+    def terms(self) -> Rows:
+        """Summed over the documents: WEIGHT, BURSTY and HOLDERS."""
+        return as_rows(self.lists["terms"])
 
 
-def stored_keys(stems: np.ndarray) -> np.ndarray:
-    """The 32 bits by which stored summaries know each term."""
-    return ((stems * 0x2545F4914F6CDD1D) >> 32) & 0xFFFFFFFF
-
-
-def profile_clusters(
-    cluster_of: np.ndarray, authors: pl.Series, stems: np.ndarray, weights: Weights, context: Context
-) -> Profiles:
-    """Profile clusters numbered from 0. Documents of cluster -1 only lent their term statistics."""
-    count = int(cluster_of.max()) + 1
-    rows = np.flatnonzero(cluster_of >= 0)
-    cluster = cluster_of[rows]
-
-    vectors = weights.vectors
-    counted = vectors._replace(
-        values=np.column_stack([vectors.values, np.ones(len(vectors.keys), np.float32)])
-    )
-    terms = add_up(counted, np.where(cluster_of < 0, count, cluster_of), count + 1)
-    terms = terms._replace(offsets=terms.offsets[:-1])
-    terms = strongest(terms, terms.values[:, WEIGHT] + terms.values[:, BURSTY], MAX_TERMS)
-
-    named = rows[context.author[rows] >= 0]
-    people = gather(cluster_of[named], context.author[named], np.ones((len(named), 1)), count)
-    top_people = strongest(people, people.values[:, 0], MAX_AUTHORS)
-    author_hashes = np.array(
-        [zlib.crc32(name.encode()) for name in authors.drop_nulls().unique().sort()], np.int64
-    )
-
-    facts = np.zeros(count, FACTS)
-    facts["documents"], facts["authors"] = np.bincount(cluster), np.diff(people.offsets)
-    facts["moment"] = _early_middle_late(cluster, context.moment[rows], count)
-    facts["uploaded"] = _early_middle_late(cluster, context.uploaded[rows], count)
-    facts["with_taken"] = np.bincount(cluster, context.has_taken[rows])
-    facts["with_place"] = np.bincount(cluster, ~np.isnan(context.place[rows, 0]))
-    facts["place"] = np.column_stack([np.bincount(cluster, x) for x in np.nan_to_num(context.place[rows]).T])
-    facts["reach"] = weights.reach
-    facts["crowd"] = np.bincount(cluster, weights.crowd[rows]) / facts["documents"]
-    facts["term_count"], facts["author_count"] = np.diff(terms.offsets), np.diff(top_people.offsets)
-    return Profiles(
-        facts,
-        terms._replace(keys=stored_keys(stems)[terms.keys]),
-        top_people._replace(keys=author_hashes[top_people.keys]),
-    )
-
-
-def _early_middle_late(cluster: np.ndarray, times: np.ndarray, count: int) -> np.ndarray:
-    known = np.bincount(cluster, ~np.isnan(times), count)
-    places = np.round(np.maximum(known - 1, 0)[:, None] * [0.1, 0.5, 0.9]).astype(np.int64)
-    return times[np.lexsort((times, cluster))][offsets_of(np.bincount(cluster))[:-1, None] + places]
-
-
-def pack(profiles: Profiles) -> list[bytes]:
-    """Each profile as the bytes that its Cluster node stores. The layout is part of the graph's format."""
-    facts = profiles.facts.tobytes()
-    parts = [[facts[start : start + FACTS.itemsize] for start in range(0, len(facts), FACTS.itemsize)]]
-    for rows, layout in ((profiles.terms, _TERM), (profiles.authors, _AUTHOR)):
-        records = np.empty(len(rows.keys), layout)
-        records["key"], records["values"] = rows.keys, rows.values
-        data = records.tobytes()
-        parts.append([data[start:end] for start, end in pairwise((rows.offsets * layout.itemsize).tolist())])
-    return [b"".join(pieces) for pieces in zip(*parts, strict=True)]
+def pack(documents: np.ndarray, summaries: Mapping[Signal, Summary]) -> list[bytes]:
+    """Each profile as the bytes that its Cluster node stores."""
+    count, each = len(documents), np.arange(len(documents) + 1)
+    pieces = [Listed(each, _records(count, HEADER, {"mark": MARK, "documents": documents}))]
+    for signal, (facts, listed) in summaries.items():
+        length = signal.facts.itemsize + (np.diff(listed.offsets) * listed.entries.itemsize if listed else 0)
+        section = {"signal": signal.name[:4], "version": signal.version, "bytes": length}
+        pieces.append(Listed(each, _records(count, SECTION, section)))
+        pieces += [Listed(each, _records(count, signal.facts, facts))] if facts else []
+        pieces += [listed] if listed else []
+    offsets = np.array([piece.offsets * piece.entries.itemsize for piece in pieces])
+    bases = offsets_of(offsets[:, -1])[:-1, None]
+    data = np.frombuffer(b"".join(piece.entries.tobytes() for piece in pieces), np.uint8)
+    joined = _spans(data, (bases + offsets[:, :-1]).T.ravel(), np.diff(offsets).T.ravel()).tobytes()
+    return [joined[start:end] for start, end in pairwise(offsets.sum(axis=0).tolist())]
 
 
 def unpack(packed: Sequence[bytes]) -> Profiles:
-    facts = np.frombuffer(b"".join([profile[: FACTS.itemsize] for profile in packed]), FACTS)
-    ends = (FACTS.itemsize + facts["term_count"].astype(np.int64) * _TERM.itemsize).tolist()
-    terms = [profile[FACTS.itemsize : end] for profile, end in zip(packed, ends, strict=True)]
-    authors = [profile[end:] for profile, end in zip(packed, ends, strict=True)]
-    return Profiles(
-        facts, _rows(terms, _TERM, facts["term_count"]), _rows(authors, _AUTHOR, facts["author_count"])
-    )
+    if old := [place for place, profile in enumerate(packed) if not profile.startswith(MARK)]:
+        packed = list(packed)
+        for place, profile in zip(old, _from_format_1([packed[place] for place in old]), strict=True):
+            packed[place] = profile
+    data, offsets = _joined(packed)
+    fields = [field for kind in SIGNALS.values() if kind.facts.names for field in kind.facts.descr]
+    profiles = Profiles(np.full(len(packed), np.nan, np.dtype([("documents", "<f4"), *fields])), {}, {})
+    profiles.facts["documents"] = _read(data, offsets[:-1], HEADER)["documents"]
+
+    position, cluster = offsets[:-1] + HEADER.itemsize, np.arange(len(packed))
+    start, length = ({name: np.zeros(len(packed), np.int64) for name in SIGNALS} for _ in range(2))
+    while len(cluster := cluster[position[cluster] < offsets[cluster + 1]]):
+        section = _read(data, position[cluster], SECTION)
+        position[cluster] += SECTION.itemsize
+        for name in SIGNALS:
+            own = section["signal"].view("<u4") == int.from_bytes(name[:4].encode(), "little")
+            start[name][cluster[own]], length[name][cluster[own]] = (
+                position[cluster[own]],
+                section["bytes"][own],
+            )
+            profiles.versions.setdefault(name, set()).update(np.unique(section["version"][own]).tolist())
+        position[cluster] += section["bytes"]
+
+    for name, kind in SIGNALS.items():
+        found = start[name] > 0
+        if kind.facts.names:
+            facts = _read(data, start[name][found], kind.facts)
+            for field in kind.facts.names:
+                profiles.facts[field][found] = facts[field]
+        if kind.entry is not None:
+            counts = found * (length[name] - kind.facts.itemsize) // kind.entry.itemsize
+            entries = _read(data, start[name] + kind.facts.itemsize, kind.entry, counts)
+            profiles.lists[name] = Listed(offsets_of(counts), entries)
+    return profiles
 
 
-def _rows(pieces: list[bytes], layout: np.dtype, lengths: np.ndarray) -> Rows:
-    records = np.frombuffer(b"".join(pieces), layout)
-    return Rows(offsets_of(lengths), records["key"].astype(np.int64), records["values"].copy())
+def _from_format_1(packed: Sequence[bytes]) -> list[bytes]:
+    data, offsets = _joined(packed)
+    facts, start = _read(data, offsets[:-1], _FORMAT_1), offsets[:-1] + _FORMAT_1.itemsize
+    summaries = {}
+    for signal in FIRST:
+        listed = None
+        if signal.entry is not None:
+            counts = facts[signal.name].astype(np.int64)
+            listed = Listed(offsets_of(counts), _read(data, start, signal.entry, counts))
+            start = start + counts * signal.entry.itemsize
+        if listed or signal.facts.names:
+            summaries[signal] = Summary({name: facts[name] for name in signal.facts.names or ()}, listed)
+    return pack(facts["documents"], summaries)
+
+
+def _records(count: int, layout: np.dtype, fields: Mapping[str, object]) -> np.ndarray:
+    records = np.empty(count, layout)
+    for name in layout.names or ():
+        records[name] = fields[name]
+    return records
+
+
+def _joined(packed: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    lengths = np.fromiter(map(len, packed), np.int64, len(packed))
+    return np.frombuffer(b"".join(packed), np.uint8), offsets_of(lengths)
+
+
+def _read(data: np.ndarray, starts: np.ndarray, layout: np.dtype, counts: np.ndarray | int = 1) -> np.ndarray:
+    """So many records from each start."""
+    return _spans(data, starts, np.full(len(starts), counts * layout.itemsize, np.int64)).view(layout)
+
+
+@kernel
+def _spans(data: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    joined, used = np.empty(lengths.sum(), np.uint8), np.uint64(0)
+    for span in range(len(starts)):
+        if lengths[span] and not 0 <= starts[span] <= starts[span] + lengths[span] <= len(data):
+            raise ValueError("a cluster's profile is cut short")
+        for position in range(np.uint64(starts[span]), np.uint64(starts[span] + lengths[span])):
+            joined[used] = data[position]
+            used += np.uint64(1)
+    return joined

@@ -4,53 +4,64 @@ People write the same name as "Fête des Lumières" and as `fetedeslumieres`. Wh
 spelling also counts as the other.
 """
 
-from functools import cache
-
 import numpy as np
 import polars as pl
-import stopwordsiso
 
-from graphevent.core.tokens import HASH_BASE, Tokens, tokenize
+from graphevent.core import tuning
+from graphevent.core.stop_words import in_own_language, pooled_stems, stop_languages
+from graphevent.core.tokens import Tokens, appended, is_emoji, tokenize
+from graphevent.hashing import EMPTY, SPREAD, empty_table, slot_of
 from graphevent.kernels import kernel
-from graphevent.sparse import Rows, gather
-
-MAX_FIELD_CHARACTERS = 1500
-# A field with more words than this counts as if it had this many, so that one essay or a wall of tags
-# cannot drown the title.
-_FULL_WEIGHT_WORDS = 12
-# Where languages mix, one language's articles burst with its events, and would tie them together. Only short
-# words count less, since the lists also hold the likes of "fire".
-_PARTICLE_LANGUAGES = ("ar", "de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tl", "tr")
-_MAX_PARTICLE_LETTERS = 3
-_PARTICLE_USE = 0.25
-_STRADDLING_USE = 0.2
-_MAX_PARTS = 4
-_MIN_COMPOUND_LETTERS = 6
+from graphevent.sparse import Rows, bucket, gather
 
 
-def count_terms(documents: pl.DataFrame) -> tuple[Rows, np.ndarray]:
+def count_terms(documents: pl.DataFrame, version: int = 2) -> tuple[Rows, np.ndarray]:
     """How much each document uses each term, and the stem hash that each dense key stands for."""
     fields = [documents["title"], documents["tags"].list.join(" , "), documents["description"]]
-    tokens, _ = tokenize(pl.concat(fields).str.slice(0, MAX_FIELD_CHARACTERS))
+    texts = pl.concat(fields).str.slice(0, tuning.MAX_FIELD_CHARACTERS)
+    tokens, _ = tokenize(texts, version, emoji=version > 1)
     stems, term = np.unique(tokens.stem, return_inverse=True)
-    first, parts, compound = _find_compounds(tokens, stems, _table_of(stems))
+    first, parts, compound = _find_compounds(tokens, stems)
 
+    # Each use is of a `word` as written, of the `compound` that words spell, or of a compound's parts.
     spelled_out = np.full(len(stems), -1)
     spelled_out[compound[::-1]] = np.arange(len(compound))[::-1]
     joined = np.flatnonzero(spelled_out[term] >= 0)
-    sources, terms = [np.arange(len(term)), first], [term, compound]
-    for part in range(_MAX_PARTS):
+    sources, words = [np.arange(len(term))], [np.arange(len(term))]
+    for part in range(tuning.MAX_COMPOUND_PARTS):
         joined = joined[parts[spelled_out[term[joined]]] > part]
         sources.append(joined)
-        terms.append(term[first[spelled_out[term[joined]]] + part])
+        words.append(first[spelled_out[term[joined]]] + part)
+    sources.insert(1, first)
+    terms = np.concatenate([term, compound, *(term[word] for word in words[1:])])
 
     field = tokens.row[np.concatenate(sources)]
-    words = np.bincount(tokens.row)[field]
-    use = np.sqrt(np.minimum(1, _FULL_WEIGHT_WORDS / words))
+    use = np.sqrt(np.minimum(1, tuning.FULL_WEIGHT_WORDS / np.bincount(tokens.row)[field]))
     use[: len(term)] *= _wordlikeness(tokens, term)
-    uses = gather(field % len(documents), np.concatenate(terms), use[:, None], len(documents))
-    uses.values[np.isin(stems, _particles())[uses.keys]] *= _PARTICLE_USE
+    if version > 1:
+        worth = _worth(tokens, len(documents))
+        use *= np.concatenate([worth, np.ones(len(first)), *(worth[word] for word in words[1:])])
+    uses = gather(field % len(documents), terms, use[:, None], len(documents))
+    if version == 1:
+        is_stop_word = np.isin(stems, pooled_stems(tuning.MAX_STOP_WORD_LETTERS))
+        uses.values[is_stop_word[uses.keys]] *= tuning.STOP_WORD_USE
     return uses, stems
+
+
+def stored_keys(stems: np.ndarray) -> np.ndarray:
+    """The 32 bits by which stored summaries know each term."""
+    return ((stems * SPREAD) >> 32) & 0xFFFFFFFF
+
+
+def _worth(tokens: Tokens, documents: int) -> np.ndarray:
+    """Less than 1 for an emoji, and for a short stop word of its document's language."""
+    languages = stop_languages(tokens.word)
+    listed = np.flatnonzero(languages)
+    offsets, order = bucket(tokens.row[listed] % documents, documents)
+    stop_words = listed[order][in_own_language(offsets, languages[listed[order]])]
+    worth = np.where(is_emoji(tokens), tuning.EMOJI_USE, 1)
+    worth[stop_words[tokens.letters[stop_words] <= tuning.MAX_STOP_WORD_LETTERS]] = tuning.STOP_WORD_USE
+    return worth
 
 
 def _wordlikeness(tokens: Tokens, term: np.ndarray) -> np.ndarray:
@@ -60,66 +71,34 @@ def _wordlikeness(tokens: Tokens, term: np.ndarray) -> np.ndarray:
     commonest = count.copy()
     commonest[overlaps] = np.maximum(count[overlaps], count[overlaps + 1])
     commonest[overlaps + 1] = np.maximum(commonest[overlaps + 1], count[overlaps])
-    return np.maximum(count / commonest, _STRADDLING_USE)
-
-
-@cache
-def _particles() -> np.ndarray:
-    listed = stopwordsiso.stopwords(_PARTICLE_LANGUAGES) | {"rt", "amp"}
-    return tokenize(
-        pl.Series([word for word in listed if word.isalpha() and len(word) <= _MAX_PARTICLE_LETTERS])
-    )[0].stem
+    return np.maximum(count / commonest, tuning.STRADDLING_USE)
 
 
 @kernel
-def _slot(table: np.ndarray, stems: np.ndarray, stem: int) -> int:
-    slot = ((stem * 0x2545F4914F6CDD1D) >> 32) & (len(table) - 1)
-    while table[slot] >= 0 and stems[table[slot]] != stem:
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
-
-
-@kernel
-def _table_of(stems: np.ndarray) -> np.ndarray:
-    size = 4
-    while size < 4 * len(stems):
-        size *= 2
-    table = np.full(size, -1, np.int64)
-    for term in range(len(stems)):
-        table[_slot(table, stems, stems[term])] = term
-    return table
-
-
-@kernel
-def _find_compounds(tokens: Tokens, stems: np.ndarray, table: np.ndarray) -> tuple:
+def _find_compounds(tokens: Tokens, stems: np.ndarray) -> tuple:
     """Runs of words that spell another word of the window: first token, length, and that word's key."""
+    table = empty_table(2 * len(stems))
+    term_in = np.empty(len(table), np.int32)
+    for term in range(len(stems)):
+        slot = slot_of(table, stems[term])
+        table[slot], term_in[slot] = stems[term], term
+
     count = len(tokens.row)
     found = np.empty((3, count), np.int64)
     used = 0
     for first in range(count):
-        spelling, letters = tokens.word[first], tokens.end[first] - tokens.start[first]
-        longest = -1
-        for last in range(first + 1, min(first + _MAX_PARTS, count)):
-            if (
-                tokens.row[last] != tokens.row[first]
-                or not 0 <= tokens.start[last] - tokens.end[last - 1] <= 1
-            ):
+        spelling, letters, spells_one = tokens.word[first], tokens.letters[first], False
+        for last in range(first + 1, min(first + tuning.MAX_COMPOUND_PARTS, count)):
+            gap = tokens.start[last] - tokens.end[last - 1]
+            if tokens.row[last] != tokens.row[first] or not 0 <= gap <= 1:
                 break
-            length = tokens.end[last] - tokens.start[last]
-            for _ in range(length - 1):
-                spelling *= HASH_BASE
-            if tokens.stem[last] != tokens.word[last]:
-                stem = spelling + tokens.stem[last]
-            else:
-                stem = spelling * HASH_BASE + tokens.word[last]
-            spelling = spelling * HASH_BASE + tokens.word[last]
-            letters += length
+            spelling, stem = appended(spelling, tokens, last)
+            letters += tokens.letters[last]
             # A lone letter would make "world's" spell "world".
-            if letters >= _MIN_COMPOUND_LETTERS and length > 1:
-                term = table[_slot(table, stems, stem)]
-                if term >= 0:
-                    longest = term
-                    found[0, used], found[1, used], found[2, used] = first, last - first + 1, term
-        if longest >= 0:
-            used += 1
+            if letters >= tuning.MIN_COMPOUND_LETTERS and tokens.letters[last] > 1:
+                slot = slot_of(table, stem)
+                if table[slot] != EMPTY:
+                    spells_one = True
+                    found[0, used], found[1, used], found[2, used] = first, last - first + 1, term_in[slot]
+        used += spells_one
     return found[0, :used], found[1, :used], found[2, :used]

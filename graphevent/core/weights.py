@@ -9,37 +9,22 @@ it can neither make a term common nor make it burst. A term's weight in a docume
 - its author's *habit*: a term that someone uses on all their visits, such as a camera's name, says little.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from graphevent.core.context import Context
+from graphevent.core import tuning
+from graphevent.core.context import Context, near, near_share
 from graphevent.core.topicality import topicality
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, bucket, row_of_entries, row_totals
 
-WEIGHT, BURSTY = 0, 1
-_MAX_REACH_HOURS = 48.0
-_MIN_REACH_HOURS = 0.25
-_MAX_NEAR_SHARE = 0.3
-# Among this few, the model does well with no burst at all.
-_FEW_VISITS = 1000
-# Less than a real burst, since related stories share a topic and only time tells them apart.
-_TOPICAL_BURST = 0.6
-_HABIT_DISCOUNT = 0.75
-_UNSHARED_DISCOUNT = 0.6
+# The columns of a term's values. Only summaries have HOLDERS: how many documents hold the term.
+WEIGHT, BURSTY, HOLDERS = range(3)
 
 
-class Weights(NamedTuple):
-    vectors: Rows  # WEIGHT has unit length in each document; BURSTY is WEIGHT times the term's burst
-    reach: float  # how many hours count as "near" in this window
-    crowd: np.ndarray  # for each document, the visits near its moment
-
-
-def weigh(uses: Rows, vocabulary: int, context: Context) -> Weights:
-    reach, author, visit, visit_moment = _visits(context)
+def weigh(uses: Rows, vocabulary: int, context: Context) -> Rows:
+    """WEIGHT has unit length in each document; BURSTY is WEIGHT times the term's burst."""
+    reach, author, visit, visit_moment = context.reach, context.person, context.visit, context.visit_moment
     in_time = np.sort(visit_moment)
-    crowd = _near(in_time, context.moment, reach)
     visits_of_author = np.bincount(author[np.unique(visit, return_index=True)[1]])
 
     document = row_of_entries(uses.offsets)
@@ -47,72 +32,29 @@ def weigh(uses: Rows, vocabulary: int, context: Context) -> Weights:
     by_time = bucket(visit_rank[visit[document]], len(in_time))[1]
     starts, by_term = bucket(uses.keys[by_time], vocabulary)
     entries = by_time[by_term]
-    near_share = (_near(in_time, visit_moment, reach) - 1) / max(len(in_time) - 1, 1)
+    share_near = (near(in_time, visit_moment, reach) - 1) / max(len(in_time) - 1, 1)
     source = document[entries]
     spread, burst, repeats = _term_statistics(
-        starts, visit[source], author[source], visit_moment, near_share, reach, len(visits_of_author)
+        starts, visit[source], author[source], visit_moment, share_near, reach, len(visits_of_author)
     )
 
     habit = (repeats - 1) / (visits_of_author[author[source]] - 0.5)
     # The constant keeps a term that every document has, which may be all that a small collection shares.
     rarity = np.log((len(in_time) + 1) / spread) + 0.2
-    shared = np.where(np.diff(starts)[uses.keys[entries]] > 1, 1, _UNSHARED_DISCOUNT)
+    shared = np.where(np.diff(starts)[uses.keys[entries]] > 1, 1, tuning.UNSHARED_DISCOUNT)
     values = np.empty((len(entries), 2), np.float32)
-    values[entries, WEIGHT] = rarity * shared * (1 - _HABIT_DISCOUNT * habit * (1 - burst))
+    values[entries, WEIGHT] = rarity * shared * (1 - tuning.HABIT_DISCOUNT * habit * (1 - burst))
     values[entries, BURSTY] = burst
     use = uses.values[:, 0]
     values[:, WEIGHT] *= np.minimum(use, use**0.4)
     values[:, WEIGHT] /= np.sqrt(row_totals(uses.offsets, values[:, WEIGHT] ** 2))[document]
     vectors = uses._replace(values=values)
     # With dates alone, or one stamp on everything, no reach is short enough for a term to stand out in time.
-    if len(in_time) > _FEW_VISITS and _near_share(in_time, 0) > _MAX_NEAR_SHARE:
-        topical = _TOPICAL_BURST * topicality(starts, source, visit, vectors)
+    if len(in_time) > tuning.MIN_TOPICAL_VISITS and near_share(in_time, 0) > tuning.MAX_NEAR_SHARE:
+        topical = tuning.TOPICAL_BURST * topicality(starts, source, visit, vectors)
         values[:, BURSTY] = np.maximum(values[:, BURSTY], topical[uses.keys])
     values[:, BURSTY] *= values[:, WEIGHT]
-    return Weights(vectors, reach, crowd)
-
-
-def _near(in_time: np.ndarray, moments: np.ndarray, reach: float) -> np.ndarray:
-    return np.searchsorted(in_time, moments + reach, "right") - np.searchsorted(in_time, moments - reach)
-
-
-def _near_share(in_time: np.ndarray, reach: float) -> float:
-    """The mean share of all visits that are near another."""
-    return float((_near(in_time, in_time, reach).mean() - 1) / len(in_time))
-
-
-def _visits(context: Context) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
-    """The reach, each document's author and visit, and each visit's moment."""
-    # A document without an author stands for a person of its own.
-    nameless = context.author < 0
-    author = np.where(nameless, context.author.max() + np.cumsum(nameless), context.author)
-    order = np.lexsort((context.moment, author))
-    moment = context.moment[order]
-    reach = _MAX_REACH_HOURS
-    while True:
-        opens = _opens_visit(author[order], moment, reach)
-        # In a window that covers a short time, "near" must be shorter too, or nothing could stand out.
-        if _near_share(np.sort(moment[opens]), reach) <= _MAX_NEAR_SHARE or reach <= _MIN_REACH_HOURS:
-            break
-        reach *= 0.7
-    visit = np.empty(len(order), np.int64)
-    visit[order] = np.cumsum(opens) - 1
-    return reach, author, visit, moment[opens]
-
-
-@kernel
-def _opens_visit(author: np.ndarray, moment: np.ndarray, reach: float) -> np.ndarray:
-    opens = np.zeros(len(author), np.bool_)
-    opened = 0
-    for position in range(len(author)):
-        if (
-            position == 0
-            or author[position] != author[opened]
-            or moment[position] - moment[opened] > reach / 2
-        ):
-            opens[position] = True
-            opened = position
-    return opens
+    return vectors
 
 
 @kernel
@@ -121,7 +63,7 @@ def _term_statistics(
     visit: np.ndarray,
     author: np.ndarray,
     visit_moment: np.ndarray,
-    near_share: np.ndarray,
+    share_near: np.ndarray,
     reach: float,
     authors: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -139,7 +81,7 @@ def _term_statistics(
                 visits += 1
         low = high = 0
         for entry in range(first, last):
-            moment, share = visit_moment[visit[entry]], near_share[visit[entry]]
+            moment, share = visit_moment[visit[entry]], share_near[visit[entry]]
             while moments[low] < moment - reach:
                 low += 1
             while high < visits and moments[high] <= moment + reach:

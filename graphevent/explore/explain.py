@@ -139,7 +139,7 @@ def _own_cluster(subject: Subject, merges: list[Row]) -> str | None:
 
 
 def _apart(store: Store, one: Subject, other: Subject) -> Row:
-    from graphevent.explore.second_opinion import second_opinion
+    from graphevent.explore.pair_score import score_pair
 
     first, second = one.event, other.event
     ids = [first["id"], second["id"]]
@@ -150,7 +150,7 @@ def _apart(store: Store, one: Subject, other: Subject) -> Row:
     )
     between = max(first["start"], second["start"]) - min(first["end"], second["end"])
     facts = {
-        **second_opinion(store, ids),
+        **score_pair(store, ids),
         "gap_seconds": max(0.0, between.total_seconds()),
         "km": km_between(first, second),
         "shared_keywords": [word for word in first["keywords"] if word in second["keywords"]],

@@ -7,8 +7,8 @@ from statistics import median
 import numpy as np
 import polars as pl
 
-from graphevent.core.terms import MAX_FIELD_CHARACTERS
 from graphevent.core.tokens import tokenize
+from graphevent.core.tuning import MAX_FIELD_CHARACTERS
 from graphevent.explore.lookup import Row
 from graphevent.explore.wording import distance, gap, km_between
 

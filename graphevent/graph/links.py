@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from graphevent.core.merging.links import COMMENTERS, LINKED_DAYS, PAIRS, CommentLinks
+from graphevent.core.comment_links import COMMENTERS, LINKED_DAYS, PAIRS, CommentLinks
 from graphevent.graph.batches import side_by_side
 from graphevent.graph.connection import Store
 from graphevent.graph.failures import TooLargeError

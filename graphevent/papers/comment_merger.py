@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from graphevent.core.merging.links import GIVEN, MUTUAL, RECEIVED, CommentLinks, Links, index_links
+from graphevent.core.comment_links import GIVEN, MUTUAL, RECEIVED, CommentLinks, Links, index_links
 from graphevent.core.merging.settings import PAPER_THETA
 from graphevent.core.merging.strategies import AGREEMENT, merge_all, merge_fcfs
-from graphevent.core.model import Scorer
-from graphevent.core.network import probabilities
+from graphevent.core.network import Scorer, probabilities
 from graphevent.measures import score
 from graphevent.papers.obstacles import NotPossibleError
 from graphevent.papers.parts import objective
@@ -36,7 +35,7 @@ class LinkedPairs(NamedTuple):
         return LinkedPairs(self.clusters, *(column[kept] for column in self[1:]))
 
     def probability(self, merger: Scorer) -> np.ndarray:
-        return probabilities(merger.network, self.features)
+        return probabilities(merger.network, self.features[:, list(map(FEATURES.index, merger.features))])
 
     @property
     def features(self) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from graphevent.core.collection import LinkCounter, cluster_collection, merge_collection
 from graphevent.core.merging.candidates import Mapper
 from graphevent.core.model import load_model
 from graphevent.core.window import Window
@@ -39,7 +40,6 @@ from graphevent.papers.published import PUBLISHED
 from graphevent.papers.significance import SLICES, compare
 from graphevent.papers.tuning import SEARCH_DOCUMENTS, Tuner
 from graphevent.progress import SILENT, Progress
-from graphevent.training.trial import LinkCounter, cluster_collection, merge_collection
 
 FORMAT_VERSION = 1
 SETS = ("training", "validation", "test")

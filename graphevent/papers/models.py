@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from graphevent.core.collection import LinkCounter
+from graphevent.core.comment_links import CommentLinks, group_links, index_links
 from graphevent.core.merging.candidates import Mapper
-from graphevent.core.merging.links import CommentLinks, group_links, index_links
 from graphevent.core.merging.rounds import EVIDENCE, Merged
 from graphevent.core.merging.settings import MergeSettings
-from graphevent.core.model import Scorer
+from graphevent.core.network import Scorer
 from graphevent.core.profiles import Profiles
+from graphevent.core.signals import LATEST, Signal, signals_of
 from graphevent.core.window import Window
 from graphevent.errors import InputError
-from graphevent.measures import Scores
 from graphevent.papers import comment_merger
 from graphevent.papers.comment_merger import fit_merger, linked_pairs, merge_once, numbered_pairs
 from graphevent.papers.methods import Clusterer, Method
@@ -25,7 +26,6 @@ from graphevent.papers.representations import TextSetting, represent
 from graphevent.papers.tuning import Tuner
 from graphevent.progress import Progress
 from graphevent.tables import conform
-from graphevent.training.trial import LinkCounter
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,13 @@ class PaperModel:
     method: Method
     # None where the training data had too few comments. Each cluster is then an event.
     merger: Scorer | None
+    # The method reads none. They summarise its clusters, for naming and for another model's merger.
+    signals: tuple[Signal, ...] = LATEST
     windowed: bool = False
 
     def to_json(self) -> dict[str, Any]:
-        return {**describe(self.method), "merger": self.merger and self.merger.to_json()}
+        versions = {signal.name: signal.version for signal in self.signals}
+        return {**describe(self.method), "signals": versions, "merger": self.merger and self.merger.to_json()}
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> "PaperModel":
@@ -61,6 +64,7 @@ class PaperModel:
         return cls(
             Method(name, clusterers, weights, content["threshold"]),
             None if merger is None else Scorer.from_json(merger, comment_merger.FEATURES),
+            signals_of(content.get("signals", {})),
         )
 
     def cluster(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
@@ -111,7 +115,7 @@ def train_paper_model(
     comments: pl.DataFrame,
     count_links: LinkCounter,
     progress: Progress,
-) -> tuple[dict[str, Any], Scores]:
+) -> dict[str, Any]:
     """The earlier half of the labelled documents is the training set; the later is the validation set."""
     name, sampling = parse_method(name)
     training, validation = split(documents, comments, 2, "The graph")
@@ -131,4 +135,6 @@ def train_paper_model(
         except NotPossibleError as error:
             merger = None
             progress.note(f"This model will merge nothing: {error}.")
-    return PaperModel(method, merger).to_json(), validation.score(found)
+    return PaperModel(method, merger).to_json() | {
+        "training": {"scores": {"tuning": validation.score(found)._asdict()}}
+    }

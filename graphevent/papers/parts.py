@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from graphevent.core.merging.links import NO_LINKS, CommentLinks
+from graphevent.core.collection import LinkCounter
+from graphevent.core.comment_links import NO_LINKS, CommentLinks
 from graphevent.errors import InputError
 from graphevent.measures import Scores, score
 from graphevent.papers.representations import Representation, represent
 from graphevent.tables import in_arrival_order
-from graphevent.training.trial import LinkCounter
 
 MIN_DOCUMENTS = 10  # in each set
 

@@ -79,7 +79,8 @@ def represent(documents: pl.DataFrame) -> Representation:
 
 
 def _count_words(texts: pl.DataFrame) -> _Vocabulary:
-    tokens, joined = tokenize(pl.concat(texts.get_columns()))
+    # Stored models of the papers' methods were tuned on this version.
+    tokens, joined = tokenize(pl.concat(texts.get_columns()), version=1)
     _, first, word = np.unique(tokens.word, return_index=True, return_inverse=True)
     stacked = sparse.csr_array(
         (np.ones(len(word), np.float32), (tokens.row.astype(np.int32), word.astype(np.int32))),

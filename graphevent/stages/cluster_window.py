@@ -62,7 +62,7 @@ def cluster_window(task: WindowTask) -> Seconds:
             own = in_arrival_order(read_documents(store, nodes + written))
             borrowed = borrow(store, own, task.borrowed, written)
         with seconds.spent("computing"):
-            window = open_window(borrowed, own)
+            window = open_window(borrowed, own, task.method)
             cluster_of, scores = task.method.cluster(window)
             placed = own.with_columns(cluster=cluster_of, score=pl.Series(scores, nan_to_null=True))
             clusters = summarise(window, placed, "node", "score", first=pl.first("id"))
@@ -87,10 +87,9 @@ def borrow(store: Store, own: pl.DataFrame, wanted: int, besides: list[str]) -> 
     return in_arrival_order(read_documents(store, neighbour_nodes(store, arrival, wanted, besides)))
 
 
-def open_window(borrowed: pl.DataFrame, own: pl.DataFrame) -> Window:
-    return Window(
-        pl.concat([borrowed, own.select(borrowed.columns)], rechunk=True).drop("node"), borrowed.height
-    )
+def open_window(borrowed: pl.DataFrame, own: pl.DataFrame, method: Method) -> Window:
+    documents = pl.concat([borrowed, own.select(borrowed.columns)], rechunk=True).drop("node")
+    return Window(documents, borrowed.height, method.signals)
 
 
 def summarise(window: Window, placed: pl.DataFrame, *listed: str, **aggregates: pl.Expr) -> pl.DataFrame:

@@ -1,7 +1,5 @@
 """The demo's place in a graph: it goes only into an empty one, and makes way for the first real load."""
 
-from typing import TYPE_CHECKING
-
 import polars as pl
 
 from graphevent.graph.batches import delete_nodes
@@ -15,9 +13,6 @@ from graphevent.scratch import scratch_folder
 from graphevent.stages.load import load
 from graphevent.stages.load_summary import LoadSummary
 
-if TYPE_CHECKING:
-    from graphevent.training.worlds import World
-
 
 def claim_for_demo(store: Store) -> bool:
     """False if the graph holds anything but the demo."""
@@ -27,16 +22,9 @@ def claim_for_demo(store: Store) -> bool:
     return True
 
 
-def as_tables(world: "World") -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A synthetic world as the two tables that a user would load."""
-    documents = world.documents.drop("platform", "parent", "root").rename({"label": "event"})
-    return documents, world.comments.drop("platform").rename({"parent": "document"})
-
-
-def load_demo(store: Store, progress: Progress) -> LoadSummary:
-    from graphevent.training.worlds import demo_world
-
-    documents, comments = as_tables(demo_world())
+def load_demo(
+    store: Store, documents: pl.DataFrame, comments: pl.DataFrame, progress: Progress
+) -> LoadSummary:
     progress.note(f"A synthetic collection: {documents.height:,} posts and {comments.height:,} comments.")
     with scratch_folder() as folder:
         staged = stage([documents], folder, ReadOptions([comments]), progress)

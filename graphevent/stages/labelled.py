@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -17,6 +17,9 @@ from graphevent.measures import score
 from graphevent.progress import Progress
 from graphevent.stages.outcomes import TrainSummary
 from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order
+
+if TYPE_CHECKING:
+    from graphevent.stages.methods import Trainer
 
 # Training holds its documents in memory, and more of them would not change the model.
 MOST_TRAINING_DOCUMENTS = 300_000
@@ -55,13 +58,11 @@ def _label_counts(store: Store) -> pl.DataFrame:
     return frame_of(read_one(store, "read/label_counts"), _COUNTS)
 
 
-def train(store: Store, out: Path, method: str, progress: Progress) -> TrainSummary:
+def train(store: Store, out: Path, method: str, trainer: "Trainer", progress: Progress) -> TrainSummary:
     """Only reads the graph: the trial clusters go to a scratch workspace."""
     from graphevent.core.model import write_model_file
-    from graphevent.stages.methods import trainer_for
     from graphevent.stages.scratch import scratch_link_counter
 
-    trainer = trainer_for(method)
     if out.is_dir() or not os.access(out.parent, os.W_OK | os.X_OK):
         raise ModelError(
             f"Cannot write the model to {out}. Give --out a file in a folder that you can write to."
@@ -71,9 +72,10 @@ def train(store: Store, out: Path, method: str, progress: Progress) -> TrainSumm
     if documents.height == MOST_TRAINING_DOCUMENTS:
         progress.note(f"Training on the latest {MOST_TRAINING_DOCUMENTS:,} labelled documents.")
     with scratch_link_counter(progress) as count_links:
-        content, held_out = trainer(documents, comments, count_links, progress)
+        content = trainer(documents, comments, count_links, progress)
     write_model_file(content, out)
-    return TrainSummary(str(out), method, documents.height, documents["label"].n_unique(), held_out._asdict())
+    scores = content["training"]["scores"]
+    return TrainSummary(str(out), method, documents.height, documents["label"].n_unique(), **scores)
 
 
 def _labelled(store: Store) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from graphevent.core.merging.links import CommentLinks
+from graphevent.core.comment_links import CommentLinks
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.profiles import unpack
 from graphevent.errors import NotReadyError
@@ -26,7 +26,7 @@ from graphevent.graph.status import graph_counts
 from graphevent.progress import Progress
 from graphevent.stages.membership import settle
 from graphevent.stages.merge_context import read_batch
-from graphevent.stages.methods import Chosen, Method, model_in_graph
+from graphevent.stages.methods import Chosen, Method, merging_model, model_in_graph
 from graphevent.stages.outcomes import MergeSummary
 from graphevent.stages.regroup import regroup
 from graphevent.stages.repair import repair
@@ -48,7 +48,7 @@ def merge(
 ) -> MergeSummary:
     """Run under the caller's writer lock. With no model given, use the one that made the clusters."""
     _require_clusters(store, progress)
-    model = given or model_in_graph(read_note(store, "model"))
+    model = merging_model(given, model_in_graph(read_note(store, "model")))
     repair(store, "merge", progress)
     summary = MergeSummary()
     choices: dict[str, Any] = {

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphevent.core.merging.links import LINKED_DAYS, NO_LINKS, CommentLinks
+from graphevent.core.comment_links import LINKED_DAYS, NO_LINKS, CommentLinks
 from graphevent.graph.batches import side_by_side
 from graphevent.graph.connection import Store
 from graphevent.graph.events import read_members, with_fellows

@@ -1,6 +1,6 @@
 """The seam between the stages and a model's method: all that `cluster`, `merge` and `train` ask of one.
 
-To add a method, give its `Method` a branch in `_parse`, and its trainer one in `trainer_for`.
+To add a method, enter its parser and its trainer in workspace/methods.py.
 """
 
 import json
@@ -13,21 +13,20 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
-from graphevent.core.merging.links import CommentLinks
+from graphevent.core.collection import LinkCounter
+from graphevent.core.comment_links import CommentLinks
 from graphevent.core.merging.rounds import Merged, merge_clusters
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.model import METHOD, Model, fingerprint, read_model_file
 from graphevent.core.profiles import Profiles
+from graphevent.core.signals import Signal, check_versions
 from graphevent.core.window import Window
 from graphevent.errors import ModelError
-from graphevent.measures import Scores
-from graphevent.papers.names import METHODS, parse_method
 from graphevent.progress import Progress
-from graphevent.stages.executors import threads
+from graphevent.stages.other_methods import PARSERS
 
-CountLinks = Callable[[pl.DataFrame, pl.DataFrame, pl.DataFrame], CommentLinks]
-# From labelled documents and their comments: a model's JSON, and its scores on a held-out part.
-Trainer = Callable[[pl.DataFrame, pl.DataFrame, CountLinks, Progress], tuple[dict[str, Any], Scores]]
+# From labelled documents and their comments: a model's JSON, with its scores under `training`.
+Trainer = Callable[[pl.DataFrame, pl.DataFrame, LinkCounter, Progress], dict[str, Any]]
 
 
 class Method(Protocol):
@@ -36,6 +35,10 @@ class Method(Protocol):
     @property
     def windowed(self) -> bool:
         """False to have all unclustered documents in one window."""
+
+    @property
+    def signals(self) -> tuple[Signal, ...]:
+        """Those that its windows are read for, and that its clusters are summarised by."""
 
     def cluster(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
         """For each document that is not borrowed: its cluster, counted from 0 in order of founding, and the
@@ -52,14 +55,18 @@ class OwnMethod:
     model: Model
     windowed: bool = True
 
+    @property
+    def signals(self) -> tuple[Signal, ...]:
+        return self.model.signals
+
     def cluster(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
-        result = window.run_pass(self.model.similarity.network, self.model.similarity.threshold)
+        result = window.run_pass(self.model)
         return window.number_clusters(result)[window.borrowed :], result.probability
 
     def merge(
         self, ids: pl.Series, profiles: Profiles, links: CommentLinks, settings: MergeSettings, **state: Any
     ) -> Merged:
-        return merge_clusters(ids, profiles, links, self.model.merger, settings, **state)
+        return merge_clusters(ids, profiles, links, self.model, settings, **state)
 
 
 @dataclass(frozen=True)
@@ -74,10 +81,9 @@ class Chosen:
 def _parse(content: dict[str, Any]) -> Method:
     if content["method"] == METHOD:
         return OwnMethod(Model.from_json(content))
-    if content["method"] in METHODS:
-        from graphevent.papers.models import PaperModel
-
-        return PaperModel.from_json(content)
+    for parse in PARSERS:
+        if method := parse(content):
+            return method
     raise ValueError(f"there is no method {content['method']!r}")
 
 
@@ -98,25 +104,10 @@ def model_in_graph(text: str) -> Chosen:
     return _choose(json.loads(text), "The model that made this graph's clusters", fix)
 
 
-def _train_own(
-    documents: pl.DataFrame, comments: pl.DataFrame, count_links: CountLinks, progress: Progress
-) -> tuple[dict[str, Any], Scores]:
-    from graphevent.training.fit import train_model
-
-    trained = train_model(documents, comments, count_links, progress)
-    return trained.model.to_json(), trained.held_out
-
-
-def trainer_for(name: str) -> Trainer:
-    """Raises InputError for an unknown name."""
-    if name.casefold() == METHOD:
-        return _train_own
-    parse_method(name)
-
-    def train_published(*inputs: Any) -> tuple[dict[str, Any], Scores]:
-        from graphevent.papers.models import train_paper_model
-
-        with threads() as pool:
-            return train_paper_model(name, pool.map, *inputs)
-
-    return train_published
+def merging_model(given: Chosen | None, clustering: Chosen) -> Chosen:
+    """The given model, if it can read the summaries that the clustering one stored; by default, that one."""
+    if given and isinstance(given.method, OwnMethod):
+        check_versions(
+            given.method.signals, {each.name: {each.version} for each in clustering.method.signals}
+        )
+    return given or clustering

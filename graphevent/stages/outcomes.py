@@ -79,5 +79,9 @@ class TrainSummary:
     method: str
     documents: int
     labels: int
-    # The scores on the later part of the documents, which tuned the thresholds and fitted no weight.
-    held_out: dict[str, float]
+    # The scores on the documents that chose the thresholds, which flatter the model.
+    tuning: dict[str, float]
+    # Its scores and the shipped model's on the latest documents, which had no part in training. A paper's
+    # method has neither, since it trains and tunes on all.
+    held_out: dict[str, float] | None = None
+    shipped: dict[str, float] | None = None

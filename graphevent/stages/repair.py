@@ -9,11 +9,13 @@ from graphevent.graph.batches import write_rows
 from graphevent.graph.connection import Store
 from graphevent.graph.events import delete_by_id, read_members, with_fellows
 from graphevent.graph.frames import read_frame, read_one
+from graphevent.graph.state import read_note
 from graphevent.graph.windows import read_documents
 from graphevent.progress import Progress
 from graphevent.stages.cluster_window import CLUSTER_TIMES, borrow, open_window, summarise
 from graphevent.stages.ids import WINDOW_POSITIONS
 from graphevent.stages.membership import hand_over, settle
+from graphevent.stages.methods import model_in_graph
 from graphevent.stages.regroup import finish_regroup, regroup
 from graphevent.tables import in_arrival_order
 
@@ -52,7 +54,8 @@ def _repair_window(store: Store, command: str, clusters: list[str]) -> None:
 def _summarise_again(store: Store, held: pl.DataFrame) -> None:
     nodes = held["node"].to_list()
     own = in_arrival_order(read_documents(store, nodes).join(held, on="node"))
-    window = open_window(borrow(store, own, WINDOW_DOCUMENTS - own.height, nodes), own)
+    method = model_in_graph(read_note(store, "model")).method
+    window = open_window(borrow(store, own, WINDOW_DOCUMENTS - own.height, nodes), own, method)
     placed = own.with_columns(cluster=pl.col("name").rank("dense").cast(pl.Int64) - 1)
     summaries = summarise(window, placed, name=pl.first("name"), documents=pl.len())
     rows = summaries.select("name", "documents", *CLUSTER_TIMES, "profile", "digest").rows()

@@ -8,7 +8,8 @@ from threading import Lock
 
 import polars as pl
 
-from graphevent.core.merging.links import NO_LINKS, CommentLinks
+from graphevent.core.collection import LinkCounter
+from graphevent.core.comment_links import NO_LINKS, CommentLinks
 from graphevent.graph.batches import write_rows
 from graphevent.graph.connection import Store
 from graphevent.graph.links import comment_links
@@ -17,21 +18,20 @@ from graphevent.graph.server.local import LocalServer
 from graphevent.progress import SILENT, Progress
 from graphevent.scratch import scratch_folder
 from graphevent.stages.cluster_window import CLUSTER_TIMES
-from graphevent.stages.methods import CountLinks
 
 
 @contextmanager
-def scratch_link_counter(progress: Progress = SILENT) -> Iterator[CountLinks]:
+def scratch_link_counter(progress: Progress = SILENT) -> Iterator[LinkCounter]:
     """Yield `count_links(documents, comments, memberships[id, cluster])`, where a `parent` is a document.
 
     A private server starts at the first call that has comments, whatever NEO4J_URI says, and is deleted at
     the end. Clusters are named in the result by the text of their `cluster`.
     """
     with ExitStack() as held:
-        yield _LinkCounter(held, progress)
+        yield _Counter(held, progress)
 
 
-class _LinkCounter:
+class _Counter:
     def __init__(self, held: ExitStack, progress: Progress) -> None:
         self._held, self._progress = held, progress
         self._calls, self._mutex = count(), Lock()

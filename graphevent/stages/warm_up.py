@@ -63,7 +63,7 @@ def exercise_kernels() -> None:
     import numpy as np
     import polars as pl
 
-    from graphevent.core.merging.links import COMMENTERS, PAIRS, CommentLinks
+    from graphevent.core.comment_links import COMMENTERS, PAIRS, CommentLinks
     from graphevent.core.merging.settings import MergeSettings
     from graphevent.core.profiles import unpack
     from graphevent.core.window import Window
@@ -79,8 +79,8 @@ def exercise_kernels() -> None:
         "title": "summer fair " + names,
         "uploaded_at": np.arange(8) * 10**6,
     }
-    window = Window(conform(pl.DataFrame(rows), DOCUMENTS))
     method = model_in_file(None).method
+    window = Window(conform(pl.DataFrame(rows), DOCUMENTS), 0, method.signals)
     method.cluster(window)
     profiles = unpack(window.packed_profiles(cluster_of))
     links = CommentLinks(

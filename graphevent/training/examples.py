@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from graphevent.core.merging.links import CommentLinks
-from graphevent.core.merging.pair_features import COSINE, pair_features
-from graphevent.core.merging.rounds import Round
+from graphevent.core.collection import Clustered, merge_collection
+from graphevent.core.comment_links import CommentLinks
+from graphevent.core.merging.scoring import Pairs
 from graphevent.core.model import Model
 from graphevent.core.network import probabilities
 from graphevent.core.window import Window
-from graphevent.training.trial import Clustered, merge_collection
 
 _EASY_SHARE = 0.12
 _STAKE_POWER = 0.75
@@ -62,12 +61,13 @@ def _sample(
 
 def pass_examples(window: Window, model: Model, wanted: int, seed: int) -> Examples:
     """Up to about `wanted` pairs of a document and a candidate cluster."""
-    result = window.run_pass(model.similarity.network, model.similarity.threshold, record=True)
+    result = window.run_pass(model, record=True)
     truth = truth_of(window.documents)
     document, place = np.nonzero(result.candidates >= 0)
     label, purity = (column[result.candidates[document, place]] for column in majority(result.founder, truth))
     same = (label == truth[document]) & (purity >= _MIN_PURITY)
-    features = result.features[document, place]
+    met = result.features[document, place]
+    features = np.column_stack([met[name] for name in model.similarity.features])
     probability = probabilities(model.similarity.network, features)
     rate = min(1 / _EASY_SHARE, 3 * wanted / max(len(same), 1))
     rows, weight = _sample(same, probability, np.ones(len(same)), rate, np.random.default_rng(seed))
@@ -90,23 +90,23 @@ def merge_examples(
     """
     parts, random = [], np.random.default_rng(seed)
 
-    def watch(seen: Round) -> None:
+    def watch(seen: Pairs, probability: np.ndarray) -> None:
         label, purity = (
-            column[seen.pairs] for column in majority(seen.group_of[clustered.cluster_of], truth)
+            column[seen.pairs] for column in majority(seen.groups.group_of[clustered.cluster_of], truth)
         )
         same = (label[:, 0] == label[:, 1]) & (purity.prod(axis=1) >= _MIN_PURITY)
         sizes = seen.groups.documents[seen.pairs]
         # What a wrong merge costs in B-Cubed grows with the harmonic mean of the two sizes.
         stake = np.minimum(2 * sizes.prod(axis=1) / sizes.sum(axis=1), 300) ** _STAKE_POWER
         rate = min(0.5, 0.3 * wanted / max(stake.sum(), 1))
-        rows, weight = _sample(same, seen.probability, stake, rate, random)
-        features = pair_features(seen.groups, seen.pairs[rows], seen.likeness[rows], seen.rivals)
+        rows, weight = _sample(same, probability, stake, rate, random)
+        features = seen.only(rows).features(model.merger.features)
         parts.append(Examples(features, same[rows], np.minimum(weight, 30)))
         if guided:
-            seen.probability[~same] = 0
+            probability[~same] = 0
             # Real events fall into larger pieces than synthetic ones do, so some are kept apart a while.
-            large = (sizes.min(axis=1) >= _LARGE_PIECE) & (seen.likeness[:, COSINE] >= _LIKE_PIECES)
-            seen.probability[large & (random.random(len(same)) < 0.7)] *= 1e-3
+            large = (sizes.min(axis=1) >= _LARGE_PIECE) & (seen.measures["cosine"] >= _LIKE_PIECES)
+            probability[large & (random.random(len(same)) < 0.7)] *= 1e-3
 
     merge_collection(clustered, model, links, watch)
     return pooled(parts)

@@ -7,24 +7,27 @@ from itertools import count, cycle, repeat
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import polars as pl
 
-from graphevent.core.merging.links import CommentLinks
-from graphevent.core.model import Model, Scorer, load_model
-from graphevent.errors import InputError
+from graphevent.core.collection import (
+    Clustered,
+    LinkCounter,
+    cluster_window,
+    joined,
+    merge_collection,
+    windows_of,
+)
+from graphevent.core.comment_links import CommentLinks
+from graphevent.core.model import Model
+from graphevent.core.network import Scorer
 from graphevent.measures import Scores, score
-from graphevent.progress import SILENT, Progress
-from graphevent.tables import in_arrival_order
+from graphevent.progress import Progress
 from graphevent.training.examples import Examples, merge_examples, pass_examples, pooled, truth_of
 from graphevent.training.perceptron import fit_network
-from graphevent.training.trial import Clustered, LinkCounter, cluster_windows, merge_collection, windows_of
 from graphevent.training.worlds import World
 
 Result = TypeVar("Result")
 
 FALSE_MERGE_COST = 2.0
-MIN_LABELLED = 50
-_HELD_OUT_SHARE = 0.25
 _THRESHOLDS = (0.98, 0.99, 0.95)
 # None is under a half, which would undo the cost of a false merge.
 _THETAS = (0.5, 0.65, 0.8)
@@ -54,32 +57,21 @@ class Trained(NamedTuple):
 class Collection:
     """A labelled collection, with its text prepared once."""
 
-    def __init__(self, world: World, longest_window: int | None = None) -> None:
+    def __init__(self, world: World, model: Model, longest_window: int | None = None) -> None:
         self.world, self.truth = world, truth_of(world.documents)
-        self.windows = list(windows_of(world.documents, longest_window))
+        self.windows = windows_of(world.documents, model, longest_window)
 
     def cluster(self, model: Model, count_links: LinkCounter) -> tuple[Clustered, CommentLinks]:
-        clustered = cluster_windows(self.windows, model)
+        clustered = joined(cluster_window(window, model) for window in self.windows)
         return clustered, clustered.links(*self.world, count_links)
 
 
-def train_model(
-    documents: pl.DataFrame, comments: pl.DataFrame, count_links: LinkCounter, progress: Progress = SILENT
-) -> Trained:
-    """Adapt the shipped model to the labelled documents, and tune it on the latest quarter of them."""
-    labelled = in_arrival_order(documents.filter(pl.col("label").is_not_null()))
-    if len(labelled) < MIN_LABELLED or not 1 < labelled["label"].n_unique() < len(labelled):
-        raise InputError(
-            f"Training needs at least {MIN_LABELLED} labelled documents, of two or more events, some "
-            f"sharing one; there are {len(labelled)} with {labelled['label'].n_unique()} labels. "
-            "Load a table with an `event` column, or give --labels."
-        )
-    world, cut = World(labelled, comments), round(len(labelled) * (1 - _HELD_OUT_SHARE))
-    with progress.step("Preparing text"):
-        earlier, later = (Collection(world.keeping(part)) for part in (labelled[:cut], labelled[cut:]))
-    model = fit_similarity([earlier], load_model(), Recipe(), progress)
-    model = fit_merger([earlier], model, Recipe(), count_links, progress)
-    return tune([later], model, count_links, progress)
+def mean_scores(collections: Sequence[Collection], model: Model, count_links: LinkCounter) -> Scores:
+    found = [
+        merge_collection(case[0], model, case[1])
+        for case in (each.cluster(model, count_links) for each in collections)
+    ]
+    return score(collections[0].truth, found[0])
 
 
 def _in_parallel(function: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
@@ -163,7 +155,9 @@ def tune(
     ) as advance:
         for threshold in _THRESHOLDS:
             candidate = Model(
-                replace(model.similarity, threshold=threshold), replace(model.merger, threshold=_THETAS[0])
+                model.signals,
+                replace(model.similarity, threshold=threshold),
+                replace(model.merger, threshold=_THETAS[0]),
             )
             cases = [collection.cluster(candidate, count_links) for collection in collections]
             if better(trial := judged(candidate, cases), best):

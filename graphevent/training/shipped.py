@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from graphevent import core
-from graphevent.core.model import Model, Scorer, write_model_file
+from graphevent.core.collection import LinkCounter
+from graphevent.core.model import Model, write_model_file
+from graphevent.core.network import Scorer
 from graphevent.progress import Progress
 from graphevent.stages.scratch import scratch_link_counter
 from graphevent.training.fit import Collection, Recipe, Trained, fit_merger, fit_similarity, tune
 from graphevent.training.starter import STARTER
-from graphevent.training.trial import LinkCounter
 from graphevent.training.worlds import World
 from graphevent.training.worlds.mix import awkward_world, mixed_world
 from graphevent.training.worlds.snapshots import snapshot_world
@@ -39,7 +40,7 @@ def generated(worlds: Seeds, progress: Progress) -> list[Collection]:
     with progress.step("Generating worlds", sum(map(len, worlds.values())), "worlds") as advance:
         for generate, seeds in worlds.items():
             for seed in seeds:
-                collections.append(Collection(generate(seed), _WINDOWS[seed % len(_WINDOWS)]))
+                collections.append(Collection(generate(seed), STARTER, _WINDOWS[seed % len(_WINDOWS)]))
                 advance(1)
     return collections
 
@@ -62,7 +63,11 @@ def rebuild(progress: Progress) -> Trained:
     with scratch_link_counter(progress) as count_links:
         for course in COURSES:
             before, model = model, after_course(model, *course, count_links, progress)
-        model = Model(_tempered(before.similarity, model.similarity), _tempered(before.merger, model.merger))
+        model = Model(
+            model.signals,
+            _tempered(before.similarity, model.similarity),
+            _tempered(before.merger, model.merger),
+        )
         trained = tune(generated(HELD_OUT, progress), model, count_links, progress)
     write_model_file(trained.model.to_json(), Path(core.__file__).with_name("default.json"))
     return trained

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from graphevent.core import similarity
-from graphevent.core.merging import pair_features
-from graphevent.core.model import Model, Scorer
-from graphevent.core.network import network_of
+from graphevent.core.model import Model
+from graphevent.core.network import Scorer, network_of
+from graphevent.core.signals import LATEST, pair_features, pass_features
 
 
 def _linear(features: tuple[str, ...], bias: float, **weights: float) -> Scorer:
@@ -14,6 +13,7 @@ def _linear(features: tuple[str, ...], bias: float, **weights: float) -> Scorer:
 
 
 STARTER = Model(
-    similarity=_linear(similarity.FEATURES, -3.5, cosine=8, same_author=2.5, gap_to_interval=-0.5),
-    merger=_linear(pair_features.FEATURES, -8, cosine=8, bursty_cosine=6, interval_gap=-0.5),
+    LATEST,
+    similarity=_linear(pass_features(LATEST), -3.5, cosine=8, same_author=2.5, gap_to_interval=-0.5),
+    merger=_linear(pair_features(LATEST), -8, cosine=8, bursty_cosine=6, interval_gap=-0.5),
 )

@@ -13,6 +13,7 @@ from graphevent.errors import InputError
 from graphevent.graph.server.folder import is_workspace
 from graphevent.stages.outcomes import ClusterSummary, Confirm, MergeSummary, RunSummary, TrainSummary
 from graphevent.workspace.loading import LoadVerbs
+from graphevent.workspace.methods import trainer_for
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -153,6 +154,7 @@ class StageVerbs(LoadVerbs):
         with ExitStack() as held:
             await_kernels = held.enter_context(warming_up(self.progress))
             from graphevent.stages.demo import claim_for_demo, load_demo
+            from graphevent.training.worlds import as_tables, demo_world
 
             with ExitStack() as locks, threads() as executor:
                 place, store = self, locks.enter_context(self.writing("demo", create=True))
@@ -161,7 +163,7 @@ class StageVerbs(LoadVerbs):
                     self.progress.note("This workspace holds your data, so the demo runs in a temporary one.")
                     place = held.enter_context(self.scratch())
                     store = locks.enter_context(place.writing("demo", create=True))
-                loaded = load_demo(store, self.progress)
+                loaded = load_demo(store, *as_tables(demo_world()), self.progress)
                 await_kernels()
                 summary = _find_events(store, loaded, None, executor, self.progress)
             yield place, summary
@@ -184,4 +186,4 @@ class StageVerbs(LoadVerbs):
         """
         from graphevent.stages.labelled import train
 
-        return train(self.store, Path(out), method, self.progress)
+        return train(self.store, Path(out), method, trainer_for(method), self.progress)

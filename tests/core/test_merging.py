@@ -6,8 +6,8 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from graphevent.core.merging.links import COMMENTERS, NO_LINKS, PAIRS, CommentLinks
-from graphevent.core.merging.pair_features import LIKENESS
+from graphevent.core.collection import cluster_collection
+from graphevent.core.comment_links import COMMENTERS, NO_LINKS, PAIRS, CommentLinks
 from graphevent.core.merging.rounds import merge_clusters
 from graphevent.core.merging.settings import PAPER_THETA, MergeSettings
 from graphevent.core.merging.strategies import merge_all, merge_fcfs
@@ -15,7 +15,6 @@ from graphevent.core.model import load_model
 from graphevent.core.window import Window
 from graphevent.errors import InputError
 from graphevent.sparse import with_dense_keys
-from graphevent.training.trial import cluster_collection
 from graphevent.training.worlds import post_world
 from tests.core.builders import at, collection, dense
 
@@ -90,22 +89,20 @@ def clustered():
 
 def merged(clustered, settings=None, **options):
     return merge_clusters(
-        clustered.ids, clustered.profiles, NO_LINKS, MODEL.merger, settings or MergeSettings(), **options
+        clustered.ids, clustered.profiles, NO_LINKS, MODEL, settings or MergeSettings(), **options
     )
 
 
 def test_cosines_in_every_round_agree_with_dense_sums(clustered):
     rounds = []
-    merged(clustered, watch=rounds.append)
+    merged(clustered, watch=lambda seen, _: rounds.append(seen))
     facts, terms = clustered.profiles.facts, with_dense_keys(clustered.profiles.terms)
     vectors = dense(terms, terms.keys.max() + 1) * np.sqrt(facts["authors"] / facts["documents"])[:, None]
     assert len(rounds) > 3
     for seen in (rounds[0], rounds[-1]):
-        sums = coo_array((np.ones(len(facts)), (seen.group_of, np.arange(len(facts))))) @ vectors
+        sums = coo_array((np.ones(len(facts)), (seen.groups.group_of, np.arange(len(facts))))) @ vectors
         sums /= np.linalg.norm(sums, axis=1, keepdims=True)
-        assert np.allclose(
-            seen.likeness[:, LIKENESS.index("cosine")], (sums @ sums.T)[*seen.pairs.T], atol=1e-4
-        )
+        assert np.allclose(seen.measures["cosine"], (sums @ sums.T)[*seen.pairs.T], atol=1e-4)
         assert len(seen.pairs) <= 16 * len(sums)
 
 
@@ -139,21 +136,23 @@ def three_groups(hours):
         for group, size in enumerate((1, 9, 8))
         for n in range(size)
     ]
-    return pl.Series(["x", "y", "z"]), Window(collection(rows)).profiles(np.repeat([0, 1, 2], (1, 9, 8)))
+    return pl.Series(["x", "y", "z"]), Window(collection(rows), 0, MODEL.signals).profiles(
+        np.repeat([0, 1, 2], (1, 9, 8))
+    )
 
 
 def test_a_stray_document_cannot_join_two_groups_that_do_not_agree():
-    def agree(seen):
-        seen.probability[:] = 0.9 + seen.pairs[:, 0] / 100
-        seen.probability[seen.pairs.min(axis=1) > 0] = 0.6  # neither admits nor objects
+    def agree(seen, probability):
+        probability[:] = 0.9 + seen.pairs[:, 0] / 100
+        probability[seen.pairs.min(axis=1) > 0] = 0.6  # neither admits nor objects
 
     settings = MergeSettings(theta=0.8, rounds=1)
-    result = merge_clusters(*three_groups((0, 1, 2)), NO_LINKS, MODEL.merger, settings, watch=agree)
+    result = merge_clusters(*three_groups((0, 1, 2)), NO_LINKS, MODEL, settings, watch=agree)
     assert result.oldest.tolist() == [0, 1, 0]
 
 
 def test_groups_weeks_apart_are_never_paired():
-    result = merge_clusters(*three_groups((0, 1, 24 * 30)), NO_LINKS, MODEL.merger, MergeSettings(theta=0))
+    result = merge_clusters(*three_groups((0, 1, 24 * 30)), NO_LINKS, MODEL, MergeSettings(theta=0))
     assert result.oldest.tolist() == [0, 0, 2]
 
 
@@ -165,12 +164,11 @@ def test_later_rounds_add_up_comment_features():
     merge_clusters(
         *three_groups((0, 1, 2)),
         links,
-        MODEL.merger,
+        MODEL,
         settings,
         oldest=np.array([0, 0, 2]),
-        watch=rounds.append,
+        watch=lambda seen, _: rounds.append(seen),
     )
-    (features,) = rounds[0].likeness
     expected = {
         "total_comments": 6,
         "mutual_comments": 1,
@@ -178,4 +176,4 @@ def test_later_rounds_add_up_comment_features():
         "smaller_share": 2 / 8,
         "shared_commenters": 1,
     }
-    assert {name: features[LIKENESS.index(name)] for name in expected} == pytest.approx(expected)
+    assert {name: rounds[0].measures[name].item() for name in expected} == pytest.approx(expected)

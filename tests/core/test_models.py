@@ -62,12 +62,15 @@ def test_a_model_file_reads_back_exactly(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda model: model.update(format_version=2), "format version 2"),
+        (lambda model: model.update(format_version=3), "format version 3"),
         (lambda model: model.pop("format"), "not a graphevent model"),
         (lambda model: model.pop("merger"), "damaged"),
         (lambda model: model["merger"]["layers"].pop(), "damaged"),
         (lambda model: model["merger"].update(layers=[]), "damaged"),
-        (lambda model: model["merger"]["features"].reverse(), "other features"),
+        (lambda model: model["merger"]["features"].insert(0, "mood"), "other features, such as 'mood'"),
+        (lambda model: model["merger"]["features"].pop(), "do not fit"),
+        (lambda model: model.update(signals={"terms": 99}), "no version 99 of a signal 'terms'"),
+        (lambda model: model.update(signals={"smell": 1}), "signal 'smell'"),
         (lambda model: model["similarity"].update(threshold=7), "out of range"),
     ],
 )

@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 import pytest
 
-from graphevent.core.merging.links import NO_LINKS
+from graphevent.core.collection import cluster_collection, merge_collection
+from graphevent.core.comment_links import NO_LINKS
 from graphevent.core.model import load_model
 from graphevent.errors import InputError
 from graphevent.measures import score
 from graphevent.tables import in_arrival_order
-from graphevent.training.fit import train_model
-from graphevent.training.trial import cluster_collection, merge_collection
+from graphevent.training.own_labels import train_model
 from graphevent.training.worlds import PhotoStyle, PostStyle, demo_world, photo_world, post_world
 from graphevent.training.worlds.mix import KINDS, mixed_world
 from tests.core.builders import at, collection
@@ -198,7 +198,7 @@ def test_training_learns_another_idea_of_an_event(photos):
     """Here one person's photos of one event are an event of their own."""
     documents = photos.documents.with_columns(label=pl.col("label") + pl.col("author"))
     trained = train_model(documents[:8000], photos.comments.clear(), lambda *_: NO_LINKS)
-    assert scored(documents[8000:], trained.model).bcubed > max(0.93, scored(documents[8000:]).bcubed + 0.05)
+    assert scored(documents[8000:], trained).bcubed > max(0.93, scored(documents[8000:]).bcubed + 0.05)
 
 
 @pytest.mark.parametrize("label", [pl.lit(None, pl.String), pl.lit("one"), pl.col("id")])

@@ -1,21 +1,25 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
+from graphevent.core import window
 from graphevent.core.model import load_model
 from graphevent.core.network import probabilities
-from graphevent.core.profiles import MAX_AUTHORS, MAX_TERMS, pack, unpack
-from graphevent.core.similarity import FEATURES
+from graphevent.core.profiles import unpack
 from graphevent.core.weights import BURSTY, WEIGHT
-from graphevent.core.window import WINDOW_DOCUMENTS, Window, cut_windows
+from graphevent.core.window import WINDOW_DOCUMENTS, cut_windows
 from graphevent.training.examples import majority, truth_of
 from graphevent.training.worlds import photo_world, post_world
 from tests.core.builders import collection, dense
 
-SCORER = load_model().similarity
+MODEL = load_model()
+SCORER = MODEL.similarity
+Window = partial(window.Window, signals=MODEL.signals)
 
 
 def run(window):
-    return window.run_pass(SCORER.network, SCORER.threshold, record=True)
+    return window.run_pass(MODEL, record=True)
 
 
 @pytest.mark.parametrize("world", [photo_world, post_world])
@@ -40,9 +44,9 @@ def test_features_and_choices_agree_with_a_recount_from_the_members(world):
                 "size": np.log(len(members)),
                 "authors": np.log1p(len(set(context.author[members]))),
             }
-            seen = dict(zip(FEATURES, features, strict=True))
-            assert {name: seen[name] for name in expected} == pytest.approx(expected, abs=2e-3)
-        liking = probabilities(SCORER.network, result.features[document, : len(candidates)])
+            assert {name: features[name] for name in expected} == pytest.approx(expected, abs=2e-3)
+        met = result.features[document, : len(candidates)]
+        liking = probabilities(SCORER.network, np.column_stack([met[name] for name in SCORER.features]))
         joins = liking.max(initial=0) > SCORER.threshold
         assert result.founder[document] == (candidates[liking.argmax()] if joins else document)
 
@@ -64,19 +68,6 @@ def test_borrowed_documents_join_nothing_and_draw_nothing():
     assert len(result.founder) == 250
     assert result.founder.min() == 150
     assert window.profiles(window.number_clusters(result)).facts["documents"].sum() == 250
-
-
-def test_profiles_are_bounded_and_survive_packing():
-    window = Window(post_world(4, 3000).documents)
-    profiles = window.profiles(np.arange(3000) % 7)
-    assert np.diff(profiles.terms.offsets).tolist() == [MAX_TERMS] * 7
-    assert np.diff(profiles.authors.offsets).tolist() == [MAX_AUTHORS] * 7
-    again = unpack(pack(profiles))
-    assert again.facts.tobytes() == profiles.facts.tobytes()
-    for stored, read in zip(
-        (*profiles.terms, *profiles.authors), (*again.terms, *again.authors), strict=True
-    ):
-        assert np.array_equal(stored, read)
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,58 @@ def test_case_accents_width_and_plurals_fold():
     assert stem("bus") != stem("bu")
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Fußball", "Fussball"),
+        ("STRAẞE", "strasse"),
+        ("Fuß", "fuss"),
+        ("cœurs", "coeur"),
+        ("Łódź", "Lodz"),
+        ("Tromsø", "tromso"),
+        ("Diyarbakır", "DİYARBAKIR"),
+        ("Ærø", "aero"),
+    ],
+)
+def test_a_letter_matches_what_is_typed_for_it(one, other):
+    assert stem(one) == stem(other)
+
+
+def uses_of(text, others=(), version=2):
+    """How much the text uses each of its words, among other documents."""
+    uses, stems = count_terms(collection([{"title": title} for title in (text, *others)]), version)
+    found = dict(zip(stems, dense(uses, len(stems))[0], strict=True))
+    tokens, cleaned = tokenize(pl.Series([text]), version, emoji=version > 1)
+    return {
+        cleaned[start:end]: found[key]
+        for key, start, end in zip(tokens.stem, tokens.start, tokens.end, strict=True)
+    }
+
+
+def test_a_compound_may_hold_a_spelled_out_letter():
+    uses, stems = count_terms(collection([{"title": "Köln Fußball"}, {"tags": ["kolnfussball"]}]))
+    assert dense(uses, len(stems)).tolist() == [[1, 1, 1]] * 2
+
+
+@pytest.mark.parametrize("word", ["war", "car", "sea", "USA", "UK", "EU", "news"])
+def test_english_words_that_other_lists_hold_count_in_full(word):
+    assert uses_of(word) == {word: 1}
+    assert uses_of(f"{word} in Kyiv") == {word: 1, "in": 0.25, "Kyiv": 1}
+    assert uses_of(f"{word} in Kyiv", version=1)[word] == 0.25
+
+
+def test_a_stop_word_is_one_in_its_own_language():
+    german = "das war ein Tag mit der Familie"
+    assert uses_of(german, ["the war in the east"] * 20)["war"] == 0.25
+    assert uses_of("the war is over for all of them", [german] * 20)["war"] == 1
+    assert uses_of("war super", [german] * 20)["war"] == 0.25
+
+
+def test_emoji_and_flags_are_terms_whatever_their_skin_tone():
+    assert uses_of("goal⚽🇧🇷🇩🇪 👍🏽") == {"goal": 1, "⚽": 0.5, "🇧🇷": 0.5, "🇩🇪": 0.5, "👍": 0.5}
+    assert uses_of("goal⚽", version=1) == {"goal": 1}
+
+
 def test_the_hash_that_stored_profiles_rely_on_is_fixed():
     assert stem("ab") == ord("a") * 0x100000001B3 + ord("b")
 

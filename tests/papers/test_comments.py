@@ -2,10 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from graphevent.core.merging.links import COMMENTERS, PAIRS, CommentLinks
+from graphevent.core.comment_links import COMMENTERS, PAIRS, CommentLinks
 from graphevent.core.merging.settings import MergeSettings
-from graphevent.core.model import Scorer
-from graphevent.core.network import network_of
+from graphevent.core.network import Scorer, network_of
 from graphevent.papers.comment_merger import FEATURES, LinkedPairs, count_mistakes, fit_merger, numbered_pairs
 from graphevent.papers.link_statistics import commenting, splits
 from graphevent.papers.models import PaperModel

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from graphevent.stages.demo import as_tables
-from graphevent.training.worlds import photo_world
+from graphevent.training.worlds import as_tables, photo_world
 from tests.stages.scenes import comment_model, four_albums
 
 

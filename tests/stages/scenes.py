@@ -6,7 +6,6 @@ from pathlib import Path
 
 import polars as pl
 
-from graphevent.core.merging.pair_features import FEATURES, TOTAL_COMMENTS
 from graphevent.core.model import read_model_file
 from graphevent.graph.connection import Store
 from tests.graphs import graph_lines
@@ -50,9 +49,12 @@ def comments(*pairs: tuple[str, str]) -> pl.DataFrame:
 def comment_model(path: Path) -> Path:
     """The shipped similarity, with a merger that agrees exactly when a comment links two groups."""
     content = read_model_file()
-    unit = [0.0] * len(FEATURES) + [-10.0]
-    unit[TOTAL_COMMENTS] = 40.0
-    content["merger"] |= {"layers": [[unit]], "fill": [0.0] * len(FEATURES), "threshold": 0.5}
+    content["merger"] = {
+        "features": ["total_comments"],
+        "layers": [[[40, -10]]],
+        "fill": [0],
+        "threshold": 0.5,
+    }
     path.write_text(json.dumps(content))
     return path
 

@@ -8,7 +8,7 @@ from itertools import combinations, product
 import polars as pl
 import pytest
 
-from graphevent.core.merging.links import LINKED_DAYS
+from graphevent.core.comment_links import LINKED_DAYS
 from graphevent.graph.connection import Transaction
 from graphevent.graph.failures import TooLargeError
 from graphevent.graph.links import MOST_PAIRS_BY_ONE_PERSON, comment_links

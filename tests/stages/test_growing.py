@@ -9,9 +9,8 @@ import pytest
 from graphevent import DatabaseError, core
 from graphevent.graph.readiness import resolve_event
 from graphevent.graph.state import read_state
-from graphevent.stages.demo import as_tables
 from graphevent.stages.methods import model_in_file
-from graphevent.training.worlds import photo_world
+from graphevent.training.worlds import as_tables, photo_world
 from tests.graphs import graph_lines, wipe
 from tests.stages.scenes import (
     album,

@@ -7,15 +7,14 @@ import polars as pl
 import pytest
 
 from graphevent import ModelError, NotReadyError
-from graphevent.core.merging.pair_features import pair_features
+from graphevent.core.collection import cluster_collection
 from graphevent.core.model import load_model
+from graphevent.core.network import probabilities
 from graphevent.graph.schema import SEARCH_INDEX
 from graphevent.graph.state import update_state
 from graphevent.stages.ids import cluster_ids, short_hash
 from graphevent.stages.warm_up import exercise_kernels
 from graphevent.tables import DOCUMENTS, conform, in_arrival_order
-from graphevent.training.trial import cluster_windows
-from graphevent.training.trial import windows_of as cut_in_memory
 from tests.graphs import graph_lines, wipe
 from tests.stages.scenes import START, album, assert_sound, contents, four_albums, homes
 
@@ -40,7 +39,7 @@ def test_a_run_finds_the_events_and_names_them_after_their_first_documents(
     for level in "ce":
         for first, group in placed.unique(level, keep="first").select("id", level).rows():
             assert group == level + short_hash(first)
-    in_memory = cluster_windows(cut_in_memory(ordered), load_model()).cluster_of
+    in_memory = cluster_collection(ordered, load_model()).cluster_of
     assert len(set(zip(placed["c"], in_memory, strict=True))) == placed["c"].n_unique() == in_memory.max() + 1
 
 
@@ -169,7 +168,7 @@ def test_an_id_in_use_is_hashed_again():
 
 def test_the_warm_up_reaches_the_heaviest_kernels():
     exercise_kernels()
-    assert pair_features.signatures
+    assert probabilities.signatures
 
 
 def test_events_are_described_alike_in_parts_of_any_size(workspace, store, photos, monkeypatch):

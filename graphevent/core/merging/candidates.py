@@ -1,72 +1,23 @@
 """The pairs of groups that are worth scoring: a few for each group, never all."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from graphevent.core.context import place_cells
-from graphevent.core.merging.groups import Groups
-from graphevent.core.merging.links import GIVEN, RECEIVED
-from graphevent.core.merging.timelines import MIDDLE, Timelines, interval_gap, nearest_gap
-from graphevent.core.weights import BURSTY, WEIGHT
+from graphevent.core.signals.base import Groups, Search, Signal
 from graphevent.kernels import kernel
-from graphevent.sparse import Rows, offer, offsets_of, row_of_entries, strongest
+from graphevent.sparse import offer, offsets_of
 
 Mapper = Callable[..., Iterable[Any]]
 
-MAX_GAP_DAYS = 14
-# A straggler may come late, but a second crowd after a long lull has gathered for something new.
-_CROWD_DOCUMENTS = 40
-_MAX_CROWD_GAP_DAYS = 7
-_INDEXED_TERMS = 16
-_INDEXED_AUTHORS = 8
-_BY_COMMENTS = 5
-_LARGE_SHARE = 0.08
 
-
-class Search(NamedTuple):
-    """For each group, find the `wanted` best among the indexed groups that share its keys near its time."""
-
-    keys: Rows
-    time: np.ndarray
-    indexed: np.ndarray
-    wanted: int
-    scanned: int  # for each key, this many on either side in time
-
-
-def candidate_pairs(groups: Groups, mapper: Mapper = map) -> np.ndarray:
+def candidate_pairs(signals: Sequence[Signal], groups: Groups, mapper: Mapper = map) -> np.ndarray:
     """Distinct pairs, each with its larger group first, in order of that group."""
-    count = len(groups.documents)
-    moment, everyone = groups.moments.marks[:, MIDDLE].copy(), np.ones(count, bool)
-    uploaded = np.where(np.isnan(groups.uploads.marks[:, MIDDLE]), moment, groups.uploads.marks[:, MIDDLE])
-    strength = (
-        groups.terms.values[:, WEIGHT]
-        + np.repeat(groups.burst, np.diff(groups.terms.offsets)) * groups.terms.values[:, BURSTY]
-    )
-    terms = strongest(
-        groups.terms._replace(values=strength[:, None].astype(np.float32)), strength, _INDEXED_TERMS
-    )
-    authors = strongest(groups.authors, groups.authors.values[:, 0], _INDEXED_AUTHORS)
-    cells = np.unique(place_cells(groups.place, km=10), return_inverse=True)[1]
-    places = Rows(np.arange(count + 1), cells, np.ones((count, 1), np.float32))
-    # In a crowd of fragments the large groups would be missed, so they have an index of their own.
-    large = groups.documents >= np.quantile(groups.documents, 1 - _LARGE_SHARE, method="higher")
-    searches = [
-        Search(terms, moment, everyone, 4, 6),
-        Search(terms, moment, large, 3, 3),
-        Search(authors, moment, everyone, 2, 2),
-        Search(authors, uploaded, everyone, 1, 2),
-        Search(places, moment, everyone, 1, 2),
-    ]
-    partners = groups.links.partners
-    outside = partners.keys != row_of_entries(partners.offsets)
-    linked = strongest(
-        partners, (partners.values[:, GIVEN] + partners.values[:, RECEIVED]) * outside, _BY_COMMENTS
-    )
-    found = np.concatenate(
-        [*mapper(_search, searches), np.column_stack([row_of_entries(linked.offsets), linked.keys])]
-    )
+    count = len(groups)
+    proposed = [proposal for signal in signals for proposal in signal.propose(groups)]
+    searched = mapper(_search, [proposal for proposal in proposed if isinstance(proposal, Search)])
+    found = np.concatenate([*searched, *(pairs for pairs in proposed if not isinstance(pairs, Search))])
 
     one, other = found[found[:, 0] != found[:, 1]].T
     by_size = np.argsort(-groups.documents, kind="stable")
@@ -75,23 +26,10 @@ def candidate_pairs(groups: Groups, mapper: Mapper = map) -> np.ndarray:
     names = np.sort(np.minimum(rank[one], rank[other]) * count + np.maximum(rank[one], rank[other]))
     names = names[np.diff(names, prepend=-1) > 0]
     pairs = by_size[np.column_stack(np.divmod(names, count))]
-    # A camera's clock may be wrong, so being uploaded at about the same time will do.
-    by_moment, by_upload = (
-        _near_in_time(pairs, groups.documents, lines) for lines in (groups.moments, groups.uploads)
-    )
-    return pairs[by_moment | by_upload]
-
-
-@kernel
-def _near_in_time(pairs: np.ndarray, documents: np.ndarray, lines: Timelines) -> np.ndarray:
-    near = np.empty(len(pairs), np.bool_)
-    for pair in range(len(pairs)):
-        larger, smaller = pairs[pair, 0], pairs[pair, 1]
-        if documents[smaller] < _CROWD_DOCUMENTS:
-            near[pair] = nearest_gap(lines, larger, smaller) <= 24 * MAX_GAP_DAYS
-        else:
-            near[pair] = interval_gap(lines, larger, smaller) <= 24 * _MAX_CROWD_GAP_DAYS
-    return near
+    admitted = np.ones(len(pairs), bool)
+    for signal in signals:
+        admitted &= signal.admits(groups, pairs)
+    return pairs[admitted]
 
 
 def _search(search: Search) -> np.ndarray:

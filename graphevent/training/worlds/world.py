@@ -26,6 +26,12 @@ class World(NamedTuple):
         )
 
 
+def as_tables(world: World) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The two tables that a user would load."""
+    documents = world.documents.drop("platform", "parent", "root").rename({"label": "event"})
+    return documents, world.comments.drop("platform").rename({"parent": "document"})
+
+
 class Draft(NamedTuple):
     """A document, with times in hours from the world's start."""
 

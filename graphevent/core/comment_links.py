@@ -21,7 +21,8 @@ PAIRS = pl.Schema(
 )
 # All comments on a cluster's documents, by who wrote them. Their sum is the denominator of its share.
 COMMENTERS = pl.Schema({"cluster": pl.String(), "commenter": pl.String(), "comments": pl.Int64()})
-GIVEN, RECEIVED, MUTUAL = range(3)
+COUNTS = tuple(PAIRS.names()[2:])
+GIVEN, RECEIVED, MUTUAL = map(COUNTS.index, ("a_on_b", "b_on_a", "mutual"))
 
 
 class CommentLinks(NamedTuple):
@@ -35,7 +36,7 @@ NO_LINKS = CommentLinks(pl.DataFrame(schema=PAIRS), pl.DataFrame(schema=COMMENTE
 class Links(NamedTuple):
     """The same by position: a row for each cluster or group."""
 
-    partners: Rows  # keyed by the other's position: GIVEN, RECEIVED, MUTUAL
+    partners: Rows  # keyed by the other's position, with COUNTS as values
     commenters: Rows
 
 
@@ -48,8 +49,8 @@ def index_links(links: CommentLinks, cluster_ids: pl.Series) -> Links:
         )
 
     pairs = links.pairs.with_columns(position("a"), position("b")).drop_nulls()
-    mirrored = pairs.select(a="b", b="a", a_on_b="b_on_a", b_on_a="a_on_b", mutual="mutual")
-    both = pl.concat([pairs.select(PAIRS.names()), mirrored]).sort("a", "b").to_numpy().astype(np.int64)
+    mirrored = pairs.with_columns(a="b", b="a", a_on_b="b_on_a", b_on_a="a_on_b")
+    both = pl.concat([pairs, mirrored]).select(PAIRS.names()).sort("a", "b").to_numpy().astype(np.int64)
     commenters = (
         links.commenters.select(position("cluster"), pl.col("commenter").rank("dense") - 1, "comments")
         .drop_nulls()

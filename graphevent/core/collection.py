@@ -1,4 +1,4 @@
-"""The product's clustering and merging on a collection in memory, for training and experiments."""
+"""Clustering and merging of a whole collection in memory, as `cluster` and `merge` do them in a graph."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from graphevent.core.merging.links import NO_LINKS, CommentLinks
-from graphevent.core.merging.rounds import Round, merge_clusters
+from graphevent.core.comment_links import NO_LINKS, CommentLinks
+from graphevent.core.merging.candidates import Mapper
+from graphevent.core.merging.rounds import Watcher, merge_clusters
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.model import Model
 from graphevent.core.profiles import Profiles, unpack
@@ -35,34 +36,40 @@ class Clustered(NamedTuple):
         )
 
 
-def windows_of(documents: pl.DataFrame, longest: int | None = None) -> Iterable[Window]:
-    return (Window(documents[start:end]) for start, end in cut_windows(len(documents), longest))
+def windows_of(documents: pl.DataFrame, model: Model, longest: int | None = None) -> list[Window]:
+    return [Window(documents[slice(*cut)], 0, model.signals) for cut in cut_windows(len(documents), longest)]
 
 
-def cluster_windows(windows: Iterable[Window], model: Model) -> Clustered:
+def cluster_window(window: Window, model: Model) -> tuple[np.ndarray, list[bytes]]:
+    """Each document's cluster, and each cluster's packed profile."""
+    cluster_of = window.number_clusters(window.run_pass(model))
+    return cluster_of, window.packed_profiles(cluster_of)
+
+
+def joined(windows: Iterable[tuple[np.ndarray, list[bytes]]]) -> Clustered:
+    """The results of `cluster_window`, in the order of their windows, as one."""
     numbers, packed = [], list[bytes]()
-    for window in windows:
-        cluster_of = window.number_clusters(
-            window.run_pass(model.similarity.network, model.similarity.threshold)
-        )
+    for cluster_of, profiles in windows:
         numbers.append(cluster_of + len(packed))
-        packed += window.packed_profiles(cluster_of)
+        packed += profiles
     return Clustered(np.concatenate(numbers), unpack(packed))
 
 
 def cluster_collection(documents: pl.DataFrame, model: Model) -> Clustered:
     """Cluster one or more documents, given in order of arrival."""
-    return cluster_windows(windows_of(documents), model)
+    windows = (Window(documents[slice(*cut)], 0, model.signals) for cut in cut_windows(len(documents)))
+    return joined(cluster_window(window, model) for window in windows)
 
 
 def merge_collection(
     clustered: Clustered,
     model: Model,
     links: CommentLinks = NO_LINKS,
-    watch: Callable[[Round], None] | None = None,
+    watch: Watcher | None = None,
+    mapper: Mapper = map,
 ) -> np.ndarray:
     """Each document's event, numbered by its oldest cluster."""
     merged = merge_clusters(
-        clustered.ids, clustered.profiles, links, model.merger, MergeSettings(), watch=watch
+        clustered.ids, clustered.profiles, links, model, MergeSettings(), watch=watch, mapper=mapper
     )
     return merged.oldest[clustered.cluster_of]

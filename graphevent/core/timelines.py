@@ -64,32 +64,40 @@ def first_from(time: np.ndarray, low: int, high: int, moment: float) -> int:
 
 
 @kernel
-def documents_near(lines: Timelines, group: int, moment: float, hours: float) -> float:
-    low, high = lines.offsets[group], lines.offsets[group + 1]
-    low = first_from(lines.time, low, high, moment - hours)
-    return lines.before[first_from(lines.time, low, high, moment + hours)] - lines.before[low]
+def documents_near(lines: Timelines, groups: np.ndarray, moments: np.ndarray, hours: int) -> np.ndarray:
+    """Each of these groups' documents within so many hours of its entry in `moments`."""
+    near = np.empty(len(groups))
+    for row, group in enumerate(groups):
+        high = lines.offsets[group + 1]
+        low = first_from(lines.time, lines.offsets[group], high, moments[row] - hours)
+        near[row] = lines.before[first_from(lines.time, low, high, moments[row] + hours)] - lines.before[low]
+    return near
 
 
 @kernel
-def nearest_gap(lines: Timelines, group: int, other: int) -> float:
-    """The hours from one of the other group's marks to this group's nearest time."""
-    low, high = lines.offsets[group], lines.offsets[group + 1]
-    if low == high or np.isnan(lines.marks[other, MIDDLE]):
-        return np.nan
-    gap = np.inf
-    for mark in range(3):
-        moment = lines.marks[other, mark]
-        after = first_from(lines.time, low, high, moment)
-        gap = min(
-            gap, abs(lines.time[min(after, high - 1)] - moment), abs(moment - lines.time[max(after - 1, low)])
-        )
-    return gap
+def nearest_gaps(lines: Timelines, pairs: np.ndarray) -> np.ndarray:
+    """For each pair, the hours from one of the second group's marks to the first group's nearest time."""
+    gaps, time = np.full(len(pairs), np.nan), lines.time
+    for pair in range(len(pairs)):
+        low, high, other = lines.offsets[pairs[pair, 0]], lines.offsets[pairs[pair, 0] + 1], pairs[pair, 1]
+        if low < high and not np.isnan(lines.marks[other, MIDDLE]):
+            gap = np.inf
+            for mark in range(3):
+                moment = lines.marks[other, mark]
+                after = first_from(time, low, high, moment)
+                gap = min(
+                    gap, abs(time[min(after, high - 1)] - moment), abs(moment - time[max(after - 1, low)])
+                )
+            gaps[pair] = gap
+    return gaps
 
 
 @kernel
-def interval_gap(lines: Timelines, group: int, other: int) -> float:
-    """The hours between two groups' main stretches, from EARLY to LATE; 0 if they overlap."""
-    after = lines.marks[other, EARLY] - lines.marks[group, LATE]
-    return (
-        np.nan if np.isnan(after) else max(0.0, after, lines.marks[group, EARLY] - lines.marks[other, LATE])
-    )
+def interval_gaps(lines: Timelines, pairs: np.ndarray) -> np.ndarray:
+    """For each pair, the hours between the two main stretches, from EARLY to LATE; 0 if they overlap."""
+    gaps, marks = np.empty(len(pairs)), lines.marks
+    for pair in range(len(pairs)):
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        after = marks[other, EARLY] - marks[one, LATE]
+        gaps[pair] = np.nan if np.isnan(after) else max(0.0, after, marks[one, EARLY] - marks[other, LATE])
+    return gaps

@@ -1,0 +1,250 @@
+"""The words that documents use.
+
+Version 2 spells out letters such as ß, counts emoji, and takes stop words from each document's own language.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphevent.core import tuning
+from graphevent.core.signals import term_centroids
+from graphevent.core.signals.base import (
+    Clusters,
+    Columns,
+    Documents,
+    Groups,
+    Members,
+    Search,
+    Signal,
+    Summary,
+    as_listed,
+    as_rows,
+    keyed_entry,
+    log_count,
+    of_both,
+    sided,
+)
+from graphevent.core.signals.overlap import against_rivals, look_up
+from graphevent.core.terms import count_terms, stored_keys
+from graphevent.core.timelines import MIDDLE, interval_gaps
+from graphevent.core.weights import BURSTY, HOLDERS, WEIGHT, weigh
+from graphevent.kernels import kernel
+from graphevent.sparse import Rows, add_up, row_of_entries, row_totals, strongest, with_dense_keys
+
+# Measures that run from 0 to 1, whose square roots are features, and those that are counts.
+_SHARES = (
+    "cosine",
+    "bursty_cosine",
+    "contained",
+    "bursty_contained",
+    "covered",
+    "best_shared_burst",
+    "best_term",
+    *sided("matched", "burst_matched"),
+    "exclusive",
+)
+_COUNTS = ("shared_terms", "total_shared_burst", "surprise")
+_MEASURES = np.dtype([(name, "f4") for name in (*_SHARES, *_COUNTS)])
+_CONTRASTS = sided("rival", "bursty_rival", "larger_rival", "neighbourhood")
+
+
+class Reading(NamedTuple):
+    stems: np.ndarray  # the hash that each dense key stands for
+    vectors: Rows
+
+
+class _Prepared(NamedTuple):
+    terms: Rows  # scaled to each cluster's influence
+    holders: np.ndarray  # for each term, the influence of all that hold it
+    surroundings: Columns
+
+
+class _Grouped(NamedTuple):
+    terms: Rows  # WEIGHT and BURSTY at unit length, and the share of the documents that hold the term
+    holders: np.ndarray
+    influence: np.ndarray
+    traits: Columns
+    surroundings: Columns
+
+
+class Terms(Signal):
+    name = "terms"
+    latest = 2
+    entry = keyed_entry(3)  # summed over the documents: WEIGHT, BURSTY and HOLDERS
+    pass_features = term_centroids.FEATURES
+    pair_features = (
+        *_SHARES,
+        *_COUNTS,
+        *_CONTRASTS,
+        *sided("cohesion", "burst", "core_burst", "terms"),
+        "loners",
+        "general_burst",
+    )
+
+    def read(self, window: Documents) -> Reading:
+        uses, stems = count_terms(window.documents, self.version)
+        return Reading(stems, weigh(uses, len(stems), window.context))
+
+    def start_pass(self, window: Documents) -> term_centroids.Centroids:
+        vectors = window.readings[self.name].vectors
+        return term_centroids.empty_centroids(vectors, window.context.moment, window.borrowed)
+
+    def summarise(self, window: Documents, members: Members) -> Summary:
+        stems, vectors = window.readings[self.name]
+        counted = np.column_stack([vectors.values, np.ones(len(vectors.keys), np.float32)])
+        # Documents in no cluster are added up in one more, which is then dropped.
+        cluster_of = np.full(len(window.documents), members.count)
+        cluster_of[members.rows] = members.cluster
+        terms = add_up(vectors._replace(values=counted), cluster_of, members.count + 1)
+        terms = terms._replace(offsets=terms.offsets[:-1])
+        terms = strongest(terms, terms.values[:, WEIGHT] + terms.values[:, BURSTY], tuning.PROFILE_TERMS)
+        return Summary({}, as_listed(terms._replace(keys=stored_keys(stems)[terms.keys])))
+
+    def prepare(self, clusters: Clusters) -> _Prepared:
+        terms = with_dense_keys(as_rows(clusters.lists[self.name]))
+        scale = (clusters.influence / clusters.documents)[row_of_entries(terms.offsets), None]
+        terms = terms._replace(values=(terms.values * scale).astype(np.float32))
+        holders = np.bincount(terms.keys, terms.values[:, HOLDERS]).astype(np.float64)
+        return _Prepared(terms, holders, _surroundings(terms, clusters))
+
+    def group(self, prepared: _Prepared, clusters: Clusters, groups: Groups) -> _Grouped:
+        terms, influence = (
+            add_up(prepared.terms, groups.group_of, len(groups)),
+            groups.total(clusters.influence),
+        )
+        length, burst, core_burst = _normalise(terms, influence)
+        traits = {
+            "cohesion": length / influence,
+            "burst": burst,
+            "core_burst": core_burst,
+            "terms": log_count(np.diff(terms.offsets), 500),
+        }
+        surroundings = {name: groups.mean(values, clusters) for name, values in prepared.surroundings.items()}
+        return _Grouped(terms, prepared.holders, influence, traits, surroundings)
+
+    def propose(self, groups: Groups) -> list[Search]:
+        own, moment = groups.parts[self.name], groups.parts["time"].moment
+        burst = np.repeat(own.traits["burst"], np.diff(own.terms.offsets))
+        strength = (own.terms.values[:, WEIGHT] + burst * own.terms.values[:, BURSTY]).astype(np.float32)
+        keys = strongest(own.terms._replace(values=strength[:, None]), strength, tuning.INDEXED_TERMS)
+        large = groups.documents >= np.quantile(groups.documents, 1 - tuning.LARGE_SHARE, method="higher")
+        return [
+            Search(keys, moment, np.ones(len(groups), bool), wanted=4, scanned=6),
+            Search(keys, moment, large, wanted=3, scanned=3),
+        ]
+
+    def measure(self, groups: Groups, pairs: np.ndarray) -> Columns:
+        own, out = groups.parts[self.name], np.zeros(len(pairs), _MEASURES)
+        _compare(out, pairs, own.terms, own.traits["burst"], own.influence, own.holders)
+        return {name: out[name] for name in (*_SHARES, *_COUNTS)}
+
+    def contrast(self, groups: Groups, pairs: np.ndarray, measures: Columns) -> Columns:
+        # How much of a likeness survives the time between two groups.
+        near = 0.2 + 0.8 * 72 / (72 + interval_gaps(groups.parts["time"].moments, pairs))
+        plain, bursty = ((measures[name] * near).astype(np.float32) for name in ("cosine", "bursty_cosine"))
+        found: Columns = {}
+        for name, likeness, only_larger in (
+            ("rival", plain, False),
+            ("bursty_rival", bursty, False),
+            ("larger_rival", plain, True),
+        ):
+            found.update(
+                zip(sided(name), against_rivals(pairs, likeness, len(groups), only_larger), strict=True)
+            )
+        total = np.bincount(pairs.ravel(), np.repeat(plain, 2), len(groups))
+        mean = total / np.maximum(np.bincount(pairs.ravel(), minlength=len(groups)), 1)
+        return found | of_both({"neighbourhood": np.sqrt(mean, dtype=np.float32)}, pairs)
+
+    def features(self, groups: Groups, pairs: np.ndarray, measures: Columns) -> Columns:
+        own = groups.parts[self.name]
+        return {
+            **{name: np.sqrt(measures[name]) for name in _SHARES},
+            **{name: log_count(measures[name]) for name in _COUNTS},
+            **{name: measures[name] for name in _CONTRASTS},
+            **{name: values[pairs[:, 1]] for name, values in own.surroundings.items()},
+            **of_both(own.traits, pairs),
+        }
+
+
+def _surroundings(terms: Rows, clusters: Clusters) -> Columns:
+    """What the collection is like around each cluster. Where most stand alone, weak likeness means little."""
+    in_time = np.argsort(clusters.facts["moment"][:, MIDDLE], kind="stable")
+    place = np.argsort(in_time)
+    low = np.maximum(place - tuning.SURROUNDING_CLUSTERS, 0)
+    high = np.minimum(place + tuning.SURROUNDING_CLUSTERS, len(place))
+
+    def around(values: np.ndarray) -> np.ndarray:
+        before = np.concatenate([[0], np.cumsum(values[in_time])])
+        return before[high] - before[low]
+
+    weight, bursty = (row_totals(terms.offsets, terms.values[:, column]) for column in (WEIGHT, BURSTY))
+    return {
+        "loners": np.sqrt(around(clusters.documents == 1) / around(clusters.influence)),
+        "general_burst": around(bursty / (weight + 1e-6)) / (high - low),
+    }
+
+
+@kernel
+def _normalise(terms: Rows, influence: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Scale summed terms in place. Gives each group's length, its burst, and its best widely held burst."""
+    length, burst, core_burst = np.zeros(len(influence)), np.zeros(len(influence)), np.zeros(len(influence))
+    values = terms.values
+    for group in range(len(influence)):
+        square = bursty_square = 1e-12
+        for entry in range(terms.offsets[group], terms.offsets[group + 1]):
+            square += values[entry, WEIGHT] ** 2
+            bursty_square += values[entry, BURSTY] ** 2
+            values[entry, HOLDERS] /= influence[group]
+            held_burst = values[entry, HOLDERS] * values[entry, BURSTY] / values[entry, WEIGHT]
+            core_burst[group] = max(core_burst[group], held_burst)
+        length[group], bursty_length = np.sqrt(square), np.sqrt(bursty_square)
+        burst[group] = bursty_length / length[group] if square > 1e-12 else 0.0
+        for entry in range(terms.offsets[group], terms.offsets[group + 1]):
+            values[entry, WEIGHT] /= length[group]
+            values[entry, BURSTY] /= bursty_length
+    return length, burst, core_burst
+
+
+@kernel
+def _compare(
+    out: np.ndarray,
+    pairs: np.ndarray,
+    terms: Rows,
+    burst: np.ndarray,
+    influence: np.ndarray,
+    holders: np.ndarray,
+) -> None:
+    entry_of, values, everyone = np.full(len(holders), -1, np.int32), terms.values, influence.sum()
+    for pair in range(len(pairs)):
+        larger, smaller, row = look_up(entry_of, terms, pairs, pair), pairs[pair, 1], out[pair]
+        for entry in range(terms.offsets[smaller], terms.offsets[smaller + 1]):
+            match = entry_of[terms.keys[entry]]
+            if match < 0:
+                continue
+            weight = values[match, WEIGHT] * values[entry, WEIGHT]
+            bursty = values[match, BURSTY] * values[entry, BURSTY]
+            held = values[match, HOLDERS] * values[entry, HOLDERS]
+            shared_burst = np.sqrt(held * bursty * burst[larger] * burst[smaller] / weight)
+            row.cosine += weight
+            row.bursty_cosine += bursty
+            row.contained += values[entry, WEIGHT] ** 2
+            row.bursty_contained += values[entry, BURSTY] ** 2
+            row.covered += values[match, WEIGHT] ** 2
+            row.shared_terms += np.sqrt(held)
+            row.best_shared_burst = max(row.best_shared_burst, shared_burst)
+            row.total_shared_burst += shared_burst
+            row.best_term = max(row.best_term, weight)
+            # A term is matched in full only if it is as widespread on the other side.
+            ratio = values[entry, HOLDERS] / values[match, HOLDERS]
+            row.larger_matched += values[match, WEIGHT] ** 2 * min(1, ratio)
+            row.smaller_matched += values[entry, WEIGHT] ** 2 / max(1, ratio)
+            row.larger_burst_matched += values[match, BURSTY] ** 2 * min(1, ratio)
+            row.smaller_burst_matched += values[entry, BURSTY] ** 2 / max(1, ratio)
+            within = values[match, HOLDERS] * influence[larger] + values[entry, HOLDERS] * influence[smaller]
+            everywhere = holders[terms.keys[entry]]
+            row.exclusive += weight * within / everywhere
+            others = everyone - influence[larger] - influence[smaller]
+            elsewhere = (max(0.0, everywhere - within) + 1) / (others + 20)
+            surprise = np.log1p(np.float32(0.3 * values[match, HOLDERS] / elsewhere))
+            row.surprise += values[entry, HOLDERS] * surprise

@@ -1,0 +1,63 @@
+"""The constants that were set by experiment, each with its reason.
+
+Those under "Definitions" shape what a model sees. Stored models depend on them, so another value needs
+another version of its signal. Those under "Searches" only choose which pairs are scored, and may change.
+"""
+
+# Definitions: terms
+
+MAX_FIELD_CHARACTERS = 1500
+# A longer field counts as if it had this many words, so that an essay or a wall of tags cannot drown a title.
+FULL_WEIGHT_WORDS = 12
+# Where languages mix, one language's articles burst with its events, and would tie them together. Only short
+# stop words count less, since the lists also hold the likes of "fire".
+STOP_WORD_USE, MAX_STOP_WORD_LETTERS = 0.25, 3
+# An emoji can name a subject, as a flag does, but it mostly gives a mood.
+EMOJI_USE = 0.5
+# The least that a run of characters counts when it seems to straddle two words.
+STRADDLING_USE = 0.2
+# Words spell a compound only if they are this few and this long; otherwise they often do so by chance.
+MAX_COMPOUND_PARTS, MIN_COMPOUND_LETTERS = 4, 6
+# A term on all of someone's visits is a camera's name or a signature.
+HABIT_DISCOUNT = 0.75
+# A term that no other document has can match nothing, and only dilutes those that can.
+UNSHARED_DISCOUNT = 0.6
+# Where all times are alike, a topic's terms stand in for bursts. They count less, since related stories share
+# a topic, and not at all among few visits, where the model does well without.
+TOPICAL_BURST, MIN_TOPICAL_VISITS = 0.6, 1000
+# What a cluster keeps, so that its summary stays under a kilobyte.
+PROFILE_TERMS, PROFILE_AUTHORS = 48, 32
+# So many clusters on either side in time show what is usual there.
+SURROUNDING_CLUSTERS = 500
+
+# Definitions: time
+
+# The reach is how many hours count as near. It shrinks until at most this share of a window's visits are near
+# each other, or no term could stand out in a window that covers little time.
+MAX_REACH_HOURS, MIN_REACH_HOURS, MAX_NEAR_SHARE = 48.0, 0.25, 0.3
+# Past so many visits nearby, the similarity would grow so wary that near-copies stayed apart.
+MOST_CROWDED_IN_PASS = 1000
+# Few training worlds are more crowded than this, so the merger's wariness beyond it would be guesswork.
+MOST_CROWDED_IN_MERGE = 5000
+# An evening, a day and a week's news.
+NEAR_HOURS = (3, 24, 120)
+
+# Searches: the pass
+
+# Each term remembers so many of its latest clusters, which bounds the cost of a document.
+RECENT_CLUSTERS = 12
+# The clusters that a document meets. An author may have a few subjects going at once.
+MET_BY_TERMS, MET_BY_AUTHOR, MET_BY_PLACE, MET_BY_TIME = 4, 3, 1, 1
+
+# Searches: merging
+
+# Groups further apart are never paired: the same words then mean another event of the kind.
+MAX_GAP_DAYS = 14
+# A straggler may come late, but a second crowd after a week's lull has gathered for something new.
+CROWD_DOCUMENTS, MAX_CROWD_GAP_DAYS = 40, 7
+# A group is found by its strongest terms and authors alone, which bounds the index.
+INDEXED_TERMS, INDEXED_AUTHORS = 16, 8
+# In a crowd of fragments the large groups would be missed, so this share of them has an index of its own.
+LARGE_SHARE = 0.08
+# The partners that a group gets for being most linked to them by comments.
+MET_BY_COMMENTS = 5
