@@ -7,6 +7,8 @@ from graphevent.readers.ledger import PLACE, Ledger
 from graphevent.readers.values import ids
 from graphevent.readers.values.cells import shown
 from graphevent.readers.values.times import DAY_MS
+from graphevent.same_post import different_posts
+from graphevent.tables import ARRIVAL
 
 # They mostly grow, so the greatest is the latest.
 _COUNTS = ("reposts", "likes")
@@ -18,7 +20,9 @@ def time_tolerance(platform: pl.Expr) -> pl.Expr:
     return in_id.when(platform == "twitter").then(5000).otherwise(999)
 
 
-def one_row_an_id(rows: pl.DataFrame, ledger: Ledger, rounded: set[int]) -> pl.DataFrame:
+def one_row_an_id(
+    rows: pl.DataFrame, ledger: Ledger, rounded: set[int], timezone: str | None
+) -> pl.DataFrame:
     """`rows` holds every row of its ids, and `rounded` the origins whose ids look rounded.
 
     The result keeps each id's first place in the input. Its values do not depend on the order of `rows`.
@@ -29,10 +33,9 @@ def one_row_an_id(rows: pl.DataFrame, ledger: Ledger, rounded: set[int]) -> pl.D
         return rows
     shares_id = rows["id"].is_duplicated()
     shared = rows.filter(shares_id).sort(PLACE)
-    clashes = _clashing_ids(shared, "id")
     _refuse_rounded(shared.filter(pl.col("origin").is_in(rounded)), ledger)
-    if clashes.height:
-        shared = _without_clashes(shared, ledger)
+    if _clashing_ids(shared, "id", timezone=timezone).height:
+        shared = _without_clashes(shared, ledger, timezone)
     ledger.count(shared.filter(~pl.col("id").is_first_distinct()), "repeated")
     return pl.concat([rows.filter(~shares_id), _merged(shared)])
 
@@ -54,7 +57,9 @@ def _times_differ(field: str) -> pl.Expr:
     return (pl.col(field).max() - pl.col(field).min()).dt.total_milliseconds() > tolerance
 
 
-def _clashing_ids(rows: pl.DataFrame, *key: str, also: tuple[str, ...] = ()) -> pl.DataFrame:
+def _clashing_ids(
+    rows: pl.DataFrame, *key: str, also: tuple[str, ...] = (), timezone: str | None = None
+) -> pl.DataFrame:
     """The keys whose rows disagree, with `what` they disagree on. A missing value agrees with any."""
     tests = {field: _differs(field) for field in ("platform", "author", *also)}
     if "created_at" in rows.columns:
@@ -66,7 +71,15 @@ def _clashing_ids(rows: pl.DataFrame, *key: str, also: tuple[str, ...] = ()) -> 
         is_editable = pl.col("platform").max().eq_missing("bluesky")
         tests["time"] = (_times_differ("uploaded_at") | by_taken) & ~is_editable
     what = pl.coalesce(pl.when(test).then(pl.lit(name)) for name, test in tests.items())
-    return rows.group_by(key, maintain_order=True).agg(what=what).drop_nulls("what")
+    clashes = rows.group_by(key, maintain_order=True).agg(what=what).drop_nulls("what")
+    # Tables that count their rows can agree on all of that by chance.
+    time = (pl.col("created_at") if "created_at" in rows.columns else ARRIVAL).dt.epoch("ms")
+    text = pl.concat_str(pl.col("^(title|description|text)$"), separator="\n", ignore_nulls=True)
+    pairs = rows.filter(pl.col("platform").is_null()).join(clashes, on=key, how="anti", maintain_order="left")
+    pairs = pairs.select(*key, "platform", "author", time=time, text=text.replace("", None))
+    pairs = pairs.with_columns(pl.col("author", "time", "text").first().over(key).name.suffix("_old"))
+    strangers = different_posts(pairs.filter(~pl.struct(key).is_first_distinct()), timezone)
+    return pl.concat([clashes, strangers.select(*key, what=pl.lit("text")).unique(maintain_order=True)])
 
 
 def _refuse_rounded(rows: pl.DataFrame, ledger: Ledger) -> None:
@@ -80,9 +93,9 @@ def _refuse_rounded(rows: pl.DataFrame, ledger: Ledger) -> None:
         )
 
 
-def _without_clashes(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+def _without_clashes(rows: pl.DataFrame, ledger: Ledger, timezone: str | None) -> pl.DataFrame:
     """Within a file nothing tells which row owns the id, so all are rejected. Between files, the load is."""
-    within = _clashing_ids(rows, "origin", "id")
+    within = _clashing_ids(rows, "origin", "id", timezone=timezone)
     cause = pl.when(pl.col("id").str.contains(ids.ROUNDED)).then(pl.lit(", perhaps rounded by a spreadsheet"))
     reason = pl.format(
         "a row with another {} has the same id{} (two tables joined in one file each need a --prefix)",
@@ -92,7 +105,7 @@ def _without_clashes(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rejected = rows.join(within, on=["origin", "id"], maintain_order="left")
     ledger.reject_all(rejected.with_columns(reason=reason).drop("what"))
     rows = rows.join(within, on=["origin", "id"], how="anti", maintain_order="left")
-    for id, what in _clashing_ids(rows, "id").head(1).iter_rows():
+    for id, what in _clashing_ids(rows, "id", timezone=timezone).head(1).iter_rows():
         places = rows.filter(id=id).unique("origin", keep="first", maintain_order=True).select(PLACE)
         raise InputError(
             f"The id {shown(id)} is in {ledger.place(*places.row(0))} and, with another {what}, in "

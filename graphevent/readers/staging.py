@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -47,15 +48,18 @@ def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, prog
             next(report for report in reading.reports if report.rows).notes.append(
                 "There are only reposts and likes here. They count once the posts that they name are loaded."
             )
+        merged = partial(
+            one_row_an_id, ledger=ledger, rounded=reading.rounded_origins, timezone=options.timezone
+        )
         with progress.step("Checking ids", documents.rows + comments.rows, "rows") as advance:
             count = max(documents.pieces_needed, labels.spool.pieces_needed)
             for rows, given in zip(documents.by_id(count), labels.spool.by_id(count), strict=True):
-                unique = None if rows is None else one_row_an_id(rows, ledger, reading.rounded_origins)
+                unique = None if rows is None else merged(rows)
                 pieces.write("documents", labels.apply(unique, given))
                 advance(0 if rows is None else rows.height)
             for rows in comments.by_id(comments.pieces_needed):
                 if rows is not None:
-                    pieces.write("comments", one_row_an_id(rows, ledger, reading.rounded_origins))
+                    pieces.write("comments", merged(rows))
                     advance(rows.height)
         for report in reading.reports:
             ledger.refuse_if_mostly_bad(report)

@@ -1,6 +1,8 @@
 """One post with everything on it, as each platform writes it, gives the same details."""
 
 import json
+import random
+import re
 
 import pytest
 
@@ -149,6 +151,28 @@ def test_details(load, name):
     loaded = load(lines([record]))
     assert (loaded.reports[0].format, loaded.column("uploaded_at")) == (name, ["2024-03-15 10:00:00"])
     assert loaded.documents.select(*RIGHT).to_dicts() == [RIGHT | differences]
+
+
+def spoiled(value, draw):
+    """The value with one of its parts replaced by something of another type."""
+    if value and isinstance(value, dict | list) and draw.random() < 0.85:
+        copy = value.copy()
+        key = draw.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        copy[key] = spoiled(value[key], draw)
+        return copy
+    return draw.choice(
+        [None, True, -1, 1.5, 10**30, "", "x", "\ud800", [], [None], [[1]], [{}], {}, {"a": {}}]
+    )
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_detail_of_the_wrong_type_breaks_nothing(load, name):
+    draw, record = random.Random(0), json.dumps(CASES[name][0])
+    records = [json.loads(re.sub(r'(?<=[ "/C])9(?=[",])', str(number), record)) for number in range(100, 500)]
+    whole = load(lines(records[:200])).documents
+    loaded = load(lines([*records[:200], *(spoiled(one, draw) for one in records[200:])]))
+    assert whole.height == 200
+    assert loaded.documents.join(whole, on="id", how="semi").equals(whole)
 
 
 def test_details_that_a_file_lacks_come_from_the_text(load):

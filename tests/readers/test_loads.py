@@ -34,6 +34,15 @@ def test_equal_ids_in_two_files_overwrite_nothing(load):
         load(WRITERS["mastodon"](posts(1)), WRITERS["twitter-v1"](posts(1)))
 
 
+@pytest.mark.parametrize("header", ["id,text,date", "id,text,date,document,author"])
+def test_tables_that_count_from_one_on_the_same_day_are_not_merged(load, header):
+    end = ",2025-06-15" + ",9,ann" * ("author" in header) + "\n"
+    morning, evening = f"{header}\n1,Fire at the harbour{end}", f"{header}\n1,Concert tonight{end}"
+    with pytest.raises(InputError, match=r"another text.*--prefix"):
+        load(morning, evening)
+    assert load(morning, morning.replace("harbour", "harbour now")).count("repeated") == 1
+
+
 def test_equal_ids_in_one_file_are_all_rejected(load):
     loaded = load(ANN + "3,ann,2024-03-17,e,\n1,ann,2025-01-01,f,\n")
     assert loaded.column("id") == ["2", "3"]

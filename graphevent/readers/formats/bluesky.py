@@ -104,12 +104,12 @@ def _stored_records(content: bytes) -> Iterator[Record]:
     waiting = [commit["data"]]
     while waiting:
         # Taking each node out ends any loop in a damaged tree.
-        if node := blocks.pop(waiting.pop(), None):
-            key = b""
+        if link := waiting.pop():
+            node, key = blocks.pop(link), b""
             waiting += [node["l"], *(entry["t"] for entry in node["e"])]
             for entry in node["e"]:
                 key = key[: entry["p"]][: limits.ID_BYTES] + entry["k"]
-                yield {"uri": f"at://{commit['did']}/{key.decode()}", "record": blocks.get(entry["v"])}
+                yield {"uri": f"at://{commit['did']}/{key.decode()}", "record": blocks[entry["v"]]}
 
 
 _is_event = having("did {time_us,commit}")
