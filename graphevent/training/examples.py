@@ -17,8 +17,11 @@ from graphevent.core.model import Model
 from graphevent.core.network import probabilities
 from graphevent.core.window import Window
 
+# The chance of keeping a choice that the model got plainly right, beside one that it got wrong.
 _EASY_SHARE = 0.12
+# Under 1, so that the few merges of large groups do not drown all others.
 _STAKE_POWER = 0.75
+# Two groups of this size and this cosine are large pieces of one event.
 _LARGE_PIECE, _LIKE_PIECES = 12, 0.15
 # Joining a hotchpotch is wrong, even if its commonest label happens to fit.
 _MIN_PURITY = 0.5
@@ -59,7 +62,7 @@ def _sample(
     return rows, (rate * stake / chance)[rows]
 
 
-def pass_examples(window: Window, model: Model, wanted: int, seed: int) -> Examples:
+def pass_examples(window: Window, model: Model, wanted: int, seed: Sequence[int]) -> Examples:
     """Up to about `wanted` pairs of a document and a candidate cluster."""
     result = window.run_pass(model, record=True)
     truth = truth_of(window.documents)
@@ -76,11 +79,11 @@ def pass_examples(window: Window, model: Model, wanted: int, seed: int) -> Examp
 
 def merge_examples(
     clustered: Clustered,
-    truth: np.ndarray,
     links: CommentLinks,
+    truth: np.ndarray,
     model: Model,
     wanted: int,
-    seed: int,
+    seed: Sequence[int],
     guided: bool,
 ) -> Examples:
     """Up to about `wanted` pairs of groups, from every round of merging.

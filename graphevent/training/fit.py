@@ -1,9 +1,13 @@
-"""Fit both models to labelled collections, and tune their thresholds on held-out ones."""
+"""Fit both networks to labelled collections, and tune their thresholds on others.
+
+A model must learn from the choices that it really meets, and those depend on the model. So training goes in
+rounds: run the latest model, label its choices with the truth, and fit it again.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import count, cycle, repeat
+from itertools import cycle
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -27,7 +31,7 @@ from graphevent.training.worlds import World
 
 Result = TypeVar("Result")
 
-FALSE_MERGE_COST = 2.0
+# The pass's thresholds. Tuning tries each, so the merger learns from the clusters of each.
 _THRESHOLDS = (0.98, 0.99, 0.95)
 # None is under a half, which would undo the cost of a false merge.
 _THETAS = (0.5, 0.65, 0.8)
@@ -36,139 +40,155 @@ _WORTHWHILE_GAIN = 0.001
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """How hard to train. The defaults adapt the shipped model to one collection."""
+class Schedule:
+    """How one network is trained."""
 
-    pass_lessons: int = 1  # how often to gather examples with the latest model, and refit
-    merge_lessons: int = 2
-    pass_examples: int = 200_000  # in each lesson
-    merge_examples: int = 200_000
-    epochs: int = 12
+    rounds: int
+    examples: int  # at most about this many new ones in a round
+    steps: int  # batches of 512, in each round but the last
+    last_steps: int
     rate: float = 1e-3
-    pass_hidden: tuple[int, ...] = (32, 16)  # for a network that starts with no hidden layer
-    merge_hidden: tuple[int, ...] = (96, 32)
+    # A round runs one of this many parts of the collections, and is fitted with so many earlier rounds.
+    parts: int = 1
+    remembered: int = 2
+    # Added to the inputs, in standard deviations, so that the network is smooth where it saw few examples.
+    noise: float = 0.0
+    cost: float = 1.0  # of a false "same", against a missed one
+    hidden: tuple[int, ...] = ()  # for a network that starts with no hidden layer
 
 
-class Trained(NamedTuple):
-    model: Model
-    held_out: Scores
+@dataclass(frozen=True)
+class Recipe:
+    similarity: Schedule
+    merger: Schedule
+    seed: int = 0
+
+
+class Case(NamedTuple):
+    """A labelled collection after the pass."""
+
+    clustered: Clustered
+    links: CommentLinks
+    truth: np.ndarray
+
+    def scores(self, model: Model) -> Scores:
+        return score(self.truth, merge_collection(self.clustered, model, self.links))
 
 
 class Collection:
-    """A labelled collection, with its text prepared once."""
+    """A labelled collection, with its text prepared once for the model's signals."""
 
     def __init__(self, world: World, model: Model, longest_window: int | None = None) -> None:
-        self.world, self.truth = world, truth_of(world.documents)
-        self.windows = windows_of(world.documents, model, longest_window)
+        self.world, self.windows = world, windows_of(world.documents, model, longest_window)
 
-    def cluster(self, model: Model, count_links: LinkCounter) -> tuple[Clustered, CommentLinks]:
+    def cluster(self, model: Model, count_links: LinkCounter) -> Case:
         clustered = joined(cluster_window(window, model) for window in self.windows)
-        return clustered, clustered.links(*self.world, count_links)
+        return Case(clustered, clustered.links(*self.world, count_links), truth_of(self.world.documents))
 
 
-def mean_scores(collections: Sequence[Collection], model: Model, count_links: LinkCounter) -> Scores:
-    found = [
-        merge_collection(case[0], model, case[1])
-        for case in (each.cluster(model, count_links) for each in collections)
-    ]
-    return score(collections[0].truth, found[0])
-
-
-def _in_parallel(function: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
-    with ThreadPoolExecutor(2) as threads:
-        return list(threads.map(function, *arguments))
-
-
-def _refit(
-    scorer: Scorer, examples: Examples, hidden: tuple[int, ...], cost: float, recipe: Recipe
-) -> Scorer:
-    if len(np.unique(examples.same)) < 2:
-        return scorer
-    start = scorer.network if len(scorer.network.widths) > 2 else None
-    steps = recipe.epochs * len(examples.same) // 512
-    return replace(scorer, network=fit_network(*examples, hidden, cost, steps, recipe.rate, start))
+def with_thresholds(model: Model, similarity: float, theta: float) -> Model:
+    return replace(
+        model,
+        similarity=replace(model.similarity, threshold=similarity),
+        merger=replace(model.merger, threshold=theta),
+    )
 
 
 def fit_similarity(
     collections: Sequence[Collection], model: Model, recipe: Recipe, progress: Progress
 ) -> Model:
     windows = [window for collection in collections for window in collection.windows]
-    wanted = recipe.pass_examples // len(windows)
-    with progress.step("Learning the similarity", recipe.pass_lessons, "lessons") as advance:
-        for _ in range(recipe.pass_lessons):
-            examples = _in_parallel(pass_examples, windows, repeat(model), repeat(wanted), count())
-            similarity = _refit(model.similarity, pooled(examples), recipe.pass_hidden, 1.0, recipe)
-            model = replace(model, similarity=replace(similarity, threshold=_THRESHOLDS[0]))
-            advance(1)
-    return model
+
+    def gather(scorer: Scorer, place: int, visit: int, wanted: int) -> Examples:
+        seed = (recipe.seed, place, visit)
+        return pass_examples(windows[place], replace(model, similarity=scorer), wanted, seed)
+
+    with progress.step("Learning the similarity", recipe.similarity.rounds, "rounds") as advance:
+        scorer = _in_rounds(model.similarity, gather, len(windows), recipe.similarity, recipe.seed, advance)
+    return replace(model, similarity=scorer)
 
 
-def fit_merger(
-    collections: Sequence[Collection],
-    model: Model,
-    recipe: Recipe,
-    count_links: LinkCounter,
-    progress: Progress,
-) -> Model:
+def cluster_cases(
+    collections: Sequence[Collection], model: Model, count_links: LinkCounter, progress: Progress
+) -> list[Case]:
     cases = []
     with progress.step("Counting comments between clusters", len(collections), "collections") as advance:
         for collection, threshold in zip(collections, cycle(_THRESHOLDS)):
-            strictness = replace(model.similarity, threshold=threshold)
-            clustered, links = collection.cluster(replace(model, similarity=strictness), count_links)
-            cases.append((clustered, collection.truth, links))
+            cases.append(collection.cluster(with_thresholds(model, threshold, _THETAS[0]), count_links))
             advance(1)
-    wanted, lessons = recipe.merge_examples // len(cases), list[Examples]()
-    with progress.step("Learning to merge", recipe.merge_lessons, "lessons") as advance:
-        for lesson in range(recipe.merge_lessons):
-            seeds = range(lesson * len(cases), (lesson + 1) * len(cases))
-            guided = [(place + place // 10 + lesson) % 2 == 0 for place in range(len(cases))]
-            examples = _in_parallel(
-                merge_examples, *zip(*cases, strict=True), repeat(model), repeat(wanted), seeds, guided
+    return cases
+
+
+def fit_merger(cases: Sequence[Case], model: Model, recipe: Recipe, progress: Progress) -> Model:
+    def gather(scorer: Scorer, place: int, visit: int, wanted: int) -> Examples:
+        # Each collection is guided on every other visit. Worlds take their kinds in tens.
+        guided = (place + place // 10 + visit) % 2 == 0
+        seed = (recipe.seed, place, visit)
+        return merge_examples(*cases[place], replace(model, merger=scorer), wanted, seed, guided)
+
+    with progress.step("Learning to merge", recipe.merger.rounds, "rounds") as advance:
+        scorer = _in_rounds(model.merger, gather, len(cases), recipe.merger, recipe.seed, advance)
+    return replace(model, merger=scorer)
+
+
+def _in_rounds(
+    scorer: Scorer,
+    gather: Callable[[Scorer, int, int, int], Examples],
+    sources: int,
+    schedule: Schedule,
+    seed: int,
+    advance: Callable[[int], None],
+) -> Scorer:
+    """`gather` takes the latest scorer, a source's place, its earlier visits, and how many are wanted."""
+    parts = np.array_split(np.random.default_rng(seed).permutation(sources), min(schedule.parts, sources))
+    gathered: list[Examples] = []
+    for number in range(schedule.rounds):
+        visit, part = divmod(number, len(parts))
+        wanted = schedule.examples // len(parts[part])
+        new = in_parallel(gather, [(scorer, place, visit, wanted) for place in parts[part].tolist()])
+        gathered = [*gathered, pooled(new)][-1 - schedule.remembered :]
+        examples = pooled(gathered)
+        if len(np.unique(examples.same)) == 2:
+            steps = schedule.last_steps if number == schedule.rounds - 1 else schedule.steps
+            network = fit_network(
+                *examples,
+                hidden=schedule.hidden,
+                cost=schedule.cost,
+                # A few examples would be learnt by heart.
+                steps=min(steps, len(examples.same) // 40),
+                rate=schedule.rate,
+                start=scorer.network if len(scorer.network.widths) > 2 else None,
+                noise=schedule.noise,
+                seed=seed,
             )
-            lessons = [*lessons[-2:], pooled(examples)]
-            # Later lessons only correct the last, so that they do not unlearn what its mistakes taught.
-            gentler = replace(recipe, rate=recipe.rate / (1 + lesson / 2))
-            merger = _refit(model.merger, pooled(lessons), recipe.merge_hidden, FALSE_MERGE_COST, gentler)
-            model = replace(model, merger=merger)
-            advance(1)
-    return model
+            scorer = replace(scorer, network=network)
+        advance(1)
+    return scorer
+
+
+def in_parallel(function: Callable[..., Result], calls: Iterable[Sequence[Any]]) -> list[Result]:
+    with ThreadPoolExecutor(2) as threads:
+        return list(threads.map(lambda arguments: function(*arguments), calls))
 
 
 def tune(
-    collections: Sequence[Collection], model: Model, count_links: LinkCounter, progress: Progress
-) -> Trained:
+    collection: Collection, model: Model, count_links: LinkCounter, progress: Progress
+) -> tuple[Model, Scores]:
     """Choose the pass's threshold, and then θ, by the B-Cubed of the events."""
+    best: tuple[Model, Case, Scores] | None = None
 
-    def judged(candidate: Model, cases: list[tuple[Clustered, CommentLinks]]) -> Trained:
-        found = _in_parallel(lambda case: merge_collection(case[0], candidate, case[1]), cases)
-        scores = [score(each.truth, events) for each, events in zip(collections, found, strict=True)]
-        nmi, bcubed, precision, recall, groups = np.mean(scores, axis=0).tolist()
+    def consider(candidate: Model, case: Case) -> None:
+        nonlocal best
+        scores = case.scores(candidate)
+        if best is None or scores.bcubed > best[2].bcubed + _WORTHWHILE_GAIN:
+            best = candidate, case, scores
         advance(1)
-        return Trained(candidate, Scores(nmi, bcubed, precision, recall, round(groups)))
 
-    def better(one: Trained, than: Trained | None) -> bool:
-        return than is None or one.held_out.bcubed > than.held_out.bcubed + _WORTHWHILE_GAIN
-
-    best = None
-    with progress.step(
-        "Tuning on held-out documents", len(_THRESHOLDS) + len(_THETAS) - 1, "settings"
-    ) as advance:
+    with progress.step("Tuning the thresholds", len(_THRESHOLDS) + len(_THETAS) - 1, "settings") as advance:
         for threshold in _THRESHOLDS:
-            candidate = Model(
-                model.signals,
-                replace(model.similarity, threshold=threshold),
-                replace(model.merger, threshold=_THETAS[0]),
-            )
-            cases = [collection.cluster(candidate, count_links) for collection in collections]
-            if better(trial := judged(candidate, cases), best):
-                best, best_cases = trial, cases
+            candidate = with_thresholds(model, threshold, _THETAS[0])
+            consider(candidate, collection.cluster(candidate, count_links))
         assert best is not None
         for theta in _THETAS[1:]:
-            if better(
-                trial := judged(
-                    replace(best.model, merger=replace(model.merger, threshold=theta)), best_cases
-                ),
-                best,
-            ):
-                best = trial
-    return best
+            consider(with_thresholds(model, best[0].similarity.threshold, theta), best[1])
+    return best[0], best[2]

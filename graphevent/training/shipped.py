@@ -1,73 +1,80 @@
-"""Rebuild the shipped model from synthetic worlds alone."""
+"""The recipe of the shipped model, which learns from synthetic worlds alone."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 
-from graphevent import core
+import numpy as np
+
 from graphevent.core.collection import LinkCounter
-from graphevent.core.model import Model, write_model_file
-from graphevent.core.network import Scorer
+from graphevent.core.model import Model
+from graphevent.core.network import Scorer, network_of
+from graphevent.core.signals import LATEST, pair_features, pass_features
 from graphevent.progress import Progress
-from graphevent.stages.scratch import scratch_link_counter
-from graphevent.training.fit import Collection, Recipe, Trained, fit_merger, fit_similarity, tune
-from graphevent.training.starter import STARTER
+from graphevent.training.fit import (
+    Collection,
+    Recipe,
+    Schedule,
+    cluster_cases,
+    fit_merger,
+    fit_similarity,
+)
 from graphevent.training.worlds import World
 from graphevent.training.worlds.mix import awkward_world, mixed_world
 from graphevent.training.worlds.snapshots import snapshot_world
 
-Seeds = dict[Callable[[int], World], range]
+Worlds = Mapping[Callable[[int], World], int]
 
-# Each course is gentler than the last, on new worlds with more of the rare sorts among them.
-COURSES: tuple[tuple[Recipe, Seeds], ...] = (
-    (Recipe(3, 7, 500_000, 500_000, epochs=5, rate=3e-3), {mixed_world: range(400)}),
-    (
-        Recipe(1, 3, 500_000, 400_000, epochs=4, rate=1.5e-3),
-        {mixed_world: range(400, 560), awkward_world: range(60)},
-    ),
-    (
-        Recipe(1, 3, 400_000, 350_000, epochs=3, rate=1e-3),
-        {mixed_world: range(560, 690), awkward_world: range(60, 96), snapshot_world: range(90)},
-    ),
+SIGNALS = LATEST
+WORLDS: Worlds = {mixed_world: 240, awkward_world: 42, snapshot_world: 60}
+HELD_OUT: Worlds = {mixed_world: 20, awkward_world: 6, snapshot_world: 10}
+RECIPE = Recipe(
+    similarity=Schedule(3, 300_000, 2_000, 12_000, rate=3e-3, parts=3, remembered=1, hidden=(32, 16)),
+    merger=Schedule(8, 250_000, 2_000, 16_000, rate=2e-3, parts=4, remembered=5, cost=2, hidden=(96, 32)),
 )
-HELD_OUT: Seeds = {mixed_world: range(5000, 5030), awkward_world: range(5000, 5006)}
+# Fixed, since on synthetic worlds their neighbours score the same, and the choice would only add noise.
+THRESHOLD, THETA = 0.99, 0.5
 # Short windows give the merger seams to mend.
 _WINDOWS = (None, 2500, None, 5000, None, 2500, None)
+# A world's kind follows from its number's last digits, which multiples of this leave alone.
+_WORLDS_OF_A_SEED, _FIRST_HELD_OUT = 60_000, 6_000
 
 
-def generated(worlds: Seeds, progress: Progress) -> list[Collection]:
+def starter() -> Model:
+    """A crude model, written by rule, whose clusters and merges give training its first examples."""
+
+    def linear(features: tuple[str, ...], threshold: float, bias: float, **weights: float) -> Scorer:
+        layer = np.array([[*(weights.get(name, 0.0) for name in features), bias]])
+        return Scorer(features, network_of([layer], np.zeros(len(features))), threshold)
+
+    return Model(
+        SIGNALS,
+        linear(pass_features(SIGNALS), THRESHOLD, 1, cosine=8, same_author=2.5, gap_to_interval=-0.5),
+        linear(pair_features(SIGNALS), THETA, -8, cosine=8, bursty_cosine=6, interval_gap=-0.5),
+    )
+
+
+def generated(worlds: Worlds, first: int, model: Model, progress: Progress) -> list[Collection]:
     collections = []
-    with progress.step("Generating worlds", sum(map(len, worlds.values())), "worlds") as advance:
-        for generate, seeds in worlds.items():
-            for seed in seeds:
-                collections.append(Collection(generate(seed), STARTER, _WINDOWS[seed % len(_WINDOWS)]))
+    with progress.step("Generating worlds", sum(worlds.values()), "worlds") as advance:
+        for generate, count in worlds.items():
+            for number in range(first, first + count):
+                collections.append(Collection(generate(number), model, _WINDOWS[number % len(_WINDOWS)]))
                 advance(1)
     return collections
 
 
-def after_course(
-    model: Model, recipe: Recipe, seeds: Seeds, count_links: LinkCounter, progress: Progress
+def rebuild(
+    count_links: LinkCounter, progress: Progress, recipe: Recipe = RECIPE, worlds: Worlds = WORLDS
 ) -> Model:
-    worlds = generated(seeds, progress)
-    return fit_merger(worlds, fit_similarity(worlds, model, recipe, progress), recipe, count_links, progress)
-
-
-def _tempered(before: Scorer, after: Scorer) -> Scorer:
-    """Part of the way back from the last course, whose small worlds dull what the large ones taught."""
-    parameters = 0.3 * before.network.parameters + 0.7 * after.network.parameters
-    return replace(after, network=after.network._replace(parameters=parameters))
-
-
-def rebuild(progress: Progress) -> Trained:
-    model = STARTER
-    with scratch_link_counter(progress) as count_links:
-        for course in COURSES:
-            before, model = model, after_course(model, *course, count_links, progress)
-        model = Model(
-            model.signals,
-            _tempered(before.similarity, model.similarity),
-            _tempered(before.merger, model.merger),
-        )
-        trained = tune(generated(HELD_OUT, progress), model, count_links, progress)
-    write_model_file(trained.model.to_json(), Path(core.__file__).with_name("default.json"))
-    return trained
+    """The seed picks the worlds, the examples and the first weights."""
+    model = starter()
+    collections = generated(worlds, recipe.seed * _WORLDS_OF_A_SEED, model, progress)
+    model = fit_similarity(collections, model, recipe, progress)
+    model = fit_merger(cluster_cases(collections, model, count_links, progress), model, recipe, progress)
+    scores = {}
+    for generate, count in HELD_OUT.items():
+        unseen = generated({generate: min(count, worlds[generate])}, _FIRST_HELD_OUT, model, progress)
+        found = [collection.cluster(model, count_links).scores(model).bcubed for collection in unseen]
+        scores[generate.__name__] = round(float(np.mean(found)), 4)
+    counts = {generate.__name__: count for generate, count in worlds.items()}
+    return replace(model, training={"recipe": asdict(recipe), "worlds": counts, "held_out_bcubed": scores})

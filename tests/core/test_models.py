@@ -87,3 +87,11 @@ def test_other_files_are_not_models(tmp_path, content):
     (tmp_path / "model.json").write_bytes(content)
     with pytest.raises(ModelError, match="not a graphevent model"):
         load_model(tmp_path / "model.json")
+
+
+def test_a_feature_that_never_varied_has_no_say_when_it_does():
+    features = np.random.default_rng(0).normal(5, 3, (1000, 2)).astype(np.float32)
+    network = fit_network(features * [1, 0], features[:, 0] > 5, steps=50, noise=0.1)
+    assert np.array_equal(
+        probabilities(network, features), probabilities(network, features * np.float32([1, 0]))
+    )
