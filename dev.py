@@ -8,8 +8,10 @@ python3 dev.py pin      after changing the dependencies: rewrite constraints.txt
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -56,9 +58,19 @@ def pin() -> None:
     module("uv", "pip", "compile", "pyproject.toml", *everywhere, *bare, "-o", PINS.name)
 
 
+def refuse_unfit_python() -> None:
+    """Where a dependency has no ready-made package, pip would fail late, in a compiler."""
+    system = sysconfig.get_platform()
+    if system in ("win32", "win-arm64"):
+        sys.exit("On Windows graphevent needs the x64 build of Python, also on Arm. Install that one.")
+    intel_mac = sys.platform == "darwin" and platform.machine() == "x86_64"
+    newest = 13 if intel_mac else 14
+    if not (3, 11) <= sys.version_info[:2] <= (3, newest):
+        sys.exit(f"On this machine graphevent needs Python 3.11 to 3.{newest}. Run this with one of those.")
+
+
 def main(command: str = "", *arguments: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python is at hand)
-        sys.exit("graphevent needs Python 3.11 or later.")
+    refuse_unfit_python()
     if command == "demo":
         install(".")
         module("graphevent", "demo", *arguments)

@@ -9,6 +9,7 @@ Example:
 """
 
 import atexit
+import errno
 import os
 import secrets
 import shutil
@@ -20,6 +21,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+
+from graphevent.disk import is_full
+from graphevent.errors import DatabaseError, InputError
 
 _PREFIX = ".graphevent-scratch-"
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -46,6 +50,7 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
             with suppress(OSError):
                 _claim(folder, place, claims, stack)
         stack.callback(_remove, folder, claims)
+        stack.enter_context(_explaining_full_disk(folder, in_tmpdir=parent is None))
         # On Windows 0o700 is an access list, which a file would take along when it is renamed into place.
         folder.mkdir(mode=0o777 if parent and os.name == "nt" else 0o700)
         yield folder
@@ -87,6 +92,25 @@ def removing_on_signals() -> Iterator[None]:
             with suppress(ValueError):  # Another thread has closed the block.
                 if signal.getsignal(number) is _on_ending_signal:
                     signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
+def _explaining_full_disk(folder: Path, *, in_tmpdir: bool) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, KeyboardInterrupt | DatabaseError) or not is_full(error):
+            raise
+        if not in_tmpdir:
+            # The caller knows which file this was for.
+            raise OSError(errno.ENOSPC, "the disk is full", str(folder.parent)) from None
+        named = getattr(error, "filename2", None) or getattr(error, "filename", None)
+        if named and not Path(named).is_relative_to(folder):
+            raise InputError(f"Cannot write {named}: the disk is full. Free some space.") from None
+        raise InputError(
+            f"The disk that holds the temporary folder {folder.parent} is full. Free some space, or set "
+            "TMPDIR to a folder on another disk, and run the command again."
+        ) from None
 
 
 def _on_ending_signal(number: int, _: object) -> None:

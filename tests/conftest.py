@@ -19,6 +19,7 @@ from graphevent.cli import invoke
 from graphevent.graph.address import Address
 from graphevent.graph.connection import Store
 from graphevent.graph.schema import writing
+from graphevent.graph.server.folder import owe_wipe
 from tests.graphs import wipe
 
 _SETTINGS = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE", "GRAPHEVENT_WORKSPACE")
@@ -34,6 +35,19 @@ def _away_from_the_users_data(tmp_path_factory: pytest.TempPathFactory) -> Itera
         for name in _SETTINGS:
             patch.delenv(name, raising=False)
         patch.setenv("GRAPHEVENT_WORKSPACE", str(tmp_path_factory.mktemp("unnamed") / "workspace"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_wipes_of_the_shared_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """A wipe restarts the server, which takes seconds. Workspaces with a server of their own are wiped."""
+
+    def unless_shared(folder: Path, *duty: Any) -> None:
+        if folder != tmp_path_factory.getbasetemp() / "workspace0":
+            owe_wipe(folder, *duty)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("graphevent.workspace.base.owe_wipe", unless_shared)
         yield
 
 

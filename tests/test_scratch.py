@@ -26,7 +26,7 @@ with scratch_folder() as folder, replacing(Path(sys.argv[1])) as partial:
     partial.write_text("ana")
     server = LocalServer(folder)
     server.home.mkdir()
-    command = [sys.executable, "-S", "-c", "import time; time.sleep(60)", *server._marks()]
+    command = [sys.executable, "-S", "-c", "import time; time.sleep(60)", *server.marks()]
     with server.lock:
         print(processes.spawn(command, folder, server.home / "log"), folder, flush=True)
         input()

@@ -25,7 +25,10 @@ def _next_step(status: Status) -> str | None:
     if status.writer:
         return None
     if status.unfinished:
-        return "; ".join(f"`{stage}` was interrupted: run it again" for stage in status.unfinished)
+        of_what = {"load": f" of {', '.join(status.partial_loads)}"} if status.partial_loads else {}
+        return "; ".join(
+            f"`{stage}`{of_what.get(stage, '')} was interrupted: run it again" for stage in status.unfinished
+        )
     if status.unclustered or status.stale_clusters:
         return "graphevent cluster, then graphevent merge"
     if status.unmerged or status.late_comments:

@@ -9,9 +9,9 @@ Example:
 
 from __future__ import annotations
 
-import errno
 import functools
 import gc
+import glob
 import inspect
 import os
 import signal
@@ -26,6 +26,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphevent.cli.text import printable
+from graphevent.disk import is_full
 from graphevent.errors import GrapheventError
 from graphevent.progress import Progress
 from graphevent.scratch import remove_held, removing_on_signals, sweep
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 INTERRUPTED = 130
+_WINDOWS = os.name == "nt"
 _SECONDS_TO_STOP = 1.2
 _INTERRUPTED_MESSAGE = "Interrupted. Run the command again to finish it."
 
@@ -93,6 +95,15 @@ def workspace() -> Workspace:
     return _current.workspace
 
 
+def _with_wildcards_expanded(value: Any) -> Any:
+    """Windows' shells leave `*.json` to the program. Only lists of files are expanded, never a search."""
+    if not (_WINDOWS and isinstance(value, list) and all(isinstance(item, Path) for item in value)):
+        return value
+    # Brackets are part of a name there. A pattern that matches nothing is reported as a missing file.
+    matches = (sorted(glob.glob(str(path.expanduser()).replace("[", "[[]"))) or [path] for path in value)  # noqa: PTH207
+    return [Path(match) for found in matches for match in found]
+
+
 def with_options(template: Callable[..., Any], into: str | None = None) -> Callable[[Command], Command]:
     """Give a command the template's parameters too. What the template returns is passed as `into`."""
     shared = inspect.signature(template, eval_str=True).parameters
@@ -100,6 +111,7 @@ def with_options(template: Callable[..., Any], into: str | None = None) -> Calla
     def decorate(function: Command) -> Command:
         @functools.wraps(function)
         def extended(**arguments: Any) -> None:
+            arguments = {name: _with_wildcards_expanded(given) for name, given in arguments.items()}
             value = template(**{name: arguments.pop(name) for name in shared})
             function(**arguments, **({into: value} if into else {}))
 
@@ -184,7 +196,7 @@ def invoke(arguments: Sequence[str], *, whole_process: bool = False) -> int:
     except GrapheventError as error:
         return _fail(f"Error: {error}")
     except OSError as error:
-        fix = " Free some space, and run the command again." if error.errno == errno.ENOSPC else ""
+        fix = " Free some space, and run the command again." if is_full(error) else ""
         return _fail(
             f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.{fix}"
         )
@@ -219,17 +231,30 @@ def _on_interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
+def _set_up_output() -> None:
+    # Windows would write redirected output in the system's code page, which lacks most letters.
+    encoding = "utf-8" if _WINDOWS and not os.environ.get("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, _on_interrupt)
     # Imports and query results make many objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(200_000)
     # A thread that has its answer from the server should not wait 5 ms for one that computes.
     sys.setswitchinterval(0.0005)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    _set_up_output()
     status = invoke(sys.argv[1:], whole_process=True)
     if status == INTERRUPTED:
         _leave_now()
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError as error:
+        # Python would try again as it ends, and print the failure in its own way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = status or _fail(f"Error: Cannot write the output: {error.strerror}.")
     gc.freeze()
     sys.exit(status)

@@ -1,9 +1,13 @@
 """The driver's errors, sorted into those worth another try and messages that a user can act on."""
 
+import re
+
 from neo4j import exceptions as driver
 
+from graphevent.disk import says_full
 from graphevent.errors import DatabaseError, GrapheventError, InputError
 from graphevent.graph.address import Address
+from graphevent.graph.certificates import untrusted_certificate
 
 DRIVER_ERRORS = (driver.Neo4jError, driver.DriverError)
 _MEMORY = (
@@ -12,7 +16,6 @@ _MEMORY = (
     "TransactionOutOfMemoryError",
     "OutOfMemoryError",
 )
-_DISK_FULL = ("no space left", "not enough space", "disk quota exceeded", "file too large")
 # What a server says once a failed write, nearly always to a full disk, has put it out of action.
 _CANNOT_WRITE = ("TransactionLogError", "TransactionCommitFailed", "TransactionStartFailed")
 
@@ -58,7 +61,7 @@ def explain(error: Exception, address: Address) -> GrapheventError:
             f"{server} has too little transaction memory for this step. Give it a larger heap, or raise its "
             "db.memory.transaction.max and dbms.memory.transaction.total.max."
         )
-    if title in _CANNOT_WRITE or any(words in said.lower() for words in _DISK_FULL):
+    if title in _CANNOT_WRITE or says_full(said):
         restart = "" if address.private else ", restart the server"
         return DiskError(
             f"{server} could not write; most likely its disk is full. What was stored before is safe. "
@@ -74,6 +77,12 @@ def explain(error: Exception, address: Address) -> GrapheventError:
     if title == "AccessMode":
         return ReadOnlyError(
             "This query would change the graph, and queries only read. Add --write to allow it."
+        )
+    if reason := untrusted_certificate(error):
+        unchecked = re.sub(r"^(\w+)\+s:", r"\1+ssc:", address.uri)
+        return DatabaseError(
+            f"{server} has a certificate that this machine does not trust ({reason}). Set SSL_CERT_FILE to a "
+            f"file with the certificate of its issuer. To encrypt with no check, use {unchecked}."
         )
     if isinstance(error, driver.ServiceUnavailable | driver.SessionExpired):
         fix = "Check that it is running, and that NEO4J_URI is its Bolt address."

@@ -19,4 +19,5 @@ def graph_counts(store: Store) -> Row:
         "late_comments": nodes["Late"],
         "stale_clusters": nodes["Stale"],
         "unfinished": sorted({*state.interrupted, *(["load"] if state.partial_loads else [])}),
+        "partial_loads": list(state.partial_loads),
     }

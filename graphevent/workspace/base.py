@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from graphevent.errors import InputError, ModelError, NotFoundError, NotReadyError
+from graphevent.errors import BusyError, DatabaseError, InputError, ModelError, NotFoundError, NotReadyError
 from graphevent.graph.address import Address
-from graphevent.graph.server.folder import is_workspace, remember_counts
+from graphevent.graph.needles import Needles
+from graphevent.graph.server.folder import is_workspace, owe_wipe, owed_wipe, remember_counts
 from graphevent.progress import SILENT, Progress
 from graphevent.scratch import scratch_folder, sweep
 
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
     from graphevent.graph.server.local import LocalServer
 
 DEFAULT_FOLDER = "graphevent-workspace"
+_MAY_REMAIN = (
+    "This deletes from the graph, but graphevent cannot wipe the files of the server named by NEO4J_URI. The "
+    "text may stay readable in its transaction logs, indexes, store files, query log and backups. To be rid "
+    "of it, have its administrator copy the graph into a new database and delete the old one and its backups."
+)
 
 
 class WorkspaceBase:
@@ -37,6 +43,7 @@ class WorkspaceBase:
         self._remote = address or Address.from_environment()
         self._store: Store | None = None
         self._server_token = ""
+        self._command = ""
         self._entered = False
         self._held = ExitStack()
         sweep()
@@ -69,18 +76,31 @@ class WorkspaceBase:
     def store(self) -> Store:
         """The connection, for reading. It starts the private server if need be, but makes no workspace."""
         self._require_workspace()
+        if not self._store and self._owed_wipe():
+            try:
+                self._wipe()
+            except BusyError:
+                pass  # The writer does it when it ends.
+            except DatabaseError as error:
+                self.progress.note(str(error))
         return self._connect()
 
     @contextmanager
     def writing(self, command: str, *, create: bool = False) -> Iterator[Store]:
-        """The connection, under the writer lock. Blocks may nest. `create` makes a missing workspace."""
+        """The connection, under the writer lock. Blocks may nest. `create` makes a missing workspace.
+
+        If a wipe is owed when the outermost block ends, it is done then, and restarts the private server.
+        """
         from graphevent.graph.failures import DiskError
         from graphevent.graph.schema import writing
 
-        store = self._connect() if create else self.store
+        if not create:
+            self._require_workspace()
+        store = self._connect()
         if store.guard:
             yield store
             return
+        self._command = command
         try:
             with writing(store, command):
                 yield from self._with_counts_kept(store)
@@ -89,6 +109,8 @@ class WorkspaceBase:
             if self.server:
                 self.server.stop()
             raise
+        if self._owed_wipe():
+            self._wipe()
 
     @contextmanager
     def scratch(self) -> Iterator[Self]:
@@ -98,6 +120,33 @@ class WorkspaceBase:
             scratch._remote = None
             with scratch:
                 yield scratch
+
+    def _owe_wipe(self, needles: Needles, request: object = None) -> None:
+        """Call this while writing, before deleting what a person wants gone. `request` identifies a rerun."""
+        from graphevent.graph.rejects import remove_rejects
+
+        if self.server:
+            owe_wipe(self.folder, self._command, request)
+        else:
+            self.progress.note(_MAY_REMAIN)
+        if is_workspace(self.folder):
+            remove_rejects(self.folder, needles)
+
+    def _owed_wipe(self) -> dict[str, Any] | None:
+        return None if self._remote else owed_wipe(self.folder)
+
+    def _wipe(self) -> None:
+        from graphevent.graph.wiping import wipe
+
+        assert self.server
+        try:
+            wipe(self.server, self.progress)
+        except (DatabaseError, OSError) as error:
+            kind = BusyError if isinstance(error, BusyError) else DatabaseError
+            raise kind(
+                "Deleted text may still be readable in the workspace's files, until a later command has "
+                f"wiped them. {error}"
+            ) from None
 
     def _with_counts_kept(self, store: Store) -> Iterator[Store]:
         """So that `status` has counts to show while the server is stopped, never those of half a write."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
+from graphevent.errors import InputError, NotFoundError
 from graphevent.stages.outcomes import Confirm, Forgotten
 from graphevent.workspace.base import WorkspaceBase
 
@@ -54,7 +56,8 @@ class CorrectionVerbs(WorkspaceBase):
         """Delete authors or posts, the comments on them, and all that clusters and events took from them.
 
         `private` stands for all posts that are marked so. `confirm` is told how much will go,
-        and may raise to keep it.
+        and may raise to keep it. The workspace's files are then wiped, which restarts its server; the files
+        of a server named by NEO4J_URI or `address` are not.
 
         Example:
             workspace.forget(author="ana")
@@ -63,5 +66,17 @@ class CorrectionVerbs(WorkspaceBase):
 
         given = {"authors": author, "documents": document, "comments": comment}
         asked = {kind: [names] if isinstance(names, str) else list(names) for kind, names in given.items()}
+        request = asked | {"private": private}
         with self.writing("forget") as store:
-            return forget(store, asked, confirm, self.progress, lambda needles: None, private=private)
+            owed = self._owed_wipe()
+            owe = partial(self._owe_wipe, request=request)
+            try:
+                return forget(store, asked, confirm, self.progress, owe, private=private)
+            except NotFoundError:
+                if not (owed and owed["request"] == request):
+                    raise
+            except InputError:
+                if not owed or any(request.values()):
+                    raise
+        # The last `forget` was killed after its deletions, and only its wipe was left to do.
+        return Forgotten(0, 0, 0)

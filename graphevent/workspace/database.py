@@ -37,6 +37,8 @@ class Status:
     # Stages that are running, or that were interrupted and not run again.
     unfinished: list[str] = field(default_factory=list)
     writer: str | None = None
+    # The inputs of interrupted loads.
+    partial_loads: list[str] = field(default_factory=list)
 
 
 class DatabaseVerbs(WorkspaceBase):
@@ -45,7 +47,10 @@ class DatabaseVerbs(WorkspaceBase):
         server = self.server
         if server and not server.process():
             self._require_workspace()
-            return Status(str(self.folder), running=False, **last_counts(self.folder))
+            status = Status(str(self.folder), running=False, **last_counts(self.folder))
+            if owed := self._owed_wipe():
+                status = replace(status, unfinished=sorted({*status.unfinished, owed["command"]}))
+            return status
 
         from graphevent.graph.lock import current_writer
         from graphevent.graph.status import graph_counts
@@ -77,7 +82,9 @@ class DatabaseVerbs(WorkspaceBase):
             )
         self._disconnect()
         with self.progress.step("Stopping Neo4j"):
-            return self.server.stop()
+            stopped = self.server.stop()
+        self.server.unpin()
+        return stopped
 
     def _writer(self) -> str | None:
         from concurrent.futures import Future

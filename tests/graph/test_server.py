@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from dataclasses import asdict
+from pathlib import Path
 
+import polars as pl
 import psutil
 import pytest
 
@@ -16,11 +19,12 @@ from graphevent import BusyError, DatabaseError, InputError, NotReadyError, Work
 from graphevent.graph import posts
 from graphevent.graph.connection import Store
 from graphevent.graph.failures import TooLargeError
-from graphevent.graph.server import processes
+from graphevent.graph.server import keeper, processes
 from graphevent.graph.server.java import free_ports, memory_megabytes
 from graphevent.graph.server.local import LocalServer, State
+from graphevent.graph.server.storage import Storage
 from tests.graph.posts import comments_table, documents_table, ids
-from tests.graphs import digest
+from tests.graphs import Killed, digest, graph_lines
 
 IDLE_SECONDS = 1.5
 
@@ -108,6 +112,128 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(own):
     assert ids(own.store, "Document") == before
     own.load(more)
     assert ids(own.store, "Document") == before | set(more["id"])
+
+
+SECRETS = {
+    "author": "zebedee_Ωquux",
+    "title": "Xylophonic Überraschung 秘密の日記 " * 9,
+    "tags": "wombatique,Ноктюрн",
+}
+# Every kind of value that a property can have, in every size that is stored in a way of its own.
+VALUES = """
+    [true, 7, -1, 2 ^ 40, 0.0, 1.5, 1099511627776, 0, '', date('2024-05-01'), date('+99999999-01-01'),
+     localtime('00:00'), localtime('12:01:02.123456789'), time('00:00Z'), localdatetime('1970-01-01T00:00'),
+     datetime('1970-01-01T00:00Z'), datetime('2024-05-01T12:00[Europe/Lisbon]'), duration('PT0S'),
+     duration('P1Y2DT3S'), point({x: 0, y: 0}), point({longitude: 1, latitude: 2, height: 0}),
+     [], [0.0], [0.0, 0.0, 0.0], [true, false], [-1, 0], [date('2024-05-01')], ['a', 'ж']]
+    + [size IN range(1, 70) | range(0, size)] + [size IN range(1, 60) | [i IN range(1, size) | 0]]
+    + COLLECT {
+        UNWIND ['0', '0-:', 'A', ' z', 'z@', 'z/0', 'Zz0', 'Zz@', 'é', 'ð!', '0f', '0F', 'ж'] AS part
+        UNWIND range(1, 64) + [120, 121, 300] AS size
+        RETURN left(reduce(text = '', i IN range(1, size) | text + part), size)
+    }
+"""
+LEFT_OVER = 0x5EC2E7C0DE5EC2E7
+
+
+def files_holding(folder, *words):
+    sought = [word.to_bytes(8).lower() for word in words if isinstance(word, int)] + [
+        spelling.encode(encoding).lower()
+        for word in words
+        if isinstance(word, str)
+        for spelling in (word, word.casefold())
+        for encoding in ("utf-8", "utf-16-le", "utf-16-be")
+    ]
+    contents = {path: path.read_bytes().lower() for path in folder.rglob("*") if path.is_file()}
+    return {path.name for path, content in contents.items() if any(part in content for part in sought)}
+
+
+def whole_graph(store):
+    """The driver cannot read the far date, and gives an object that it shows by its address."""
+    dates = "MATCH (n:Mine) WHERE n.b IS :: DATE RETURN toString(n.b) AS date ORDER BY date"
+    return sorted(re.sub(r" at 0x\w+", "", line) for line in graph_lines(store)), store.run_text(dates)
+
+
+def test_forgotten_text_is_in_no_file_and_all_else_stays_though_the_wipe_is_killed(own, monkeypatch):
+    words = ["zebedee", "xylophonic", "Überraschung", "秘密の日記", "wombatique", "Ноктюрн", LEFT_OVER]
+    own.db_start()
+    his = documents_table(3, first=-50).with_columns(**{key: pl.lit(text) for key, text in SECRETS.items()})
+    no_time = his.head(1).with_columns(id=pl.lit("rejected"), uploaded_at=None)
+    assert own.load(pl.concat([his, no_time])).rejects
+    for cypher in (
+        "CREATE CONSTRAINT mine FOR (n:Mine) REQUIRE n.id IS UNIQUE",
+        "CREATE TEXT INDEX titles FOR (d:Document) ON (d.title)",
+        f"CREATE (hub:Mine {{id: 'hub', a: 1, b: {LEFT_OVER}}}) WITH hub UNWIND {VALUES} AS value "
+        "CREATE (hub)-[:HAS {a: value}]->(:Mine {a: 1, b: value, c: 0.0})",
+        "MATCH (hub:Mine {id: 'hub'}) REMOVE hub.a, hub.b",
+    ):
+        own.store.run_text(cypher, write=True)
+    (own.server.home / "java_pid1.hprof").write_text(SECRETS["title"])
+    assert {"neostore.transaction.db.0", "java_pid1.hprof"} < files_holding(own.folder, *words)
+    password, before, remove_traces = own.server.address.password, {}, Storage.remove_traces
+    schema = "SHOW INDEXES YIELD createStatement, state RETURN * ORDER BY createStatement"
+    stop = own.server.stop
+
+    def note_and_stop():
+        with Store(own.server.address) as store:
+            before.update(graph=whole_graph(store), schema=store.run_text(schema))
+        stop()
+
+    def die_without_a_log(*arguments):
+        assert remove_traces(*arguments)
+        raise Killed
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(own.server, "stop", note_and_stop)
+        patch.setattr(Storage, "remove_traces", die_without_a_log)
+        own.forget(author=SECRETS["author"])
+    assert own.status().unfinished == ["forget"]
+
+    assert own.forget(author=SECRETS["author"]).documents == 0
+    assert not files_holding(own.folder, *words)
+    assert whole_graph(own.store) == before["graph"]
+    assert own.store.run_text(schema) == [row | {"state": "ONLINE"} for row in before["schema"]]
+    status = own.status()
+    assert (status.pinned, status.unfinished, own.server.address.password) == (True, [], password)
+    own.store.run_text("MATCH (:Mine {id: 'hub'})-[link]->(n {b: 7}) DELETE link", write=True)
+    (degree,) = own.store.run_text(
+        "MATCH (hub:Mine {id: 'hub'}) "
+        "RETURN COUNT { (hub)-[:HAS]->() } AS stored, size([(hub)-[:HAS]->(n) | n.a]) AS counted"
+    )
+    assert degree["stored"] == degree["counted"] > 1000
+    own.store.run_text("MATCH (n:Mine) DETACH DELETE n", write=True)
+
+
+def test_an_unreadable_state_file_kills_nothing(own):
+    own.db_start()
+    process, state = own.server.process(), own.server.home / "server.json"
+    for damage in (lambda: state.write_text("{"), state.unlink):
+        damage()
+        looks = iter([True, True, True, False])
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(keeper.processes, "is_alive", lambda _, looks=looks: next(looks))
+            keeper.keep(own.server, own.server.state.token, idle_seconds=0.01)
+        assert Workspace(own.folder).db_start().pinned
+        assert own.server.process() == process
+        assert json.loads(state.read_text())["pid"] == process.pid
+
+
+@pytest.mark.skipif(os.name != "posix", reason="makes a symbolic link")
+def test_a_server_is_found_by_another_path_to_its_folder_and_holds_no_pipe_of_ours(own):
+    own.db_start()
+    process, moved = own.server.process(), own.folder.with_name("elsewhere")
+    own.folder.rename(moved)
+    own.folder.symlink_to(moved)
+    try:
+        assert Workspace(moved).status().running
+        Workspace(moved).db_start()
+        assert LocalServer(moved).process() == process
+    finally:
+        own.folder.unlink()
+        moved.rename(own.folder)
+    if sys.platform == "linux":
+        streams = {str(Path(f"/proc/{process.pid}/fd/{number}").readlink()) for number in range(3)}
+        assert streams == {os.devnull, str(own.server.log)}
 
 
 def test_a_stopped_workspace_moves_whole_and_then_stops_only_when_unused(own, tmp_path, monkeypatch):

@@ -6,11 +6,12 @@ Community server has no setting for them. So the private server runs a copy of B
 
 import hashlib
 import json
-import os
 import shutil
 from importlib import resources
 from pathlib import Path
 from zipfile import ZipFile
+
+from graphevent.files import replacing, writing_cache
 
 SETUP_PAGE = "graphevent.html"
 _MARK = "-with-setup-"
@@ -55,10 +56,9 @@ def _extended(jar: Path) -> Path:
     digest = hashlib.sha256(json.dumps(added).encode()).hexdigest()[:12]
     copy = jar.parent.parent / "browser" / f"{jar.stem}{_MARK}{digest}.jar"
     if not copy.exists():
-        copy.parent.mkdir(exist_ok=True)
-        partial = Path(shutil.copyfile(jar, copy.with_suffix(f".{os.getpid()}.partial")))
-        with ZipFile(partial, "a") as archive:
-            for name, text in added.items():
-                archive.writestr(f"browser/{name}", text)
-        partial.replace(copy)
+        with writing_cache():
+            copy.parent.mkdir(exist_ok=True)
+            with replacing(copy) as partial, ZipFile(shutil.copyfile(jar, partial), "a") as archive:
+                for name, text in added.items():
+                    archive.writestr(f"browser/{name}", text)
     return copy

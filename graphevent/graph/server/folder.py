@@ -11,6 +11,7 @@ from graphevent.files import replacing
 FORMAT = 1
 _MARKER = "graphevent.json"
 _COUNTS = "neo4j/counts.json"
+_WIPE = "neo4j/wipe.json"
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -63,6 +64,24 @@ def remember_counts(folder: Path, counts: dict[str, Any] | None) -> None:
         (folder / _COUNTS).unlink(missing_ok=True)
         if counts is not None:
             write_json(folder / _COUNTS, counts)
+
+
+def owe_wipe(folder: Path, command: str, request: object) -> None:
+    """Record that `command` is about to delete what must then be wiped from the files."""
+    write_json(folder / _WIPE, {"command": command, "request": request})
+
+
+def owed_wipe(folder: Path) -> dict[str, Any] | None:
+    try:
+        return {"command": "forget", "request": None, **json.loads((folder / _WIPE).read_bytes())}
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (ValueError, TypeError):
+        return {"command": "forget", "request": None}
+
+
+def clear_wipe(folder: Path) -> None:
+    (folder / _WIPE).unlink()
 
 
 def last_counts(folder: Path) -> dict[str, Any]:

@@ -9,11 +9,14 @@ import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from filelock import FileLock
 
+from graphevent.disk import is_full
 from graphevent.errors import DatabaseError
-from graphevent.files import cache_folder
+from graphevent.files import cache_folder, rename, writing_cache
+from graphevent.graph.certificates import untrusted_certificate
 from graphevent.progress import Progress
 
 NEO4J_VERSION = "5.26.30"
@@ -50,10 +53,14 @@ def fetch_jars(jars: list[Jar], progress: Progress, repository: str | None = Non
     """Return the jars' paths, after fetching any that is missing or damaged."""
     folder = cache_folder() / f"neo4j-{NEO4J_VERSION}"
     if missing := [jar for jar in jars if not jar.is_at(folder / jar.name)]:
-        folder.mkdir(parents=True, exist_ok=True)
+        with writing_cache():
+            folder.mkdir(parents=True, exist_ok=True)
+            # A lock that someone else made may be open to us where the folder is not.
+            TemporaryFile(dir=folder).close()
         size = sum(jar.size for jar in missing)
         with (
             progress.step(f"Fetching Neo4j {NEO4J_VERSION} (first use)", size, "bytes") as advance,
+            writing_cache(),
             FileLock(folder / "fetch.lock"),
         ):
             for jar in missing:
@@ -77,10 +84,18 @@ def _fetch(jar: Jar, folder: Path, repository: str | None) -> None:
         try:
             fetched = release.artifact(classifier=jar.classifier).resolve()
         except (OSError, RuntimeError) as error:
+            if is_full(error):
+                shutil.rmtree(partial, ignore_errors=True)
+                raise
+            if reason := untrusted_certificate(error):
+                raise DatabaseError(
+                    f"Could not fetch Neo4j: this machine does not trust the site's certificate ({reason}). "
+                    "If your network inspects traffic, set REQUESTS_CA_BUNDLE to a file with its certificate."
+                ) from None
             cause = getattr(error, "strerror", None) or f"the download failed ({type(error).__name__})"
             continue
         if jar.is_at(fetched):
-            fetched.replace(folder / jar.name)
+            rename(fetched, folder / jar.name)
             shutil.rmtree(partial)
             return
         cause = "its SHA-256 is not the pinned one, so it was discarded"

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from graphevent.errors import DatabaseError
@@ -13,6 +14,7 @@ from graphevent.scratch import is_scratch, sweep
 
 IDLE_SECONDS = 1800
 _LOOKS_PER_IDLE_PERIOD = 10
+_LOOKS_TO_BE_SURE = 2
 
 
 class Traffic:
@@ -42,18 +44,21 @@ def keep(server: LocalServer, token: str, idle_seconds: float) -> None:
     traffic = Traffic(server)
     interval = idle_seconds / _LOOKS_PER_IDLE_PERIOD
     next_look = time.monotonic() + interval
+    looks_lost = 0
     while process and processes.is_alive(process):
         time.sleep(min(interval, 2))
         if is_scratch(server.workspace):
             sweep()  # A killed command's server need not wait for the next command.
-        if server.state.token != token:
-            # The folder was deleted or moved, and nothing else can find this server any more.
+        state = server.state
+        # With its folder deleted, moved or replaced, nothing else can find this server any more.
+        looks_lost = looks_lost + 1 if server.is_gone() or state.token not in ("", token) else 0
+        if looks_lost >= _LOOKS_TO_BE_SURE:
             processes.end(process, 0)
-        elif time.monotonic() >= next_look and not server.state.pinned:
+        elif state.token == token and not state.pinned and time.monotonic() >= next_look:
             next_look = time.monotonic() + interval
             if traffic.seen():
                 server.mark_used()
-            with server.lock:
+            with suppress(OSError), server.lock:
                 state = server.state
                 if state.token == token and not state.pinned and server.idle_seconds() >= idle_seconds:
                     server.stop()

@@ -19,10 +19,15 @@ from graphevent.errors import DatabaseError
 from graphevent.files import replacing
 from graphevent.graph.address import Address
 from graphevent.graph.server import java, processes
-from graphevent.graph.server.folder import create_workspace, private_folder, write_json
+from graphevent.graph.server.folder import create_workspace, owed_wipe, private_folder, write_json
+from graphevent.graph.server.storage import Storage
 from graphevent.progress import SILENT, Progress
 
 _KEEPER = "graphevent.graph.server.keeper"
+# Raise this to have a keeper that an earlier release left running replaced.
+_KEEPER_VERSION = "version=2"
+_HOME_MARK, _TOKEN_MARK = "-Dgraphevent.home=", "-Dgraphevent.token="
+_READ_PAUSES = (0.02, 0.1, 0.5, 0)
 _STOP_SECONDS = 60
 _START_SECONDS = 1800  # Recovery after a kill replays the log, which takes minutes on a large graph.
 _START_ATTEMPTS = 3
@@ -52,10 +57,14 @@ class LocalServer:
 
     @property
     def state(self) -> State:
-        try:
-            return State(**json.loads((self.home / "server.json").read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return State()
+        for pause in _READ_PAUSES:
+            try:
+                return State(**json.loads((self.home / "server.json").read_bytes()))
+            except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
+                break
+            except OSError:
+                time.sleep(pause)
+        return self._state_of_running_server()
 
     @property
     def address(self) -> Address:
@@ -68,7 +77,7 @@ class LocalServer:
 
     def process(self) -> psutil.Process | None:
         state = self.state
-        return processes.marked(state.pid, self._marks(state.token))
+        return processes.marked(state.pid, [_HOME_MARK, _TOKEN_MARK + state.token], self.home)
 
     def start(self, progress: Progress = SILENT, *, pin: bool = False) -> Address:
         """Have the server running, and count this as use. With `pin` it never stops by itself."""
@@ -119,32 +128,64 @@ class LocalServer:
             lease.unlink(missing_ok=True)
         return time.time() - self._users.stat().st_mtime
 
+    def unpin(self) -> None:
+        with self.lock, suppress(OSError):
+            if (state := self.state).pinned:
+                self._save(replace(state, pinned=False))
+
+    def is_gone(self) -> bool:
+        """Whether the folder was deleted or moved. A failure to look is no proof of that."""
+        for name in ("server.json", "conf/neo4j.conf"):
+            try:
+                (self.home / name).stat()
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError:
+                pass
+            return False
+        return True
+
+    def marks(self) -> list[str]:
+        """For the command line of any Java that works in this folder, by which we find and end it."""
+        return [f"{_HOME_MARK}{self.home}"]
+
+    def _javas(self) -> list[psutil.Process]:
+        return processes.all_marked([_HOME_MARK], self.home)
+
     def _end(self, patience: float) -> bool:
-        running = list(processes.all_marked(self._marks()))
+        running = self._javas()
         for process in running:
             processes.end(process, patience)
-        for keeper in processes.all_marked([_KEEPER, str(self.workspace)]):
-            if keeper.pid != os.getpid():
-                processes.end(keeper, 0)
+        self._end_keepers()
         return bool(running)
 
-    def _marks(self, token: str | None = None) -> list[str]:
-        home = [f"-Dgraphevent.home={self.home}"]
-        return home if token is None else [*home, f"-Dgraphevent.token={token}"]
+    def _end_keepers(self) -> None:
+        for keeper in processes.all_marked([_KEEPER], self.workspace):
+            # On Windows a virtual environment's Python is a launcher, with the real one as its child.
+            if keeper.pid not in (os.getpid(), os.getppid()):
+                processes.end(keeper, 0)
+
+    def _state_of_running_server(self) -> State:
+        """What server.json would say. The server may have been pinned, so it counts as pinned."""
+        with suppress(OSError):
+            ports = java.ports_in_settings(self.home)
+            for process in self._javas():
+                for word in processes.command_line(process.pid):
+                    if ports and word.startswith(_TOKEN_MARK):
+                        token, (bolt, http) = word.removeprefix(_TOKEN_MARK), ports
+                        return State(token, process.pid, bolt=bolt, http=http, pinned=True)
+        return State()
 
     def _save(self, state: State) -> None:
         write_json(self.home / "server.json", asdict(state))
 
-    def _keeper(self) -> psutil.Process | None:
-        state = self.state
-        return processes.marked(state.keeper, [_KEEPER, str(self.workspace), state.token])
-
     def _watch(self) -> None:
-        if not self._keeper():
-            state = self.state
+        state = self.state
+        if not processes.marked(state.keeper, [_KEEPER, state.token, _KEEPER_VERSION], self.workspace):
+            self._end_keepers()
             # The folder that holds this package, in case it is on no path of a fresh interpreter.
             root = Path(__file__).parents[3]
-            command = [sys.executable, "-m", _KEEPER, str(self.workspace), state.token]
+            command = [sys.executable, "-m", _KEEPER, str(self.workspace), state.token, _KEEPER_VERSION]
             self._save(
                 replace(state, keeper=processes.spawn(command, root, self.log.with_name("keeper.log")))
             )
@@ -172,26 +213,28 @@ class LocalServer:
                 said = self.log.read_text(encoding="utf-8", errors="replace")
                 if "Address already in use" not in said:
                     break
-        causes = [line for line in said.splitlines() if "Caused by" in line or "ERROR" in line]
-        cause = f" ({causes[-1].removeprefix('Caused by: ')[:300]})" if causes else ""
-        raise DatabaseError(f"Neo4j did not start{cause}. Its log is {self.log}.")
+        raise DatabaseError(
+            f"Neo4j did not start. {java.explain_failure(said, self.home)} Its log is {self.log}."
+        )
 
     def _launch(self, jars: list[Path]) -> psutil.Process:
         if shutil.disk_usage(self.home).free < _LEAST_FREE_BYTES:
             raise DatabaseError(
                 f"The disk that holds {self.workspace} is full. Free some space, and try again."
             )
-        # Left by a deleted workspace or a lost state file. A clean stop would write into the new files.
-        for stray in processes.all_marked(self._marks()):
+        # Left by a deleted workspace or a killed command. A clean stop would write into the new files.
+        for stray in self._javas():
             processes.end(stray, 0)
         last = self.state
         bolt, http = java.free_ports((last.bolt, last.http))
-        java.write_settings(self.home, jars, bolt, http)
+        java.write_settings(self.home, jars, bolt, http, Storage(self.home).settings())
         self._ensure_password()
         token = secrets.token_hex(8)
-        command = java.server_command(self.home, self._marks(token))
+        command = java.server_command(self.home, [*self.marks(), _TOKEN_MARK + token])
         pid = processes.spawn(command, self.home, self.log, java.environment(self.home))
-        self._save(State(token, pid, bolt=bolt, http=http))
+        # A wipe restarts the server, which is no reason to lose the pin.
+        pinned = last.pinned and bool(owed_wipe(self.workspace))
+        self._save(State(token, pid, bolt=bolt, http=http, pinned=pinned))
         self.mark_used()
         self._watch()
         return psutil.Process(pid)
@@ -202,7 +245,7 @@ class LocalServer:
             for stale in ("databases/system", "transactions/system", "dbms"):
                 shutil.rmtree(self.home / "data" / stale, ignore_errors=True)
             password = secrets.token_hex(16)
-            java.set_initial_password(self.home, password, self._marks())
+            java.run_admin_tool(self.home, ["dbms", "set-initial-password"], self.marks(), password)
             with replacing(self.password_file) as partial:
                 partial.touch(mode=0o600)
                 partial.write_text(password + "\n", encoding="utf-8")

@@ -3,11 +3,21 @@
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import psutil
+
+_WINDOWS = sys.platform == "win32"
+# On Windows `terminate` kills. Java stops cleanly at Ctrl-C, which only a process on its console can send.
+_PRESS_CTRL_C = """
+import ctypes, sys
+system = ctypes.windll.kernel32
+system.FreeConsole()
+attached = system.AttachConsole(int(sys.argv[1])) and system.SetConsoleCtrlHandler(None, True)
+sys.exit(not (attached and system.GenerateConsoleCtrlEvent(0, 0)))
+"""
 
 # Held so that Python does not warn of children that are meant to outlive it.
 _children: list[subprocess.Popen[bytes]] = []
@@ -17,7 +27,8 @@ def spawn(command: list[str], folder: Path, log: Path, environment: dict[str, st
     """Start a process that survives this one and its Ctrl-C."""
     detached = 0
     if sys.platform == "win32":
-        detached = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        # A hidden console of its own. A new process group would also deafen it to the Ctrl-C that stops it.
+        detached = subprocess.CREATE_NO_WINDOW
     with log.open("wb") as output:
         child = subprocess.Popen(
             command,
@@ -43,28 +54,65 @@ def is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def marked(pid: int, marks: list[str]) -> psutil.Process | None:
-    """The process with this id, if its command line has all the marks."""
+def command_line(pid: int) -> list[str]:
+    """Empty for a process that is gone or closed to us."""
+    # On macOS psutil raises the last two for some of the system's processes.
+    with suppress(psutil.Error, OSError, SystemError):
+        return psutil.Process(pid).cmdline() if pid else []
+    return []
+
+
+def marked(pid: int, marks: list[str], folder: Path | None = None) -> psutil.Process | None:
+    """The process with this id, if its command line has all the marks.
+
+    With `folder`, the first mark is followed by any path to that folder, in the same argument or the next.
+    """
+    words = command_line(pid)
+    if folder:
+        start, *marks = marks
+        after = (
+            word.removeprefix(start) or following
+            for word, following in pairwise([*words, ""])
+            if word.startswith(start)
+        )
+        if not any(_is_same(path, folder) for path in after):
+            return None
     with suppress(psutil.Error):
-        process = psutil.Process(pid)
-        if pid and set(marks) <= set(process.cmdline()):
-            return process
+        if words and set(marks) <= set(words):
+            return psutil.Process(pid)
     return None
 
 
-def all_marked(marks: list[str]) -> Iterator[psutil.Process]:
-    return filter(None, (marked(pid, marks) for pid in psutil.pids()))
+def all_marked(marks: list[str], folder: Path) -> list[psutil.Process]:
+    return list(filter(None, (marked(pid, marks, folder) for pid in psutil.pids())))
+
+
+def _is_same(path: str, folder: Path) -> bool:
+    """Also through a symbolic link, or in another letter case where the disk ignores case."""
+    with suppress(OSError):
+        return path == str(folder) or (Path(path).is_absolute() and folder.samefile(path))
+    return False
 
 
 def end(process: psutil.Process, patience: float) -> None:
     """Ask the process to stop, and kill it after `patience` seconds; with none, kill it at once."""
     with suppress(psutil.NoSuchProcess):
-        if patience:
-            process.terminate()
+        if patience and _ask_to_stop(process):
             _wait(process, patience)
         if is_alive(process):
             process.kill()
             _wait(process, 30)
+
+
+def _ask_to_stop(process: psutil.Process) -> bool:
+    if not _WINDOWS:
+        process.terminate()
+        return True
+    command = [sys.executable, "-I", "-c", _PRESS_CTRL_C, str(process.pid)]
+    hidden = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    return not subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, creationflags=hidden
+    ).returncode
 
 
 def _wait(process: psutil.Process, seconds: float) -> None:
