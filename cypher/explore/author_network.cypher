@@ -5,11 +5,12 @@ WHERE e.kind = 'event' AND e.score IS NOT NULL
 WITH e ORDER BY e.kind DESC, e.score DESC, e.id LIMIT /* $events */ 200
 MATCH (e)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)<-[:POSTED]-(a)
 CALL (e, d, a) {
-  RETURN a.id AS author, 'posted in' AS tie, e.id AS target, e.name AS name
+  RETURN a AS person, 'posted in' AS tie, e.id AS target, e.name AS name
   UNION ALL
   MATCH (d)<-[:ON]-()<-[:WROTE]-(commenter)
   WHERE commenter <> a
-  RETURN commenter.id AS author, 'commented on' AS tie, a.id AS target, null AS name
+  RETURN commenter AS person, 'commented on' AS tie, a.id AS target, null AS name
 }
-RETURN author, tie, target, name, count(*) AS times
+RETURN person.id AS author, tie, target, name, count(*) AS times,
+       person.handle AS handle, person.display_name AS display_name
 ORDER BY author, tie, target

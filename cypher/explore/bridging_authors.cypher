@@ -7,8 +7,9 @@ MATCH (e)<-[:PART_OF]-()<-[:IN_CLUSTER]-()<-[:POSTED]-(a)
 WITH a, collect(DISTINCT e.id) AS events
 UNWIND events AS one
 UNWIND [id IN events WHERE id > one] AS other
-WITH one, other, collect({id: a.id, events: size(events)}) AS bridges
+WITH one, other, collect({id: a.id, handle: a.handle, display_name: a.display_name, events: size(events)}) AS bridges
 UNWIND bridges AS bridge
 RETURN bridge.id AS author, bridge.events AS events, round(sum(1.0 / size(bridges)), 6) AS bridging,
-       count(CASE size(bridges) WHEN 1 THEN 1 END) AS only_link
+       count(CASE size(bridges) WHEN 1 THEN 1 END) AS only_link,
+       bridge.handle AS handle, bridge.display_name AS display_name
 ORDER BY bridging DESC, author LIMIT /* $limit */ 20

@@ -9,4 +9,6 @@ CALL (posts) {
   RETURN commenter, a, count(*) AS comments
   ORDER BY comments DESC, commenter.id, a.id LIMIT /* $limit */ 100
 }
-RETURN commenter.id AS commenter, a.id AS author, comments, commenter IN attendees AS attended
+RETURN commenter.id AS commenter, a.id AS author, comments, commenter IN attendees AS attended,
+       commenter.handle AS commenter_handle, commenter.display_name AS commenter_display_name,
+       a.handle AS handle, a.display_name AS display_name

@@ -9,5 +9,6 @@ CALL (a) {
 }
 WITH a, other, sum(given) AS given, sum(received) AS received
 WHERE other <> a
-RETURN other.id AS author, given, received
+RETURN other.id AS author, given, received,
+       other.handle AS handle, other.display_name AS display_name
 ORDER BY given + received DESC, author LIMIT /* $limit */ 20

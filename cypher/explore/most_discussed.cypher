@@ -4,5 +4,6 @@ WITH d, COUNT { (d)<-[:ON]-() } AS comments
 WHERE comments > 0
 WITH d, comments ORDER BY comments DESC, d.id LIMIT /* $limit */ 20
 OPTIONAL MATCH (d)<-[:POSTED]-(a)
-RETURN d.id AS document_id, comments, a.id AS author, coalesce(d.title, d.description) AS text
+RETURN d.id AS document_id, comments, a.id AS author, coalesce(d.title, d.description) AS text,
+       a.handle AS handle, a.display_name AS display_name
 ORDER BY comments DESC, document_id

@@ -15,10 +15,11 @@ WITH e, other, attendees, [word IN other.keywords WHERE word IN e.keywords] AS s
 WHERE (names[0] = names[1] AND names[0] <> '')
    OR (size(shared_keywords) >= 2 AND 4 * size(shared_keywords) >= size(e.keywords) + size(other.keywords))
 WITH other, attendees ORDER BY other.score DESC, other.id LIMIT /* $limit */ 50
+WITH other, COLLECT {
+  MATCH (other)<-[:PART_OF]-()<-[:IN_CLUSTER]-()<-[:POSTED]-(a)
+  WITH DISTINCT a WHERE a IN attendees
+  RETURN a ORDER BY a.id
+} AS people
 RETURN other.id AS event_id, other.name AS name, other.start AS start, other.authors AS authors,
-       COLLECT {
-         MATCH (other)<-[:PART_OF]-()<-[:IN_CLUSTER]-()<-[:POSTED]-(a)
-         WITH DISTINCT a WHERE a IN attendees
-         RETURN a.id ORDER BY a.id
-       } AS came_back
+       [a IN people | a.id] AS came_back, [a IN people WHERE a.handle IS NOT NULL | a.handle] AS handles
 ORDER BY start, event_id

@@ -1,4 +1,4 @@
-// How many events there are of each kind.
+// How many events there are of each kind, other than $besides.
 MATCH (e:Event)
-WHERE e.kind IS NOT NULL
+WHERE e.kind IS NOT NULL AND NOT e.id IN $besides
 RETURN e.kind AS kind, count(*) AS events

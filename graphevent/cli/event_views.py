@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphevent.cli.output import cell, console
 from graphevent.counting import counted
+from graphevent.explore.wording import person
 from graphevent.summaries.kinds import EVENT
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ Row = dict[str, Any]
 _TABLE_WIDTH = 120
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _EXCERPT_LENGTH = 200
+_QUOTE_WIDTH = 110
 
 
 def day(moment: datetime) -> str:
@@ -45,6 +47,16 @@ def size(event: Row) -> str:
 def excerpt(text: str | None) -> str:
     line = " ".join((text or "").split())
     return line if len(line) <= _EXCERPT_LENGTH else line[: _EXCERPT_LENGTH - 1] + "…"
+
+
+def who(row: Row) -> str:
+    return person(row["author"], row["handle"], row["display_name"])
+
+
+def headline(event: Row) -> str:
+    """In quotation marks. Empty where there is none, or where the name says as much."""
+    text = excerpt(event.get("headline"))
+    return f"“{text}”" if text and text != event["name"] else ""
 
 
 def show_line(text: str = "", style: str = "", *, indent: int = 0, clip: bool = False) -> None:
@@ -75,7 +87,7 @@ def show_heading(text: str) -> None:
 
 
 def show_events(
-    events: Sequence[Row], counts: Mapping[str, str] | None = None, quote: Callable[[Row], str] | None = None
+    events: Sequence[Row], counts: Mapping[str, str] | None = None, quote: Callable[[Row], str] = headline
 ) -> None:
     """`counts` names more columns of numbers, each with its wording; `quote` gives each one more line."""
     if console().width >= _TABLE_WIDTH:
@@ -84,7 +96,7 @@ def show_events(
     indent = len(str(len(events))) + 2
     for number, event in enumerate(events, 1):
         _show_entry(f"{number}.".rjust(indent - 1), event, counts or {})
-        if quote and quote(event):
+        if quote(event):
             show_line(quote(event), "italic", indent=indent, clip=True)
 
 
@@ -115,28 +127,33 @@ def _show_entry(number: str, event: Row, counts: Mapping[str, str]) -> None:
     show_facts(facts, "dim", indent=indent)
 
 
-def _show_table(events: Sequence[Row], counts: list[str], quote: Callable[[Row], str] | None) -> None:
+def _show_table(events: Sequence[Row], counts: list[str], quote: Callable[[Row], str]) -> None:
     from rich import box
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     # A column that is empty throughout, as the place is for most posts, is left out.
-    names = [name for name in ("place", "documents", "authors") if any(event[name] for event in events)]
-    for name in ("id", "name", "kind", "when", *names, *counts, "score"):
+    names = [
+        name for name in ("place", "documents", "authors", *counts) if any(event[name] for event in events)
+    ]
+    for name in ("id", "name", "kind", "when", *names, "score"):
         words = name in ("id", "name", "kind", "when", "place")
         table.add_column(
-            name, justify="left" if words else "right", no_wrap=name not in ("name", "place"), overflow="fold"
+            name.replace("matching_", "in "),
+            justify="left" if words else "right",
+            no_wrap=name not in ("name", "place"),
+            overflow="fold",
         )
     for event in events:
         title = _text("") + _text(event["name"], "bold")
-        if quote and quote(event):
-            title.append("\n").append(_clipped(_text(quote(event), "dim"), 56))
+        if quote(event):
+            title.append("\n").append(_clipped(_text(quote(event), "dim"), _QUOTE_WIDTH))
         table.add_row(
             _text(event["id"], "cyan"),
             title,
             _text(event["kind"], "" if event["kind"] == EVENT else "yellow"),
             days(event["start"], event["end"]),
-            *(_text(event[column]) for column in (*names, *counts)),
+            *(_text(event[column]) for column in names),
             f"{event['score']:.1f}",
         )
     console().print(table)

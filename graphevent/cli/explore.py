@@ -10,15 +10,18 @@ from graphevent.cli.event_views import (
     Row,
     day,
     excerpt,
+    headline,
     show_events,
     show_facts,
     show_heading,
     show_line,
     size,
+    who,
 )
 from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
 from graphevent.cli.output import console, show_json, show_table
 from graphevent.counting import counted
+from graphevent.explore.wording import person
 from graphevent.summaries.kinds import KINDS
 
 if TYPE_CHECKING:
@@ -31,6 +34,11 @@ NO_CLEAR_EVENT = (
     "No clear event in this collection: nowhere do several people post about the same unusual thing at once."
 )
 _BAR_WIDTH = 40
+_POST_HEADINGS = {
+    "first": "First to post",
+    "most_reposted": "Most reposted",
+    "most_discussed": "Most discussed",
+}
 
 
 def _option(metavar: str, help: str) -> Any:
@@ -46,7 +54,7 @@ def _filter_options(
     ] = None,
     near: Annotated[str | None, _option("PLACE", "Near a town, or LATITUDE,LONGITUDE.")] = None,
     km: Annotated[float | None, _option("DISTANCE", "How near. [default: 25]")] = None,
-    author: Annotated[str | None, _option("ID", "In which this author posted.")] = None,
+    author: Annotated[str | None, _option("NAME", "In which this author posted: an id or a handle.")] = None,
     kind: Annotated[str | None, _option("NAME", f"One of {', '.join(KINDS)}.")] = None,
     min_documents: Annotated[int | None, _option("N", "With at least this many documents.")] = None,
     max_documents: Annotated[int | None, _option("N", "With at most this many documents.")] = None,
@@ -60,15 +68,15 @@ def _filter_options(
 
 
 def show_top_events(
-    limit: int = 10, wanted: EventFilter | None = None, place: Workspace | None = None
+    limit: int = 10, wanted: EventFilter | None = None, place: Workspace | None = None, sort: str = "score"
 ) -> None:
     """Print the best events of `place`, by default the command's workspace, as `run` does last."""
     from graphevent.explore.listing import EventFilter, is_clear, list_events
 
     place = place or workspace()
     with place.reading() as store:
-        found = list_events(store, wanted or EventFilter(), limit)
-    unclear = not wanted and not any(map(is_clear, found))
+        found = list_events(store, wanted or EventFilter(), limit, sort)
+    unclear = not wanted and sort != "size" and not any(map(is_clear, found))
     if wants_json():
         if unclear:
             progress().note(NO_CLEAR_EVENT)
@@ -87,12 +95,18 @@ def show_top_events(
 
 @command()
 @with_options(_filter_options, into="wanted")
-def events(wanted: Any, limit: Limit = 20) -> None:
+def events(
+    wanted: Any,
+    limit: Limit = 20,
+    sort: Annotated[
+        str, _option("ORDER", "score, size, or time: the best, in order of time. [default: score]")
+    ] = "score",
+) -> None:
     """List the events, best first.
 
     Example: graphevent events --near Lyon --since 2012 --min-authors 3
     """
-    show_top_events(limit, wanted)
+    show_top_events(limit, wanted, sort=sort)
 
 
 def note_successor(asked: str, found: str) -> None:
@@ -102,7 +116,7 @@ def note_successor(asked: str, found: str) -> None:
 
 @command()
 def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` shows it.")]) -> None:
-    """Show an event's timeline, people and documents."""
+    """Show an event's timeline, people, posts and links."""
     from graphevent.explore.details import event_details
 
     with workspace().reading() as store:
@@ -116,6 +130,8 @@ def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` show
     comments = found["comments"] and counted(found["comments"], "comment")
     last_day = "" if start.date() == end.date() else f"{day(end)} "
     show_line(found["name"], "bold")
+    if headline(found):
+        show_line(headline(found), "italic")
     for facts in (
         [found["id"], found["kind"], f"score {found['score']:.1f}"],
         [f"{day(start)} {start:%H:%M} to {last_day}{end:%H:%M} UTC"],
@@ -129,19 +145,43 @@ def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` show
     _show_timeline(found)
     if found["top_authors"]:
         show_heading(f"Most active authors{estimated}")
-        show_line(
-            ", ".join(f"{row['author']} ({row['documents']:,})" for row in found["top_authors"]), indent=2
-        )
+        show_facts((f"{who(row)} {row['documents']:,}" for row in found["top_authors"]), indent=2)
+    _show_people_and_links(found)
     show_heading("Examples")
     for document in found["examples"]:
         show_document(document)
+
+
+def _show_people_and_links(event: Row) -> None:
+    replies: dict[str, list[Row]] = {}
+    for row in event["best_replies"]:
+        replies.setdefault(row["document"], []).append(row)
+    for name, heading in _POST_HEADINGS.items():
+        if event[name]:
+            show_heading(heading)
+        for post in event[name]:
+            show_document(post)
+            # A post that is in both lists has its replies under the first.
+            for reply in replies.pop(post["id"], []) if name != "first" else ():
+                said = f"{who(reply)}: " * bool(reply["author"]) + excerpt(reply["text"])
+                show_line(f"> {said}", "italic", indent=4)
+    for name in ("link", "domain"):
+        if event[f"{name}s"]:
+            show_heading(f"Top {name}s")
+        for row in event[f"{name}s"]:
+            show_line(f"{row['documents']:>5,}  {row[name]}", indent=2)
 
 
 def show_document(document: Row) -> None:
     texts = dict.fromkeys(filter(None, (document["title"], document["description"])))
     show_line(excerpt(" — ".join(texts) or ", ".join(document["tags"] or ())) or "(no text)", indent=2)
     moment = document["taken_at"] or document["uploaded_at"]
-    facts = (document["id"], document["author"], f"{day(moment)} {moment:%H:%M}", document["url"])
+    counts = [
+        f"{document[many]:,} {one if document[many] == 1 else many}"
+        for one, many in (("repost", "reposts"), ("reply", "replies"), ("like", "likes"))
+        if document.get(many)
+    ]
+    facts = (document["id"], who(document), f"{day(moment)} {moment:%H:%M}", *counts, document["url"])
     show_facts(facts, "dim", indent=4)
 
 
@@ -166,7 +206,8 @@ def _show_timeline(event: Row) -> None:
 
 @command()
 def author(
-    id: Annotated[str, typer.Argument(metavar="ID", help="As `event` shows it.")], limit: Limit = 10
+    id: Annotated[str, typer.Argument(metavar="NAME", help="An id or a handle, as `event` shows it.")],
+    limit: Limit = 10,
 ) -> None:
     """Show an author's events, and whom they meet there."""
     from graphevent.explore.details import author_details
@@ -176,7 +217,8 @@ def author(
     if wants_json():
         show_json(found)
         return
-    show_line(found["id"], "bold")
+    show_line(who(found | {"author": found["id"]}), "bold")
+    show_facts([found["platform"], found["handle"] and f"id {found['id']}"])
     posted = f"{counted(found['documents'], 'document')} in {counted(found['event_count'], 'event')}"
     show_line(f"{posted} · {counted(found['comments'], 'comment')} written")
     if not found["events"]:
@@ -186,7 +228,8 @@ def author(
     show_heading(
         "Whom they meet there" + (" (from a part of those events' documents)" if found["partial"] else "")
     )
-    show_table(found["companions"], ["author", "events", "documents"], empty="Nobody else posted in them.")
+    companions = [row | {"author": who(row)} for row in found["companions"]]
+    show_table(companions, ["author", "events", "documents"], empty="Nobody else posted in them.")
 
 
 @command()
@@ -194,9 +237,10 @@ def search(
     words: Annotated[list[str], typer.Argument(metavar="TEXT", help="Words that must all occur.")],
     limit: Limit = 10,
 ) -> None:
-    """Find events by the words in their documents.
+    """Find events by their words and links.
 
-    Case and accents don't matter, and punctuation is never syntax. Example: graphevent search zombie walk
+    It reads documents and comments. Case and accents don't matter, and punctuation is never syntax. A domain
+    finds the posts that link to it. Example: graphevent search zombie walk
     """
     from graphevent.explore.search import search_events
 
@@ -205,8 +249,14 @@ def search(
     if wants_json():
         show_json(found)
     elif found:
-        show_events(
-            found, {"matches": "{:,} matching"}, lambda row: row["text"] and f"“{excerpt(row['text'])}”"
-        )
+        counts = {"matches": "{:,} matching", "matching_comments": "{:,} in comments"}
+        show_events(found, counts, _best_match)
     else:
         show_line("Nothing has all of these words. Try fewer, or another spelling.")
+
+
+def _best_match(row: Row) -> str:
+    by = f"{person(row['author'], row['handle'])} " * bool(row["author"]) + "in a comment " * bool(
+        row["comment"]
+    )
+    return row["text"] and f"{by}“{excerpt(row['text'])}”"

@@ -11,8 +11,10 @@ import typer
 from graphevent.cli.event_views import show_line
 from graphevent.cli.frame import command, progress, wants_json, workspace
 from graphevent.cli.output import show_json, show_table, show_text
+from graphevent.cli.report import IncludePrivate, show_private
 from graphevent.counting import counted
 from graphevent.errors import InputError
+from graphevent.explore.wording import person
 
 _MOST_ITEMS_SHOWN = 8
 
@@ -38,6 +40,17 @@ def _shortened(value: Any) -> Any:
     if isinstance(value, list) and len(value) > _MOST_ITEMS_SHOWN:
         return [*value[:_MOST_ITEMS_SHOWN], f"and {len(value) - _MOST_ITEMS_SHOWN:,} more"]
     return value
+
+
+def _named(row: dict[str, Any]) -> dict[str, Any]:
+    """A named query's row with each person in one cell, where JSON has an id, a handle and a display name."""
+    shown = dict(row)
+    for column, prefix in (("author", ""), ("commenter", "commenter_")):
+        if f"{prefix}handle" in shown:
+            shown[column] = person(
+                shown[column], shown.pop(f"{prefix}handle"), shown.pop(f"{prefix}display_name")
+            )
+    return shown
 
 
 def _exact(value: Any) -> Any:
@@ -100,8 +113,16 @@ def query(
         rows = workspace().query_rows(name, parameters, cypher=cypher, write=write)
         if not wants_json():
             shown = _shortened if name else _exact
-            rows = [{key: shown(value) for key, value in row.items()} for row in rows]
-        show_table(rows, empty="Done." if write else "")
+            rows = [
+                {key: shown(value) for key, value in (_named(row) if name else row).items()} for row in rows
+            ]
+        # Most collections lack one of these throughout.
+        lacking = [key for key in ("handles", "headline") if name and not any(row.get(key) for row in rows)]
+        show_table(
+            rows,
+            [key for key in rows[0] if key not in lacking] if rows else None,
+            empty="Done." if write else "",
+        )
 
 
 @command()
@@ -110,18 +131,25 @@ def export(
     events: Annotated[
         bool, typer.Option("--events", help="Write the events, and not the documents.")
     ] = False,
+    comments: Annotated[
+        bool, typer.Option("--comments", help="Write the comments, and not the documents.")
+    ] = False,
     only: Annotated[
         list[str] | None, typer.Option(metavar="EVENT", help="Keep only this event. May be repeated.")
     ] = None,
+    include_private: IncludePrivate = False,
 ) -> None:
     """Write the result as a table, a map or a graph.
 
     Example: graphevent export events.csv --events
     """
-    written = workspace().export(file, events=events, only=only)
+    written = workspace().export(
+        file, events=events, comments=comments, only=only, include_private=include_private
+    )
     if wants_json():
         show_json(written)
         return
     amounts = " and ".join(counted(number, what.removesuffix("s")) for what, number in written.counts.items())
     left_out = f" Left out for having no place: {written.without_place:,}." if written.without_place else ""
     show_text(f"Wrote {amounts} to {written.file}.{left_out}")
+    show_private(written.private_documents, written.private_comments)

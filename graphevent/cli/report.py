@@ -10,6 +10,18 @@ from graphevent.cli.output import show_json, show_text
 from graphevent.counting import counted
 from graphevent.report.outcome import DEFAULT_EVENTS
 
+IncludePrivate = Annotated[
+    bool, typer.Option("--include-private", help="Also write posts that are not public.")
+]
+
+
+def show_private(documents: int, comments: int) -> None:
+    amounts = [
+        counted(count, noun) for count, noun in ((documents, "document"), (comments, "comment")) if count
+    ]
+    if amounts:
+        show_text(f"Left out as private: {' and '.join(amounts)}. --include-private writes them too.")
+
 
 @command()
 def report(
@@ -18,17 +30,24 @@ def report(
     limit: Annotated[
         int, typer.Option("--limit", "-n", metavar="N", help="List the best N events.")
     ] = DEFAULT_EVENTS,
+    timezone: Annotated[
+        str, typer.Option(metavar="ZONE", help="Show times in this zone, as in Europe/Paris.")
+    ] = "UTC",
+    include_private: IncludePrivate = False,
 ) -> None:
     """Write the events as one offline web page.
 
     Example: graphevent report lyon.html --title "Lyon in photographs"
     """
-    written = workspace().report(file, title=title, limit=limit)
+    written = workspace().report(
+        file, title=title, limit=limit, timezone=timezone, include_private=include_private
+    )
     if wants_json():
         show_json(written)
         return
+    replies = f" with {written.replies:,} of their replies" if written.replies else ""
     show_text(
-        f"Wrote {counted(written.events, 'event')} and {counted(written.documents, 'document')} "
+        f"Wrote {counted(written.events, 'event')} and {counted(written.documents, 'document')}{replies} "
         f"to {written.file} ({written.bytes / 1e6:.1f} MB)."
     )
     if written.documents_left_out:
@@ -36,3 +55,4 @@ def report(
             f"Left out: {counted(written.events_left_out, 'event')} and "
             f"{counted(written.documents_left_out, 'document')}. `graphevent export` writes them all."
         )
+    show_private(written.private_documents, written.private_comments)

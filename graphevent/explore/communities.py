@@ -20,6 +20,7 @@ def _network(ties: list[Row]) -> nx.Graph:
         author = ("author", tie["author"])
         target = ("event" if tie["tie"] == "posted in" else "author", tie["target"])
         graph.add_node(target, name=tie["name"])
+        graph.add_node(author, handle=tie.get("handle"), display_name=tie.get("display_name"))
         # A hundred photos of an evening show little more attendance than ten.
         weight = 1 + math.log(tie["times"]) + graph.get_edge_data(author, target, {}).get("weight", 0)
         graph.add_edge(author, target, weight=weight)
@@ -40,6 +41,7 @@ def communities(ties: list[Row]) -> list[Row]:
                 "events": len(events),
                 "such_as": events[:_EXAMPLES],
                 "members": authors,
+                "handles": [node["handle"] for node in ranked if node.get("handle")],
             }
         )
     found.sort(key=lambda row: (-row["authors"], row["members"]))
@@ -61,6 +63,7 @@ def central_authors(ties: list[Row]) -> list[Row]:
                     "centrality": centrality,
                     "events": linked["event"],
                     "comment_partners": linked["author"],
+                    **{name: graph.nodes[node].get(name) for name in ("handle", "display_name")},
                 }
             )
     return sorted(rows, key=lambda row: (-row["centrality"], row["author"]))

@@ -1,4 +1,4 @@
-"""One event or one author in detail. The work is bounded, however large they are."""
+"""One event or one author in detail. Timelines and companions come from bounded samples."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
+from graphevent.explore.highlights import EVERYTHING, POST_LISTS, fair_share, read_highlights, read_replies
 from graphevent.explore.lookup import Row, ask, checked_limit, event_row, find_author, find_event
 from graphevent.units import DAY_MS, HOUR_MS, MINUTE_MS
 
@@ -20,7 +21,13 @@ AUTHOR_DOCUMENTS = 200_000
 COMPANION_EVENTS = 200
 COMPANION_DOCUMENTS = 40_000
 
+# The tables in an event's details.
+EVENT_TABLES = ("timeline", "top_authors", "examples", *POST_LISTS, "best_replies", "links", "domains")
+
 _TOP_AUTHORS = 10
+# Of each post that stands out, so many replies are read, and the best few kept.
+_REPLIES_READ, _BEST_REPLIES = 1_000, 2
+_REPLY_CHARACTERS = 2_000
 _MOST_PERIODS = 14
 _PERIODS = (
     *(minutes * MINUTE_MS for minutes in (1, 5, 10, 15, 30)),
@@ -36,7 +43,7 @@ def event_details(store: Store, id: str) -> Row:
     sample = store.read("explore/commands/event_sample", id=event["id"], step=step)[0]
     rows = sample["rows"]
     authors = Counter(row[0] for row in rows if row[0] is not None)
-    ranked = sorted(authors.items(), key=lambda item: (-item[1], item[0]))[:_TOP_AUTHORS]
+    ranked = ask(store, "names", ids=sorted(authors, key=lambda id: (-authors[id], id))[:_TOP_AUTHORS])
     return {
         **event,
         "clusters": sample["clusters"],
@@ -44,8 +51,34 @@ def event_details(store: Store, id: str) -> Row:
         "comments": sum(row[3] for row in rows) if step == 1 else None,
         "estimated": step > 1,
         **_timeline(event, [row[1:3] for row in rows], step),
-        "top_authors": [{"author": author, "documents": count * step} for author, count in ranked],
+        "top_authors": [row | {"documents": authors[row["author"]] * step} for row in ranked],
         "examples": ask(store, "documents", ids=event["representatives"]),
+        **_people_and_links(store, event),
+    }
+
+
+def _people_and_links(store: Store, event: Row) -> Row:
+    found = read_highlights(store, {event["id"]: (event["start"] - _EPOCH) // _MILLISECOND}, EVERYTHING)[
+        event["id"]
+    ]
+    ids = sorted({id for name in POST_LISTS for id in found[name]})
+    counts = {row["id"]: row for row in ask(store, "engagement", ids=ids)}
+    posts = {post["id"]: post | counts[post["id"]] for post in ask(store, "documents", ids=ids)}
+    answered = list(dict.fromkeys(found["most_reposted"] + found["most_discussed"]))
+    threads = read_replies(store, answered, _REPLIES_READ, _REPLY_CHARACTERS, EVERYTHING)
+    return {
+        **{name: [posts[id] for id in found[name]] for name in POST_LISTS},
+        "best_replies": [
+            {
+                "document": id,
+                **reply._asdict(),
+                "created_at": reply.created_at and _EPOCH + reply.created_at * _MILLISECOND,
+            }
+            for id, replies in threads.items()
+            for reply in replies[:_BEST_REPLIES]
+        ],
+        "links": [{"link": link, "documents": count} for link, count in found["links"]],
+        "domains": [{"domain": domain, "documents": count} for domain, count in found["domains"]],
     }
 
 
@@ -78,7 +111,7 @@ def author_details(store: Store, id: str, limit: int | None) -> Row:
     )[0]
     events = [event_row(row["e"]) | {"posted": row["posted"]} for row in found["events"]]
     shared = [event for event in events[:COMPANION_EVENTS] if event["authors"] > 1]
-    each = _fair_share([event["documents"] for event in shared], COMPANION_DOCUMENTS)
+    each = fair_share([event["documents"] for event in shared], COMPANION_DOCUMENTS)
     ids = [event["id"] for event in shared]
     return {
         **author,
@@ -89,12 +122,3 @@ def author_details(store: Store, id: str, limit: int | None) -> Row:
         or any(event["documents"] > each for event in shared)
         or any(event["authors"] > 1 for event in events[COMPANION_EVENTS:]),
     }
-
-
-def _fair_share(sizes: list[int], budget: int) -> int:
-    """The largest cap on each size that keeps their sum within the budget."""
-    for done, size in enumerate(sorted(sizes)):
-        if size * (len(sizes) - done) > budget:
-            return budget // (len(sizes) - done)
-        budget -= size
-    return max(sizes, default=0)

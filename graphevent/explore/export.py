@@ -1,10 +1,11 @@
 """Exports. The graph is read in pieces into temporary Parquet, and the file appears only once it is whole."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Literal
 
 import polars as pl
 
@@ -12,12 +13,14 @@ from graphevent.errors import InputError
 from graphevent.explore import tables
 from graphevent.explore.graph_files import write_gexf, write_graphml
 from graphevent.explore.networks import document_network, event_network
+from graphevent.explore.public import NOTHING, Withheld, withhold_private
 from graphevent.explore.table_files import write_csv, write_geojson, write_parquet
-from graphevent.files import replacing
+from graphevent.explore.targets import writing_to
 from graphevent.graph.connection import Store
 from graphevent.graph.schema import count_nodes
-from graphevent.progress import Progress
+from graphevent.progress import Advance, Progress
 
+Table = Literal["documents", "comments", "events"]
 _TABLE_WRITERS = {".csv": write_csv, ".parquet": write_parquet, ".geojson": write_geojson}
 _GRAPH_WRITERS = {".graphml": write_graphml, ".gexf": write_gexf}
 
@@ -25,37 +28,60 @@ _GRAPH_WRITERS = {".graphml": write_graphml, ".gexf": write_gexf}
 @dataclass(frozen=True)
 class Exported:
     file: str
-    # What the file holds: documents or events, or nodes and edges.
+    # What the file holds: documents, comments or events, or nodes and edges.
     counts: dict[str, int]
     # Left out of a map for having no place.
     without_place: int = 0
+    # Left out for being private. The comments include those on private posts.
+    private_documents: int = 0
+    private_comments: int = 0
 
 
 class Snapshot:
-    """The graph's tables, each copied to `folder` when first asked for. With `events`, only their part."""
+    """The graph's tables, each copied to `folder` when first asked for. With `only`, those events' part."""
 
-    def __init__(self, store: Store, folder: Path, events: list[str] | None, progress: Progress) -> None:
-        self._store, self._folder, self._only, self._progress = store, folder, events, progress
+    def __init__(
+        self, store: Store, folder: Path, only: list[str] | None, withheld: Withheld, progress: Progress
+    ) -> None:
+        self._store, self._folder, self._only = store, folder, only
+        self._withheld, self._progress = withheld, progress
 
     @cached_property
     def documents(self) -> pl.LazyFrame:
-        return self._spool("documents", self._by_document("Reading documents", tables.documents_piece))
+        stored = self._by_document("documents", tables.DOCUMENT_ROWS)
+        if not self._withheld.events:
+            return stored
+        # A document's score is its likeness to its cluster, private posts included.
+        anew = self._withheld.described.select(
+            event_id="id", event_name="name", event_kind="kind", score=pl.lit(None, pl.Float64)
+        )
+        return stored.update(anew.lazy(), on="event_id", include_nulls=True)
 
     @cached_property
     def comments(self) -> pl.LazyFrame:
-        return self._spool("comments", self._by_document("Reading comments", tables.comments_piece))
+        return self._by_document("comments", tables.COMMENT_ROWS)
+
+    @cached_property
+    def commenters(self) -> pl.LazyFrame:
+        return self._by_document("commenters", tables.COMMENTER_ROWS)
 
     @cached_property
     def events(self) -> pl.LazyFrame:
-        pieces = self._spool("events", tables.event_pieces(self._store, self._only))
-        return pieces.sort("score", "documents", "id", descending=[True, True, False])
+        stored = self._spool("events", tables.event_pieces(self._store, self._only))
+        shown = [stored.filter(~pl.col("id").is_in(self._withheld.events)), self._withheld.described.lazy()]
+        return pl.concat(shown).sort("score", "documents", "id", descending=[True, True, False])
 
-    def _by_document(self, step: str, read: Callable[..., pl.DataFrame]) -> Iterator[pl.DataFrame]:
-        total = count_nodes(self._store)["Document"] if self._only is None else None
-        with self._progress.step(step, total, "documents") as advance:
+    def _by_document(self, name: str, schema: dict[str, Any]) -> pl.LazyFrame:
+        def pieces(advance: Advance) -> Iterator[pl.DataFrame]:
             for ids in tables.document_ids(self._store, self._only):
-                yield read(self._store, ids)
+                yield tables.read_piece(
+                    self._store, f"export_{name}", schema, ids=ids, **self._withheld.parameters
+                )
                 advance(len(ids))
+
+        total = count_nodes(self._store)["Document"] if self._only is None else None
+        with self._progress.step(f"Reading {name}", total, "documents") as advance:
+            return self._spool(name, pieces(advance))
 
     def _spool(self, name: str, pieces: Iterable[pl.DataFrame]) -> pl.LazyFrame:
         paths = []
@@ -65,43 +91,40 @@ class Snapshot:
         return pl.scan_parquet(paths, glob=False)
 
 
-def check_target(path: Path) -> None:
-    if path.suffix.lower() not in _TABLE_WRITERS | _GRAPH_WRITERS:
-        endings = ", ".join([*_TABLE_WRITERS, *_GRAPH_WRITERS])
-        raise InputError(f"The name {path} does not say which format to write. End it in one of {endings}.")
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a file that can be replaced. Choose another name.")
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}. Make it, or choose another name.")
+def check_format(path: Path, table: Table) -> None:
+    formats = [*_TABLE_WRITERS, *([] if table == "comments" else _GRAPH_WRITERS)]
+    if path.suffix.lower() not in formats:
+        raise InputError(
+            f"The name {path} does not say in which format to write the {table}. "
+            f"End it in one of {', '.join(formats)}."
+        )
 
 
 def export(
-    steady: AbstractContextManager[Store],
+    reading: AbstractContextManager[Store],
     path: Path,
-    of_events: bool,
+    table: Table,
     only: list[str] | None,
+    include_private: bool,
     progress: Progress,
 ) -> Exported:
-    """`steady` gives the store, and raises at its end if the result changed meanwhile."""
-    try:
-        with replacing(path) as partial, steady as store:
-            snapshot = Snapshot(store, partial.parent, only, progress)
-            counts, without_place = _write(snapshot, partial, of_events)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Mend that, or choose another folder."
-        ) from None
-    return Exported(str(path), counts, without_place)
+    """`reading` gives the store, and raises at its end if the events changed meanwhile."""
+    with writing_to(path) as partial, reading as store:
+        withheld = NOTHING if include_private else withhold_private(store, only, progress)
+        counts, without_place = _write(
+            Snapshot(store, partial.parent, only, withheld, progress), partial, table
+        )
+    return Exported(str(path), counts, without_place, withheld.documents, withheld.comments)
 
 
-def _write(snapshot: Snapshot, path: Path, of_events: bool) -> tuple[dict[str, int], int]:
+def _write(snapshot: Snapshot, path: Path, table: Table) -> tuple[dict[str, int], int]:
     if path.suffix in _GRAPH_WRITERS:
-        build = event_network if of_events else document_network
-        network = build(snapshot.documents, snapshot.events, snapshot.comments)
+        build = event_network if table == "events" else document_network
+        network = build(snapshot.documents, snapshot.events, snapshot.commenters)
         nodes, edges = _GRAPH_WRITERS[path.suffix](network, path)
         return {"nodes": nodes, "edges": edges}, 0
-    table = snapshot.events if of_events else snapshot.documents
-    kept = table.drop_nulls("latitude") if path.suffix == ".geojson" else table
+    rows = getattr(snapshot, table)
+    kept = rows.drop_nulls("latitude") if path.suffix == ".geojson" else rows
     _TABLE_WRITERS[path.suffix](kept, path)
-    total, written = (frame.select(pl.len()).collect().item() for frame in (table, kept))
-    return {"events" if of_events else "documents": written}, total - written
+    total, written = (frame.select(pl.len()).collect().item() for frame in (rows, kept))
+    return {table: written}, total - written

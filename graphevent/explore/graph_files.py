@@ -10,7 +10,7 @@ from graphevent.explore.networks import Network
 from graphevent.explore.table_files import pieces_of
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-_XML_TYPES = {pl.String: "string", pl.Int64: "long", pl.Float64: "double"}
+_XML_TYPES = {pl.String: "string", pl.Int64: "long", pl.Float64: "double", pl.Boolean: "boolean"}
 # XML cannot hold most control codes at all. Unicode's pictures of them keep two such ids apart.
 _ESCAPES = (
     {chr(code): chr(0x2400 + code) for code in range(32)}

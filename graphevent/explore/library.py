@@ -32,8 +32,8 @@ _ANALYSES = {
     "central_authors": "The most central authors, by networkx's PageRank over shared events and comments.",
 }
 _ANALYSIS_COLUMNS = {
-    "communities": ["community", "authors", "events", "such_as", "members"],
-    "central_authors": ["author", "centrality", "events", "comment_partners"],
+    "communities": ["community", "authors", "events", "such_as", "members", "handles"],
+    "central_authors": ["author", "centrality", "events", "comment_partners", "handle", "display_name"],
 }
 # In a RETURN clause: a name after AS, or a variable that stands alone.
 _COLUMN = re.compile(r"(?:\bAS |^RETURN |,\s+)(\w+)(?=,|\s*$)")
@@ -93,7 +93,9 @@ class NamedQuery:
         values = {}
         for name, parameter in self.parameters.items():
             if parameter.required and name not in given:
-                raise InputError(f"{self.name} needs an id. Add --param {name}=ID.")
+                raise InputError(
+                    f"{self.name} needs an id{' or a handle' * (name == 'author')}. Add --param {name}=ID."
+                )
             values[name] = parameter.parse(given.get(name, parameter.example))
             if parameter.required:
                 values[name] = (find_author if name == "author" else find_event)(store, values[name])["id"]

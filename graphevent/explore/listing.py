@@ -19,6 +19,7 @@ When = str | date | datetime
 Where = str | tuple[float, float]
 
 DEFAULT_KM = 25.0
+SORTS = ("score", "time", "size")
 # A loose filter is satisfied among this many of the best events; a tight one has few candidates in its index.
 _HEAD = 2_000
 _PERIOD = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
@@ -47,17 +48,25 @@ class EventFilter:
         return any(value is not None for value in vars(self).values())
 
 
-def list_events(store: Store, wanted: EventFilter, limit: int | None) -> list[Row]:
-    limit = checked_limit(limit)
-    if not wanted:
-        return [event_row(row["e"]) for row in ask(store, "best_events", limit=limit)]
+def list_events(store: Store, wanted: EventFilter, limit: int | None, sort: str = "score") -> list[Row]:
+    """By "time" they are the best events too, since the earliest of all are mostly lone posts."""
+    if sort not in SORTS:
+        raise InputError(f"--sort is one of {', '.join(SORTS)}; not {sort!r}.")
+    events = [event_row(row["e"]) for row in _best(store, wanted, checked_limit(limit), sort == "size")]
+    return sorted(events, key=lambda event: event["start"]) if sort == "time" else events
+
+
+def _best(store: Store, wanted: EventFilter, limit: int, by_size: bool) -> list[Row]:
+    if not (wanted or by_size):
+        return ask(store, "best_events", limit=limit)
     conditions = _conditions(wanted)
     conditions["author"] = "" if wanted.author is None else find_author(store, wanted.author)["id"]
-    for via, head in _routes(wanted):
-        rows = ask(store, "filter_events", **conditions, via=via, head=head, limit=limit)
+    # The largest need not be among the best, so they take the route that misses nothing.
+    for via, head in _routes(wanted)[-1:] if by_size else _routes(wanted):
+        rows = ask(store, "filter_events", **conditions, via=via, head=head, by_size=by_size, limit=limit)
         if len(rows) == limit:
             break
-    return [event_row(row["e"]) for row in rows]
+    return rows
 
 
 def is_clear(event: Row) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from graphevent.errors import InputError, NotFoundError
+from graphevent.errors import InputError
 
 if TYPE_CHECKING:
     from graphevent.graph.connection import Store
@@ -25,6 +25,7 @@ EVENT_COLUMNS = (
     "longitude",
     "keywords",
     "representatives",
+    "headline",
 )
 # Stands for no limit. Cypher slices a list only by a 32-bit integer.
 MOST = 2**30
@@ -62,7 +63,8 @@ def find_event(store: Store, id: str) -> Row:
     return event_row(found[0]["e"])
 
 
-def find_author(store: Store, id: str) -> Row:
-    for author in ask(store, "find_author", id=sendable(id)):
-        return author
-    raise NotFoundError(f"There is no author {id!r}. Give the id exactly as `graphevent event ID` shows it.")
+def find_author(store: Store, name: str) -> Row:
+    """The author with this id, handle or `platform:name`, and how much they wrote."""
+    from graphevent.graph import authors
+
+    return ask(store, "author", id=authors.find_author(store, str(name)))[0]

@@ -19,12 +19,12 @@ def document_network(documents: pl.LazyFrame, events: pl.LazyFrame, comments: pl
     clusters = _counted(documents, "cluster_id").rename({"cluster_id": "id", "len": "documents"})
     memberships = documents.select("cluster_id", "event_id").unique().sort("cluster_id")
     caption = pl.coalesce("title", "description", "id").str.slice(0, _LABEL_LENGTH)
-    details = documents.drop("event_name", "event_kind", "author", "label")
+    details = documents.drop("event_name", "event_kind", "author", "handle", "display_name", "label")
     return Network(
         [
             _nodes(events, "Event", pl.col("name")),
             _nodes(clusters, "Cluster"),
-            _nodes(_authors(documents.select("author"), comments.select(author="commenter")), "Author"),
+            _authors(documents, comments),
             _nodes(details, "Document", caption),
         ],
         [
@@ -47,17 +47,13 @@ def document_network(documents: pl.LazyFrame, events: pl.LazyFrame, comments: pl
 
 def event_network(documents: pl.LazyFrame, events: pl.LazyFrame, comments: pl.LazyFrame) -> Network:
     """Events and authors: who posted in which, and who commented on whom."""
-    talk = (
-        comments.filter(pl.col("commenter") != pl.col("author"))
-        .group_by("commenter", "author")
-        .agg(pl.col("comments").sum())
-        .sort("commenter", "author")
-    )
+    on_others = comments.filter(pl.col("commenter") != pl.col("author"))
+    talk = on_others.group_by("commenter", "author").agg(pl.col("comments").sum()).sort("commenter", "author")
     attendance = _counted(documents, "author", "event_id")
     return Network(
         [
             _nodes(events, "Event", pl.col("name")),
-            _nodes(_authors(documents.select("author"), talk.select(author="commenter")), "Author"),
+            _authors(documents, on_others),
         ],
         [
             _edges(attendance, "POSTED_IN", ("Author", "author"), ("Event", "event_id"), pl.col("len")),
@@ -70,9 +66,19 @@ def _counted(table: pl.LazyFrame, *keys: str) -> pl.LazyFrame:
     return table.drop_nulls(keys).group_by(keys).agg(pl.len().cast(pl.Int64)).sort(keys)
 
 
-def _authors(posters: pl.LazyFrame, commenters: pl.LazyFrame) -> pl.LazyFrame:
-    both = pl.concat([posters.with_columns(documents=1), commenters.with_columns(documents=0)]).drop_nulls()
-    return both.group_by(id="author").agg(pl.col("documents").cast(pl.Int64).sum()).sort("id")
+def _authors(documents: pl.LazyFrame, comments: pl.LazyFrame) -> pl.LazyFrame:
+    names = pl.col("handle", "display_name")
+    both = [
+        documents.select(names, id="author", documents=1),
+        comments.select(names, id="commenter", documents=0),
+    ]
+    people = (
+        pl.concat(both)
+        .drop_nulls("id")
+        .group_by("id")
+        .agg(names.first(), pl.col("documents").cast(pl.Int64).sum())
+    )
+    return _nodes(people.sort("id"), "Author", pl.coalesce(names, "id"))
 
 
 def _key(kind: str, column: str) -> pl.Expr:

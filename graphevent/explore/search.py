@@ -29,6 +29,17 @@ UNINDEXED = frozenset(
 _FORMS = ("{}'s", "l'{}", "d'{}", "qu'{}", "un'{}", "all'{}", "dell'{}", "nell'{}")
 _MOST_INFLECTED = 16  # Lucene allows 1,024 clauses, and each form is one for each field.
 _CORE = re.compile(r"\w(?:.*\w)?")
+_ADDRESS = re.compile(
+    r"(?i)(?:https?://)?(?:www\.)?(?P<domain>(?:[\w-]+\.)+[^\W\d_]{2,})(?P<path>/[^\\]+?)?/?"
+)
+# `matches` counts documents. The texts are of the best match; if it is a comment, it is on `document`.
+MATCH_COLUMNS = {
+    "matches": int,
+    "relevance": float,
+    **dict.fromkeys(("document", "text"), str),
+    "matching_comments": int,
+    **dict.fromkeys(("comment", "author", "handle", "display_name"), str),
+}
 
 
 def lucene_query(text: str) -> str:
@@ -65,28 +76,42 @@ def _note_unindexed(text: str, progress: Progress) -> None:
 
 
 def search_events(store: Store, text: str, limit: int | None, progress: Progress) -> list[Row]:
-    """Events with their number of `matches`, `relevance`, and best `document` with its `text`."""
+    """Events, each with the columns of MATCH_COLUMNS."""
     from graphevent.graph.schema import finish_search_index
 
     query, limit = lucene_query(text), checked_limit(limit)
     _note_unindexed(text, progress)
     finish_search_index(store, progress)
-    result = ask(store, "search", text=query, hits=MOST_HITS, described=_MOST_DESCRIBED, limit=limit)[0]
-    if result["hits"] >= MOST_HITS:
+    bounds = {"hits": MOST_HITS, "described": _MOST_DESCRIBED, "limit": limit}
+    result = ask(store, "search", text=query, linking=_linking_posts(store, text), **bounds)[0]
+    if max(result["hits"]) >= MOST_HITS:
         progress.note(
-            f"Only the best {MOST_HITS:,} matching documents are counted. Add a word to narrow the search."
+            f"Only the best {MOST_HITS:,} matching documents, and as many comments, are counted. "
+            "Add a word to narrow the search."
         )
-    best = ask(store, "documents", ids=[row["document"] for row in result["found"]])
-    texts = {document["id"]: _matching_text(document, text) for document in best}
-    return [
-        event_row(row["e"])
-        | {name: row[name] for name in ("matches", "relevance", "document")}
-        | {"text": texts.get(row["document"])}
-        for row in result["found"]
+    best = ask(store, "search_posts", nodes=[row["post"] for row in result["found"] if row["post"]])
+    posts = {post["node"]: post | {"text": _matching_text(post, text)} for post in best}
+    matches = (row | posts.get(row["post"], {}) for row in result["found"])
+    return [event_row(row["e"]) | {name: row.get(name) for name in MATCH_COLUMNS} for row in matches]
+
+
+def _linking_posts(store: Store, text: str) -> list[str]:
+    """Posts that link to each domain or address in the text, and hold its other words."""
+    addresses = {word: _ADDRESS.fullmatch(word) for word in sendable(text).split()}
+    links = [
+        rf"(?iu)(\w+://)?([^/?#]*\.)?\Q{found['domain']}\E(:\d+)?"
+        + (rf"\Q{found['path']}\E.*" if found["path"] else "([/?#].*)?")
+        for found in addresses.values()
+        if found
     ]
+    if not links:
+        return []
+    words = [word for word, found in addresses.items() if not found and word.lower() not in UNINDEXED]
+    rest = lucene_query(" ".join(words)) if any(map(_CORE.search, words)) else ""
+    return ask(store, "search_links", links=links, text=rest, hits=MOST_HITS)[0]["nodes"]
 
 
-def _matching_text(document: Row, text: str) -> str:
-    fields = filter(None, (document["title"], document["description"], ", ".join(document["tags"] or ())))
+def _matching_text(post: Row, text: str) -> str:
+    fields = filter(None, (*post["texts"], ", ".join(post["tags"] or ()), *(post["links"] or ())))
     words = text.casefold().split()
     return max(fields, key=lambda field: sum(word in field.casefold() for word in words), default="")

@@ -18,7 +18,13 @@ def pieces_of(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
 
 def flattened(table: pl.LazyFrame) -> pl.LazyFrame:
     """For formats that have no lists and no times."""
-    return table.with_columns(cs.list().list.join(",").replace("", None), cs.datetime().dt.strftime(ISO_TIME))
+    # An address may hold a comma, but no space.
+    links = cs.by_name("links", require_all=False)
+    return table.with_columns(
+        links.list.join(" ").replace("", None),
+        (cs.list() - links).list.join(",").replace("", None),
+        cs.datetime().dt.strftime(ISO_TIME),
+    )
 
 
 def write_csv(table: pl.LazyFrame, path: Path) -> None:

@@ -1,15 +1,16 @@
 """The result as frames, read from the graph in pieces."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
+from graphevent.explore.highlights import POST_LISTS, Reply
 from graphevent.explore.lookup import Row
 from graphevent.graph import frames
 from graphevent.graph.batches import BATCH_SIZE, batched
 from graphevent.graph.connection import Store
-from graphevent.tables import TIME
+from graphevent.tables import DETAILS, TIME
 
 _TEXTS = pl.List(pl.String)
 
@@ -21,6 +22,7 @@ DOCUMENT_ROWS: dict[str, Any] = {
     **dict.fromkeys(("taken_at", "uploaded_at"), TIME),
     **dict.fromkeys(("latitude", "longitude"), pl.Float64),
     **dict.fromkeys(("url", "platform", "label"), pl.String),
+    **DETAILS,
 }
 EVENT_ROWS: dict[str, Any] = {
     **dict.fromkeys(("id", "name", "kind"), pl.String),
@@ -30,22 +32,41 @@ EVENT_ROWS: dict[str, Any] = {
     "place": pl.String,
     **dict.fromkeys(("latitude", "longitude"), pl.Float64),
     **dict.fromkeys(("keywords", "representatives"), _TEXTS),
+    "headline": pl.String,
 }
 COMMENT_ROWS: dict[str, Any] = {
-    **dict.fromkeys(("commenter", "document", "author"), pl.String),
+    **dict.fromkeys(("id", "parent", "document_id", "event_id", "kind", "author"), pl.String),
+    "created_at": TIME,
+    **dict.fromkeys(("text", "title"), pl.String),
+    "tags": _TEXTS,
+    **dict.fromkeys(("latitude", "longitude"), pl.Float64),
+    **dict.fromkeys(("url", "platform", "label"), pl.String),
+    **DETAILS,
+}
+COMMENTER_ROWS: dict[str, Any] = {
+    **dict.fromkeys(("commenter", "handle", "display_name", "document", "author"), pl.String),
     "comments": pl.Int64,
 }
-_EXAMPLE_COLUMNS = (
-    *("id", "author", "title", "description", "tags", "taken_at", "uploaded_at"),
-    *("latitude", "longitude", "url", "cluster_id", "score"),
-)
+_PERSON = dict.fromkeys(("author", "handle", "display_name"), pl.String)
+_EXAMPLE = {
+    name: DOCUMENT_ROWS[name]
+    for name in (
+        *("id", *_PERSON, "title", "description", "tags", "taken_at", "uploaded_at"),
+        *("latitude", "longitude", "url", "cluster_id", "score"),
+    )
+}
 # The tables within one event's or one author's details.
 _DETAILS: dict[str, dict[str, Any]] = {
     "timeline": {"start": TIME, "documents": pl.Int64},
-    "top_authors": {"author": pl.String, "documents": pl.Int64},
-    "examples": {name: DOCUMENT_ROWS[name] for name in _EXAMPLE_COLUMNS},
-    "events": EVENT_ROWS | {"posted": pl.Int64},
-    "companions": {"author": pl.String, "events": pl.Int64, "documents": pl.Int64, "event_ids": _TEXTS},
+    "top_authors": {"author": pl.String, "documents": pl.Int64} | _PERSON,
+    "examples": _EXAMPLE,
+    **dict.fromkeys(POST_LISTS, _EXAMPLE | dict.fromkeys(("replies", "reposts", "likes"), pl.Int64)),
+    "best_replies": {"document": pl.String} | {name: COMMENT_ROWS[name] for name in Reply._fields},
+    "links": {"link": pl.String, "documents": pl.Int64},
+    "domains": {"domain": pl.String, "documents": pl.Int64},
+    "events": {**EVENT_ROWS, "posted": pl.Int64},
+    "companions": {"author": pl.String, "events": pl.Int64, "documents": pl.Int64, "event_ids": _TEXTS}
+    | _PERSON,
 }
 
 
@@ -69,10 +90,10 @@ def with_frames(details: Row, *tables: str) -> Row:
 
 
 def event_frame(rows: list[Row], **more_columns: Any) -> pl.DataFrame:
-    return pl.DataFrame(rows, schema=EVENT_ROWS | more_columns)
+    return pl.DataFrame(rows, schema={**EVENT_ROWS, **more_columns})
 
 
-def _piece(store: Store, name: str, schema: dict[str, Any], **parameters: Any) -> pl.DataFrame:
+def read_piece(store: Store, name: str, schema: Mapping[str, Any], **parameters: Any) -> pl.DataFrame:
     return frames.frame_of(frames.read_one(store, f"explore/commands/{name}", **parameters), schema)
 
 
@@ -90,23 +111,20 @@ def document_ids(store: Store, events: list[str] | None) -> Iterator[Sequence[st
         after = ids[-1]
 
 
-def documents_piece(store: Store, ids: Sequence[str]) -> pl.DataFrame:
-    return _piece(store, "export_documents", DOCUMENT_ROWS, ids=ids)
-
-
 def all_documents(store: Store, events: list[str] | None) -> pl.DataFrame:
-    return pl.concat(documents_piece(store, ids) for ids in document_ids(store, events))
-
-
-def comments_piece(store: Store, ids: Sequence[str]) -> pl.DataFrame:
-    return _piece(store, "export_comments", COMMENT_ROWS, ids=ids)
+    return pl.concat(
+        read_piece(store, "export_documents", DOCUMENT_ROWS, ids=ids, private=True)
+        for ids in document_ids(store, events)
+    )
 
 
 def event_pieces(store: Store, events: list[str] | None) -> Iterator[pl.DataFrame]:
     after = ""
     while True:
         yield (
-            piece := _piece(store, "export_events", EVENT_ROWS, events=events, after=after, limit=BATCH_SIZE)
+            piece := read_piece(
+                store, "export_events", EVENT_ROWS, events=events, after=after, limit=BATCH_SIZE
+            )
         )
         if len(piece) < BATCH_SIZE:
             return

@@ -1,4 +1,4 @@
-"""Gaps, distances and probabilities, in words."""
+"""People, gaps, distances and probabilities, in words."""
 
 import math
 
@@ -7,6 +7,12 @@ from graphevent.explore.lookup import Row
 from graphevent.units import EARTH_KM
 
 _UNITS = (("year", 31_557_600), ("month", 2_629_800), ("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def person(id: str | None, handle: str | None = None, display_name: str | None = None) -> str:
+    """As in "Ana Lima (@ana)". It always holds a handle or an id, by which `author` finds them."""
+    key = f"@{handle}" if handle else id or ""
+    return f"{display_name} ({key})" if display_name and display_name not in (handle, key) else key
 
 
 def gap(seconds: float) -> str:

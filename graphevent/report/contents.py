@@ -1,52 +1,92 @@
-"""What the report holds, read from the graph: the best events, each with some documents and its network."""
+"""What the report holds: the best events, each with some documents, their replies and its network."""
 
 import zlib
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from graphevent.core.context import MOMENT
+from graphevent.explore.highlights import POST_LISTS, Reply, fair_share, read_highlights, read_replies
+from graphevent.explore.public import NOTHING, Withheld
+from graphevent.explore.wording import person
+from graphevent.graph.batches import batched
 from graphevent.graph.connection import Store
 from graphevent.graph.frames import frame_of
 from graphevent.graph.schema import count_nodes
 from graphevent.progress import Progress
+from graphevent.report.places import SQUARE_DEGREES, place_event, without_geotags
 from graphevent.tables import TIME
 
 Entry = dict[str, Any]
 
 MAX_DOCUMENTS = 40_000
+MAX_REPLIES = 60_000
 MIN_DOCUMENTS_EACH = 3
 CHARACTERS = 400
 _TAGS = 12
 _TAG_CHARACTERS = 60
 _URL_CHARACTERS = 2_000
+_LINKS_EACH = 3
+# An event that shows fewer documents than this is read at a glance, and needs no highlights.
+_FEW_DOCUMENTS = 15
 _AUTHORS, _COMMENTERS, _LINKS = 20, 30, 80
 _TIMED_DOCUMENTS = 2_000
 _BARS = 40
 _EVENTS_AT_ONCE = 250
+_COUNTED = ("Document", "Author", "Comment")
+
+
+class Document(NamedTuple):
+    """The page's script reads these by position."""
+
+    id: str
+    seconds: int
+    author: str
+    title: str
+    text: str
+    tags: list[str]
+    url: str
+    links: list[str]
+    replies: int
+    reposts: int
 
 
 @dataclass
 class Contents:
-    counts: dict[str, int]  # nodes in the whole graph, by label
-    kinds: dict[str, int]  # events in the whole graph, by kind
+    counts: dict[str, int]  # nodes in the whole graph, by label, less what is withheld
+    kinds: dict[str, int]  # its events, by kind
     events: list[Entry]  # best first
 
 
-def read_contents(store: Store, limit: int, progress: Progress) -> Contents:
-    events = store.read("report/events", limit=limit)
+def read_contents(store: Store, limit: int, progress: Progress, withheld: Withheld = NOTHING) -> Contents:
+    anew = withheld.described.with_columns(pl.col("start", "end").dt.epoch("ms"))
+    events = store.read("report/events", limit=limit, besides=withheld.events) + anew.to_dicts()
+    events = sorted(events, key=lambda event: (-event["score"], event["id"]))[:limit]
     allowed = allowances(np.array([event["documents"] for event in events]), MAX_DOCUMENTS).tolist()
+    shown = withheld.parameters
     with progress.step("Reading events", len(events), "events") as advance:
         for first in range(0, len(events), _EVENTS_AT_ONCE):
             batch = {event["id"]: event for event in events[first : first + _EVENTS_AT_ONCE]}
-            _add_documents(store, batch, allowed[first : first + _EVENTS_AT_ONCE])
-            for row in store.read("report/networks", events=list(batch), authors=_AUTHORS, links=_LINKS):
+            _add_documents(store, batch, dict(zip(batch, allowed[first:], strict=False)), shown)
+            _add_places(store, batch, shown)
+            for row in store.read(
+                "report/networks", events=list(batch), authors=_AUTHORS, links=_LINKS, **shown
+            ):
                 batch[row["id"]]["network"] = _network(row)
             advance(len(batch))
-    kinds = {row["kind"]: row["events"] for row in store.read("report/kinds")}
-    return Contents(count_nodes(store), dict(sorted(kinds.items())), events)
+    with progress.step("Reading replies"):
+        _add_replies(store, events, shown)
+
+    kinds = Counter(anew["kind"])
+    kinds.update({row["kind"]: row["events"] for row in store.read("report/kinds", besides=withheld.events)})
+    counts = {label: count for label, count in count_nodes(store).items() if label in _COUNTED}
+    if withheld.documents or withheld.comments:
+        counts = store.read("report/public_counts", hidden=withheld.hidden)[0]
+    return Contents(counts | {"Event": kinds.total()}, dict(sorted(kinds.items())), events)
 
 
 def allowances(sizes: np.ndarray, total: int) -> np.ndarray:
@@ -60,26 +100,76 @@ def allowances(sizes: np.ndarray, total: int) -> np.ndarray:
         level *= 0.95
 
 
-def _add_documents(store: Store, events: dict[str, Entry], allowed: list[int]) -> None:
-    wanted = [list(pair) for pair in zip(events, allowed, strict=True)]
+def _add_documents(
+    store: Store, events: dict[str, Entry], allowed: dict[str, int], shown: Mapping[str, Any]
+) -> None:
+    starts = {id: event["start"] for id, event in events.items() if allowed[id] >= _FEW_DOCUMENTS}
+    named = {id: event.pop("representatives") for id, event in events.items()}
+    for id, event in events.items():
+        event["leading"] = len(named[id])
+    for id, highlights in read_highlights(store, starts, shown).items():
+        highlights["links"] = [row for row in highlights["links"] if _is_short(row[0])]
+        events[id]["highlights"] = highlights
+        named[id] = list(
+            dict.fromkeys(named[id] + [post for name in POST_LISTS for post in highlights[name]])
+        )
+
+    limits = {"timed": _TIMED_DOCUMENTS, "characters": CHARACTERS + 1, "tags": _TAGS, "links": _LINKS_EACH}
     rows = store.read(
-        "report/documents", events=wanted, timed=_TIMED_DOCUMENTS, characters=CHARACTERS + 1, tags=_TAGS
+        "report/documents", events=[[id, allowed[id], named[id]] for id in events], **limits, **shown
     )
-    shown = iter(_moments([document[-2:] for row in rows for document in row["documents"]]).tolist())
-    timed = _moments([times for row in rows for times in row["times"]])
+    times = iter(_moments([document[-2:] for row in rows for document in row["documents"]]).tolist())
+    timed = _moments([pair for row in rows for pair in row["times"]])
     ends = np.cumsum([len(row["times"]) for row in rows])
     for row, moments in zip(rows, np.split(timed, ends[:-1]), strict=False):
         event = events[row["id"]]
-        rank = {id: place for place, id in enumerate(event.pop("representatives"))}
-        documents = [_document(next(shown), *document[:-2]) for document in row["documents"]]
-        # In this order, any number of the first are a fair choice.
+        rank = {id: place for place, id in enumerate(named[row["id"]])}
+        documents = [_document(next(times), *document[:-2]) for document in row["documents"]]
+        # The named ones first and the rest shuffled, so that trimming the end keeps a fair sample.
         documents.sort(
-            key=lambda document: rank.get(document[0], len(rank) + zlib.crc32(document[0].encode()))
+            key=lambda document: rank.get(document.id, len(rank) + zlib.crc32(document.id.encode()))
         )
-        event["shown"], event["leading"] = documents, len(rank)
+        event["shown"] = documents
         if len(moments) >= 10 and event["end"] > event["start"]:
             bars = np.histogram(moments, _BARS, (event["start"], event["end"]))[0]
             event["bars"] = np.rint(bars * event["documents"] / len(moments)).astype(int).tolist()
+
+
+def _add_places(store: Store, events: dict[str, Entry], shown: Mapping[str, Any]) -> None:
+    located = [id for id, event in events.items() if event["latitude"] is not None]
+    rows = store.read("report/geotags", events=located, degrees=SQUARE_DEGREES, **shown)
+    squares = {row["id"]: row["squares"] for row in rows}
+    for id in located:
+        place_event(events[id], squares.get(id, []))
+    for event in events.values():
+        event["name"] = without_geotags(event["name"]) or "Untitled"
+        event["headline"] = _clipped(event["headline"], CHARACTERS)
+        event["keywords"] = list(filter(None, map(without_geotags, event["keywords"])))
+
+
+def _add_replies(store: Store, events: list[Entry], shown: Mapping[str, Any]) -> None:
+    """`replies` are [the document's place in `shown`, seconds, author, text, likes]."""
+    answered = {
+        document.id: document.replies for event in events for document in event["shown"] if document.replies
+    }
+    each = max(1, fair_share(list(answered.values()), MAX_REPLIES))
+    found: dict[str, list[Reply]] = {}
+    for ids in batched(list(answered)):
+        found |= read_replies(store, list(ids), each, CHARACTERS + 1, shown)
+    for event in events:
+        threads = [found.get(document.id, []) for document in event["shown"]]
+        # Every document's best reply comes before any one's second best, since trimming takes from the end.
+        ranked = sorted((rank, place) for place, thread in enumerate(threads) for rank in range(len(thread)))
+        event["replies"] = [
+            [
+                place,
+                reply.created_at and reply.created_at // 1000,
+                person(reply.author, reply.handle, reply.display_name),
+                _clipped(reply.text, CHARACTERS),
+                reply.likes or 0,
+            ]
+            for place, reply in ((place, threads[place][rank]) for rank, place in ranked)
+        ]
 
 
 def _moments(times: list[list[int | None]]) -> np.ndarray:
@@ -90,39 +180,51 @@ def _moments(times: list[list[int | None]]) -> np.ndarray:
 def _document(
     moment: int,
     id: str,
-    author: str | None,
+    author: list[str | None],
     title: str | None,
     text: str | None,
     tags: list[str] | None,
     url: str | None,
-) -> list[Any]:
-    tags = [_clipped(tag, _TAG_CHARACTERS) for tag in tags or ()]
-    # Half an address would lead somewhere else.
-    url = url if url and len(url) <= _URL_CHARACTERS else ""
-    return [
+    links: list[str] | None,
+    replies: int,
+    reposts: list[int],
+) -> Document:
+    """`reposts` are those in the graph, and the platform's own count."""
+    return Document(
         id,
         moment // 1000,
-        author or "",
+        person(*author),
         _clipped(title, CHARACTERS),
         _clipped(text, CHARACTERS),
-        tags,
-        url,
-    ]
+        [clipped for tag in tags or () if (clipped := _clipped(tag, _TAG_CHARACTERS))],
+        url if url and _is_short(url) else "",
+        list(filter(_is_short, links or ())),
+        replies,
+        max(reposts),
+    )
+
+
+def _is_short(address: str) -> bool:
+    """A long address is left out and not clipped, since half of one would lead somewhere else."""
+    return len(address) <= _URL_CHARACTERS
 
 
 def _clipped(text: str | None, characters: int) -> str:
-    return text[:characters] + "…" if text and len(text) > characters else text or ""
+    if not text:
+        return ""
+    return without_geotags(text[:characters]) + "…" * (len(text) > characters)
 
 
 def _network(row: Entry) -> Entry:
     """`authors` are [name, documents], `others` [name, posted too], and `links` [from, to, comments]."""
-    number = {name: place for place, (name, _) in enumerate(row["authors"])}
+    number = {author[0]: place for place, (author, _) in enumerate(row["authors"])}
     others: list[list[Any]] = []
     links = []
     for commenter, author, comments, posted in row["links"]:
-        if commenter not in number and len(others) < _COMMENTERS:
-            number[commenter] = len(number)
-            others.append([commenter, int(posted)])
-        if commenter in number:
-            links.append([number[commenter], number[author], comments])
-    return {"authors": row["authors"], "others": others, "links": links, "pairs": row["pairs"]}
+        if commenter[0] not in number and len(others) < _COMMENTERS:
+            number[commenter[0]] = len(number)
+            others.append([person(*commenter), int(posted)])
+        if commenter[0] in number:
+            links.append([number[commenter[0]], number[author], comments])
+    authors = [[person(*author), documents] for author, documents in row["authors"]]
+    return {"authors": authors, "others": others, "links": links, "pairs": row["pairs"]}

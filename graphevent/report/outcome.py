@@ -14,3 +14,7 @@ class Reported:
     documents: int
     events_left_out: int
     documents_left_out: int
+    replies: int
+    # Left out for being private, and counted in nothing above. The comments include those on private posts.
+    private_documents: int = 0
+    private_comments: int = 0

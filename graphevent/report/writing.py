@@ -1,65 +1,86 @@
 """The report as one file, trimmed to a size that mail accepts."""
 
-from html import escape
 from importlib.metadata import distribution, version
 from pathlib import Path
-from string import Template
 
 import msgspec
 import numpy as np
 
+from graphevent.explore.targets import writing_to
 from graphevent.report.atlas import atlas
 from graphevent.report.contents import CHARACTERS, MIN_DOCUMENTS_EACH, Contents
 from graphevent.report.outcome import MAX_BYTES, Reported
-from graphevent.report.page import asset, render_page, write_page
+from graphevent.report.page import asset, render_page
 from graphevent.summaries.kinds import CLEAR_SCORE
 
-_OWN_SCRIPTS = ("elements.js", "charts.js", "timeline.js", "map.js", "network.js", "detail.js", "list.js")
+_OWN_SCRIPTS = (
+    "elements",
+    "search",
+    "charts",
+    "timeline",
+    "map",
+    "geotags",
+    "network",
+    "posts",
+    "detail",
+    "list",
+)
 _BOKEH_SCRIPTS = ("bokeh.min.js", "bokeh-api.min.js")
 _KEPT_IN_A_TRIM = 0.9
 
 
-def write_report(contents: Contents, path: Path, title: str | None, max_bytes: int = MAX_BYTES) -> Reported:
+def write_report(
+    contents: Contents, path: Path, title: str | None, max_bytes: int = MAX_BYTES, timezone: str = "UTC"
+) -> Reported:
     events = contents.events
     located = np.array([(e["latitude"], e["longitude"]) for e in events if e["latitude"] is not None])
-    background = atlas(located[:, 0], located[:, 1]) if len(located) else None
-    # Found without importing Bokeh, which takes a second and is not needed.
-    folder = Path(str(distribution("bokeh").locate_file("bokeh/server/static/js")))
-    scripts = ["(() => {\n'use strict';\n" + "\n".join(map(asset, _OWN_SCRIPTS)) + "})();"]
-    scripts += [(folder / name).read_text(encoding="utf-8") for name in _BOKEH_SCRIPTS]
-
-    while True:
-        page = _page(contents, background, scripts, title or "What happened")
-        if (size := len(page.encode(errors="replace"))) <= max_bytes or not _trim(contents):
-            break
-    write_page(path, page)
-    shown = sum(len(event["shown"]) for event in contents.events)
-    left_out = contents.counts["Event"] - len(contents.events), contents.counts["Document"] - shown
-    return Reported(str(path), size, len(contents.events), shown, *left_out)
-
-
-def _trim(contents: Contents) -> bool:
-    """Show fewer documents of each event, and once that is spent, fewer events. False if nothing can go."""
-    long = [event["shown"] for event in contents.events if len(event["shown"]) > MIN_DOCUMENTS_EACH]
-    for documents in long:
-        del documents[max(MIN_DOCUMENTS_EACH, int(len(documents) * _KEPT_IN_A_TRIM)) :]
-    if long or len(contents.events) < 2:
-        return bool(long)
-    del contents.events[int(len(contents.events) * _KEPT_IN_A_TRIM) :]
-    return True
-
-
-def _page(contents: Contents, background: dict | None, scripts: list[str], title: str) -> str:
     data = {
         "counts": contents.counts,
         "kinds": contents.kinds,
         "clearScore": CLEAR_SCORE,
-        "atlas": background,
-        "events": contents.events,
+        "timezone": timezone,
+        "atlas": atlas(located[:, 0], located[:, 1]) if len(located) else None,
+        "events": events,
     }
+    # Found without importing Bokeh, which takes a second and is not needed.
+    folder = Path(str(distribution("bokeh").locate_file("bokeh/server/static/js")))
+    scripts = [
+        "(() => {\n'use strict';\n" + "\n".join(asset(f"{name}.js") for name in _OWN_SCRIPTS) + "})();"
+    ]
+    scripts += [(folder / name).read_text(encoding="utf-8") for name in _BOKEH_SCRIPTS]
+    facts = {"version": version("graphevent"), "characters": CHARACTERS, "timezone": timezone}
+
+    def page(encoded: str) -> bytes:
+        text = render_page(
+            "report/assets/report.html", title or "What happened", scripts, data=encoded, **facts
+        )
+        return text.encode(errors="replace")
+
+    room = max_bytes - len(page(""))
     # With no "<" in it, nothing in the data can close its element or open a comment.
-    encoded = msgspec.json.encode(data).decode().replace("<", "\\u003c")
-    body = Template(asset("report.html")).substitute(
-        title=escape(title), version=version("graphevent"), characters=CHARACTERS, data=encoded
-    )
-    return render_page(title, body, style=asset("report.css"), scripts=scripts)
+    while len(encoded := msgspec.json.encode(data).replace(b"<", b"\\u003c")) > room and _trim(events):
+        pass
+    with writing_to(path) as partial:
+        size = partial.write_bytes(page(encoded.decode()))
+    documents, replies = (sum(len(event[part]) for event in events) for part in ("shown", "replies"))
+    left_out = contents.counts["Event"] - len(events), contents.counts["Document"] - documents
+    return Reported(str(path), size, len(events), documents, *left_out, replies)
+
+
+def _trim(events: list[dict]) -> bool:
+    """Drop a tenth of the replies or of the documents, or at last of the events. False if nothing can go."""
+    documents, replies = (sum(len(event[part]) for event in events) for part in ("shown", "replies"))
+    long = [event for event in events if len(event["shown"]) > MIN_DOCUMENTS_EACH]
+    # Replies give way first, but keep a share of the page: one for every four documents.
+    if replies > documents / 4:
+        for event in events:
+            del event["replies"][int(len(event["replies"]) * _KEPT_IN_A_TRIM) :]
+    elif long:
+        for event in long:
+            del event["shown"][max(MIN_DOCUMENTS_EACH, int(len(event["shown"]) * _KEPT_IN_A_TRIM)) :]
+            event["replies"] = [reply for reply in event["replies"] if reply[0] < len(event["shown"])]
+    elif len(events) > 1:
+        del events[int(len(events) * _KEPT_IN_A_TRIM) :]
+    else:
+        return False
+    return True

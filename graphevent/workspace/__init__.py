@@ -12,8 +12,8 @@ from graphevent.workspace.stages import StageVerbs
 class Workspace(
     StageVerbs,
     CorrectionVerbs,
-    ExploreVerbs,
     ReportVerbs,
+    ExploreVerbs,
     ExperimentVerbs,
     LoadVerbs,
     DatabaseVerbs,

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import InputError
-from graphevent.explore.details import author_details, event_details
+from graphevent.explore.details import EVENT_TABLES, author_details, event_details
 from graphevent.explore.listing import EventFilter, When, Where, list_events
 from graphevent.explore.lookup import Row, find_event
 from graphevent.explore.own_cypher import run_cypher
-from graphevent.explore.search import search_events
+from graphevent.explore.search import MATCH_COLUMNS, search_events
 from graphevent.workspace.base import WorkspaceBase
 
 if TYPE_CHECKING:
@@ -47,8 +47,11 @@ class ExploreVerbs(WorkspaceBase):
         max_documents: int | None = None,
         min_authors: int | None = None,
         max_authors: int | None = None,
+        sort: str = "score",
     ) -> pl.DataFrame:
         """The events, best first. `near` is a town or (latitude, longitude); `until` is inclusive.
+
+        With `sort="size"` the largest come first. With "time" the best `limit` are put in order of time.
 
         Example:
             workspace.events(10, since="2012", near="Lyon", min_authors=3)
@@ -58,30 +61,33 @@ class ExploreVerbs(WorkspaceBase):
         sizes = min_documents, max_documents, min_authors, max_authors
         with self.reading() as store:
             return event_frame(
-                list_events(store, EventFilter(since, until, near, km, author, kind, *sizes), limit)
+                list_events(store, EventFilter(since, until, near, km, author, kind, *sizes), limit, sort)
             )
 
     def event(self, id: str) -> Row:
-        """One event's properties, with its `timeline`, `top_authors` and `examples` as frames."""
+        """One event's properties, with frames of its timeline, people, posts, replies and links."""
         from graphevent.explore.tables import with_frames
 
         with self.reading() as store:
-            return with_frames(event_details(store, id), "timeline", "top_authors", "examples")
+            return with_frames(event_details(store, id), *EVENT_TABLES)
 
     def author(self, id: str, limit: int | None = 20) -> Row:
-        """One author's counts, with their best `events` and their `companions` there as frames."""
+        """An author, by id or handle: their counts, with frames of their `events` and `companions`."""
         from graphevent.explore.tables import with_frames
 
         with self.reading() as store:
             return with_frames(author_details(store, id, limit), "events", "companions")
 
     def search(self, text: str, limit: int | None = 20) -> pl.DataFrame:
-        """The events in which a document, or the event's own description, has all the words."""
+        """The events in which a document, a comment or the event's own description has all the words.
+
+        A domain, such as bbc.co.uk, also finds the posts that link to it.
+        """
         from graphevent.explore.tables import event_frame
 
         with self.reading() as store:
             rows = search_events(store, text, limit, self.progress)
-        return event_frame(rows, matches=int, relevance=float, document=str, text=str)
+        return event_frame(rows, **MATCH_COLUMNS)
 
     def explain(self, id: str, other: str | None = None) -> Row:
         """Why a document is in its cluster, how an event was merged, or why two ids are together or apart.
@@ -156,7 +162,11 @@ class ExploreVerbs(WorkspaceBase):
             return query.filled(query.values(store, parameters))
 
     def documents(self, only: str | Sequence[str] | None = None) -> pl.DataFrame:
-        """The table that `export` writes: all documents, or `only` those of some events."""
+        """All documents with their events, or `only` those of some events. Private ones are marked.
+
+        The rows are sorted by id, not as they were loaded, so join them to your own frame on `id`.
+        `EventFinder` labels a frame in its own order.
+        """
         from graphevent.explore.tables import all_documents
 
         events = self._event_ids(only)
@@ -164,17 +174,27 @@ class ExploreVerbs(WorkspaceBase):
             return all_documents(store, events)
 
     def export(
-        self, file: str | os.PathLike[str], *, events: bool = False, only: str | Sequence[str] | None = None
+        self,
+        file: str | os.PathLike[str],
+        *,
+        events: bool = False,
+        comments: bool = False,
+        only: str | Sequence[str] | None = None,
+        include_private: bool = False,
     ) -> Exported:
-        """Write the documents, or the `events`, as .csv, .parquet, .geojson, .graphml or .gexf.
+        """Write the documents, `events` or `comments` as .csv, .parquet, .geojson, .graphml or .gexf.
 
         `only` names the events to keep. An existing file is replaced only by a whole export.
         """
-        from graphevent.explore.export import check_target, export
+        from graphevent.explore.export import Table, check_format, export
+        from graphevent.explore.targets import output_path
 
-        path = Path(file).expanduser()
-        check_target(path)
-        return export(self.reading(), path, events, self._event_ids(only), self.progress)
+        if events and comments:
+            raise InputError("A file holds the --events or the --comments. Export each to its own.")
+        table: Table = "events" if events else "comments" if comments else "documents"
+        check_format(Path(file), table)
+        path = output_path(self.store, file)
+        return export(self.reading(), path, table, self._event_ids(only), include_private, self.progress)
 
     def browse(self, event: str | None = None, *, open: bool = True) -> BrowserLink:
         """Open Neo4j Browser with a query that draws an event, by default the best."""

@@ -5,9 +5,10 @@ Its plain lists are the oracles: tests work out in Python what Cypher should ans
 
 import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 from graphevent.graph.connection import Store
 from graphevent.graph.state import update_state
@@ -26,6 +27,12 @@ AWKWARD = [
     "C++ (AND) title:foo* OR back\\slash ~2 {x} NOT",
     "東京の花火大会 🎆",
     "Fête des Lumières",
+]
+LINKS = [
+    "https://www.example.org/news/a,b?x=1",
+    "https://example.org/news/c",
+    "http://live.Example.org:8080",
+    "https://notexample.org/example.org",
 ]
 AWKWARD_IDS = ["007", "1234567890123456789", "-42", "=id", "ana", 'a&b"<c>']
 
@@ -48,6 +55,17 @@ class Sample:
 
     def attendees(self, event: str) -> set[str]:
         return {row["author"] for row in self.posts(event=event)} - {None}
+
+    def reposts(self, document: dict) -> int:
+        seen = sum(row["document"] == document["id"] and row["kind"] == "repost" for row in self.comments)
+        return max(seen, document.get("reposts") or 0)
+
+    def domains(self, event: str) -> Counter:
+        hosts = (
+            {urlsplit(link).netloc.lower().removeprefix("www.") for link in row["links"] or ()}
+            for row in self.posts(event=event)
+        )
+        return Counter(host for own in hosts for host in own)
 
     def talk(self) -> list[tuple[str, dict]]:
         """Each comment's writer and document, but for those on one's own."""
@@ -107,7 +125,30 @@ def make_sample(seed: int = 0) -> Sample:
         document = chance.choice(sample.documents[:40] if number % 3 == 0 else sample.documents)
         author = chance.choice([*people, "lurker"])
         sample.comments.append({"id": f"m{number}", "author": author, "document": document["id"]})
+    _add_details(sample, random.Random(seed))
     return sample
+
+
+def _add_details(sample, chance) -> None:
+    for row in sample.documents[:60]:
+        row["links"] = chance.sample(LINKS, chance.randint(0, 2)) or None
+        row["mentions"] = (
+            chance.sample([chance.choice(["Mayor", "mayor"]), "police"], chance.randint(0, 2)) or None
+        )
+        row["reposts"] = chance.choice([None, None, 0, 1, chance.randrange(500)])
+    for number, row in enumerate(sample.comments):
+        row |= {"kind": "reply", "text": "Nice", "likes": number} if number % 4 else {"kind": "repost"}
+    sample.comments[1] |= {
+        "text": "The footbridge is shut",
+        "tags": ["closure"],
+        "links": ["https://roads.example/7"],
+    }
+    sample.events[0]["headline"] = "A thousand lanterns are lit."
+
+
+def handle(author: str | None) -> str | None:
+    """The numbered people have a handle, and a display name."""
+    return f"Person_{author[6:]}" if author and author.startswith("person") else None
 
 
 def _fill(sample, chance, event, start, centre, crowd, clusters) -> None:
@@ -149,18 +190,24 @@ _WRITES = {
         SET part = row.evidence""",
     "documents": f"""MATCH (c:Cluster {{id: row.cluster}})
         CREATE (d:Document)-[:IN_CLUSTER {{score: row.score}}]->(c)
-        SET d = row {{.id, .title, .tags, .taken_at, .uploaded_at}}, d.location = {_POINT},
-            d.arrival = row.uploaded_at.epochMillis
+        SET d = row {{.id, .title, .tags, .taken_at, .uploaded_at, .links, .mentions, .reposts}},
+            d.location = {_POINT}, d.arrival = row.uploaded_at.epochMillis
         WITH d, row WHERE row.author IS NOT NULL
         MERGE (a:Author {{id: row.author}}) CREATE (a)-[:POSTED]->(d)""",
     "comments": """MATCH (d:Document {id: row.document}) MERGE (a:Author {id: row.author})
-        CREATE (a)-[:WROTE]->(:Comment {id: row.id, kind: 'reply', parent: d.id, text: 'Nice'})-[:ON]->(d)""",
+        CREATE (a)-[:WROTE]->(c:Comment)-[:ON]->(d)
+        SET c = row {.id, .kind, .text, .likes, .tags, .links, parent: d.id}""",
 }
 
 
 def write_sample(store: Store, sample: Sample) -> None:
     for table, cypher in _WRITES.items():
         store.run_text(f"UNWIND $rows AS row {cypher}", {"rows": getattr(sample, table)}, write=True)
+    store.run_text(
+        "MATCH (a:Author) WHERE a.id STARTS WITH 'person' WITH a, substring(a.id, 6) AS number "
+        "SET a.handle = 'Person_' + number, a.display_name = 'Number ' + number",
+        write=True,
+    )
     update_state(store, merged_through=len(sample.clusters))
 
 

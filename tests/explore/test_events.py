@@ -15,7 +15,7 @@ from graphevent import InputError, NotFoundError, NotReadyError
 from graphevent.cli import event_views
 from graphevent.explore import details, listing
 from graphevent.graph.state import update_state
-from tests.explore.sample import TOWNS, km
+from tests.explore.sample import TOWNS, grouped, handle, km
 
 pytestmark = pytest.mark.usefixtures("explored")
 
@@ -94,6 +94,7 @@ def test_a_period_runs_to_its_end(when, start, end):
         ("events --km 3", "--near"),
         ("events --near 1,1 --km nan", "more than 0"),
         ("events --kind party", "album"),
+        ("events --sort name", "score, time, size"),
         ("events --limit 0", "1 or more"),
         ("events --min-authors 5 --max-authors 2", "no less"),
         ("events --author nobody", "no author"),
@@ -148,11 +149,55 @@ def test_an_event_has_its_timeline_and_people(explored, sample, cli):
     for start, documents in event["timeline"].rows():
         assert documents == sum(start <= row["taken_at"] < start + width for row in posts)
     assert (event["earlier"], event["later"], event["timeline"]["documents"].sum()) == (1, 0, len(posts) - 1)
-    assert dict(event["top_authors"].rows()) == Counter(row["author"] for row in posts if row["author"])
+    assert dict(event["top_authors"].select("author", "documents").rows()) == Counter(
+        row["author"] for row in posts if row["author"]
+    )
     assert event["comments"] == sum(c["document"] in {row["id"] for row in posts} for c in sample.comments)
     assert (event["clusters"], event["estimated"]) == (3, False)
     assert event["examples"]["id"].to_list() == event["representatives"]
     assert all(text in cli("event", "e000").out for text in ("Lantern Night 2020", "earlier", "█", "007"))
+
+
+def test_an_event_has_its_first_and_most_answered_posts_and_its_links(explored, sample, cli):
+    event, posts = explored.event("e000"), sample.posts(event="e000")
+    earliest = {}
+    for row in sorted(posts, key=lambda row: row["uploaded_at"]):
+        earliest.setdefault(row["author"] or row["id"], row["id"])
+    assert event["first"]["id"].to_list() == list(earliest.values())[:3]
+    replies = grouped((row["document"], row) for row in sample.comments if row["kind"] == "reply")
+    for table, column, count in (
+        ("most_reposted", "reposts", sample.reposts),
+        ("most_discussed", "replies", lambda row: len(replies[row["id"]])),
+    ):
+        ranked = sorted(posts, key=lambda row: (-count(row), row["id"]))[:3]
+        assert event[table].select("id", column).rows() == [(row["id"], count(row)) for row in ranked]
+    busiest = event["most_discussed"]["id"][0]
+    most_liked = [row["id"] for row in reversed(replies[busiest])][:2]
+    assert event["best_replies"].filter(document=busiest)["id"].to_list() == most_liked
+    assert dict(event["links"].rows()) == Counter(link for row in posts for link in row["links"] or ())
+    assert dict(event["domains"].rows()) == sample.domains("e000")
+    shown = cli("event", "e000").out
+    assert all(
+        text in shown for text in ("“A thousand lanterns are lit.”", "(@Person_", ": Nice", "Top domains")
+    )
+
+
+def test_events_can_be_sorted_by_time_or_size(explored, sample, cli):
+    by_time = sorted(sample.ranked()[:6], key=lambda event: event["start"])
+    assert explored.events(6, sort="time")["id"].to_list() == [event["id"] for event in by_time]
+    by_size = sorted(sample.ranked(), key=lambda event: -event["documents"])
+    assert [row["id"] for row in cli("events", "--sort", "size", "-n", 9, "--json").json] == [
+        e["id"] for e in by_size[:9]
+    ]
+    albums = [event["id"] for event in by_size if event["kind"] == "album"]
+    assert explored.events(2, sort="size", kind="album")["id"].to_list() == albums[:2]
+    assert "A thousand lanterns" in cli("events").out
+
+
+def test_a_handle_finds_its_author(explored, cli):
+    assert explored.author("PERSON_3")["id"] == "person3"
+    assert explored.events(author="@Person_3").equals(explored.events(author="person3"))
+    assert cli("author", "Person_3").out.startswith("Number 3 (@Person_3)\nid person3")
 
 
 def test_a_huge_event_is_sampled_and_says_so(explored, cli, monkeypatch):
@@ -183,7 +228,8 @@ def test_an_author_has_their_events_and_companions(explored, sample, cli):
         len(posted),
         False,
     )
-    assert met.most_common(1)[0][0] in cli("author", "ana").out
+    closest = met.most_common(1)[0][0]
+    assert (handle(closest) or closest) in cli("author", "ana").out
     assert cli("author", "lurker", "--json").json["events"] == []
     with pytest.raises(InputError):
         explored.author("ana", 0)

@@ -14,7 +14,7 @@ from graphevent.explore import table_files, tables
 from graphevent.graph.state import update_state
 from graphevent.progress import SILENT
 from graphevent.readers import ReadOptions, stage
-from tests.explore.sample import AWKWARD
+from tests.explore.sample import AWKWARD, handle
 
 pytestmark = pytest.mark.usefixtures("explored")
 
@@ -76,6 +76,16 @@ def test_an_export_loads_again_with_its_ids(explored, sample, tmp_path, name):
     )
 
 
+def test_the_table_of_comments_keeps_what_a_reply_had(explored, sample, tmp_path):
+    explored.export(tmp_path / "comments.parquet", comments=True)
+    frame = pl.read_parquet(tmp_path / "comments.parquet").rename({"document_id": "document"})
+    columns = ("id", "document", "kind", "author", "text", "tags", "links", "likes")
+    assert sorted(frame.select(columns).rows()) == sorted(
+        tuple(map(row.get, columns)) for row in sample.comments
+    )
+    assert frame["handle"].to_list() == list(map(handle, frame["author"]))
+
+
 def test_geojson_has_a_point_for_each_place(explored, sample, tmp_path):
     for events, rows in ((False, sample.documents), (True, sample.events)):
         written = explored.export(tmp_path / "map.geojson", events=events)
@@ -115,6 +125,7 @@ def test_networkx_opens_both_networks(explored, sample, tmp_path, suffix, read):
     graph = read(path)
     assert graph.nodes["event:e000"]["label"] == "Lantern Night 2020"
     assert graph.nodes["event:e000"]["documents"] == sample.event("e000")["documents"]
+    assert graph.nodes["author:person3"]["label"] == "Person_3"
     posts = (row for row in sample.documents if row["author"])
     assert edges(graph, "POSTED_IN") == Counter(
         (f"author:{row['author']}", f"event:{row['event']}") for row in posts

@@ -11,7 +11,7 @@ import pytest
 from graphevent import BusyError, InputError
 from graphevent.explore.communities import central_authors, communities
 from graphevent.explore.library import library, queries_in
-from tests.explore.sample import grouped, km
+from tests.explore.sample import grouped, handle, km
 
 pytestmark = pytest.mark.usefixtures("explored")
 
@@ -70,6 +70,47 @@ def event_authors(sample):
 def most_discussed(sample):
     ids = {row["id"] for row in sample.posts(event=EVENT)}
     return tallied((comment["document"],) for comment in sample.comments if comment["document"] in ids)
+
+
+@oracle("document_id reposts handle", limit=100)
+def most_reposted(sample):
+    return [
+        (row["id"], count, handle(row["author"]))
+        for row in sample.posts(event=EVENT)
+        if (count := sample.reposts(row))
+    ]
+
+
+@oracle("link documents author")
+def event_links(sample):
+    posts = sorted(sample.posts(event=EVENT), key=lambda row: row["uploaded_at"])
+    sharers = grouped((link, row["author"]) for row in posts for link in row["links"] or ())
+    return [(link, len(authors), authors[0]) for link, authors in sharers.items()]
+
+
+@oracle("domain documents")
+def event_domains(sample):
+    return list(sample.domains(EVENT).items())
+
+
+@oracle("mention documents")
+def event_mentions(sample):
+    mentions = (name for row in sample.posts(event=EVENT) for name in row["mentions"] or ())
+    return tallied((name.replace("mayor", "Mayor"),) for name in mentions)
+
+
+@oracle("link posts")
+def author_links(sample):
+    posts = [row for row in sample.documents + sample.comments if row["author"] == AUTHOR]
+    return tallied((link,) for row in posts for link in row.get("links") or ())
+
+
+@oracle("mention posts")
+def author_mentions(sample):
+    spellings = grouped(
+        (name.lower(), name) for row in sample.posts(author=AUTHOR) for name in row.get("mentions") or ()
+    )
+    return [(min(names), len(names)) for names in spellings.values()]
 
 
 @oracle("event_id km", km=500, days=400)
@@ -200,6 +241,13 @@ def test_show_writes_the_parameters_into_the_text(explored, cli):
     )
     awkward = "a\"b'\\ \n\x1b 🎆 /* $limit */ 1"
     assert explored.query_rows(cypher=library()["itinerary"].filled({"author": awkward})) == []
+
+
+def test_people_are_shown_by_name_and_asked_for_by_handle(explored, cli):
+    by_id = explored.query_rows("co_attendees", {"author": "person3"})
+    assert by_id == explored.query_rows("co_attendees", {"author": "@person_3"})
+    assert all(row["handle"] == handle(row["author"]) for row in by_id)
+    assert "Number 3 (@Person_3)" in cli("query", "co_attendees", "-p", "author=ana").out
 
 
 def test_the_list_describes_every_query_and_so_do_the_docs(cli):

@@ -1,11 +1,12 @@
 import random
 import string
+from collections import Counter
 
 import pytest
 
 from graphevent import InputError
 from graphevent.explore import search
-from tests.explore.sample import AWKWARD
+from tests.explore.sample import AWKWARD, LINKS
 
 
 def test_events_are_ranked_with_their_matches(explored, sample, cli):
@@ -14,6 +15,37 @@ def test_events_are_ranked_with_their_matches(explored, sample, cli):
     assert found["relevance"].is_sorted(descending=True)
     assert set(found["text"]) == {"Photo of lantern"}
     assert "Lantern Night 2021" in cli("search", "lantern", "photo").out
+
+
+@pytest.mark.parametrize("text", ["footbridge", "closure", "roads.example", "shut https://roads.example/7"])
+def test_a_comment_is_found_with_its_event(explored, sample, cli, text):
+    comment = sample.comments[1]
+    (document,) = sample.posts(id=comment["document"])
+    found = explored.search(text).select(
+        "id", "document", "comment", "author", "matches", "matching_comments"
+    )
+    assert found.rows() == [(document["event"], document["id"], "m1", comment["author"], 0, 1)]
+    assert "in a comment" in cli("search", text).out
+
+
+@pytest.mark.parametrize(
+    ("text", "links", "tag"),
+    [
+        ("Example.org", LINKS[:3], "everywhere"),
+        ("www.example.org/news/", LINKS[:2], "everywhere"),
+        ("live.example.org", LINKS[2:3], "everywhere"),
+        ("tag1 the example.org", LINKS[:3], "tag1"),
+    ],
+)
+def test_a_domain_finds_the_posts_that_link_to_it(explored, sample, text, links, tag):
+    linking = [
+        row for row in sample.documents if set(links) & set(row.get("links") or ()) and tag in row["tags"]
+    ]
+    assert (
+        dict(explored.search(text).select("id", "matches").rows())
+        == Counter(row["event"] for row in linking)
+        != {}
+    )
 
 
 def test_many_authors_outrank_one_album(explored):

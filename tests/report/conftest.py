@@ -54,7 +54,9 @@ def written(database, tmp_path_factory) -> Written:
         workspace.run(
             world.documents.select(columns),
             awkward,
-            comments=world.comments.select("id", "author", document="parent"),
+            comments=world.comments.select(
+                "id", "author", document="parent", text="Answer " + pl.col("id") + "."
+            ),
         )
         members = "MATCH (e:Event)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)<-[:POSTED]-(a) "
         documents = pl.DataFrame(
@@ -86,7 +88,9 @@ def open_page(chromium):
     troubles, pages = [], []
 
     def open_(path: Path, width: int = 1360, fragment: str = ""):
-        page = chromium.new_page(viewport={"width": width, "height": 900}, offline=True)
+        page = chromium.new_page(
+            viewport={"width": width, "height": 900}, offline=True, has_touch=width < 600
+        )
         pages.append(page)
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("console", lambda message: message.type == "error" and troubles.append(message.text))

@@ -7,6 +7,7 @@ from graphevent.errors import InputError, NotReadyError
 from graphevent.progress import SILENT
 from graphevent.report import contents as reading
 from graphevent.report.atlas import atlas
+from graphevent.report.places import to_a_kilometre
 from graphevent.report.writing import write_report
 
 
@@ -39,6 +40,13 @@ def test_a_report_is_trimmed_to_its_size(written, tmp_path, less):
     assert reported.documents + reported.documents_left_out == len(written.documents)
     assert (reported.events_left_out > 0) == (less > 100_000)
     assert contents.events[0]["shown"][:3] == written.contents.events[0]["shown"][:3]
+    assert all(reply[0] < len(event["shown"]) for event in contents.events for reply in event["replies"])
+
+
+def test_a_place_is_rounded_to_about_a_kilometre_at_any_latitude():
+    for latitude in range(-85, 86, 5):
+        east = {to_a_kilometre(latitude + 0.003, 10 + step / 1000)[1] for step in range(1000)}
+        assert 0.7 < np.diff(sorted(east)).min() * 111.2 * np.cos(np.radians(latitude)) < 1.6
 
 
 def test_better_events_show_more_documents():
@@ -76,6 +84,7 @@ def test_the_command(workspace, cli, tmp_path, monkeypatch):
         with pytest.raises(InputError):
             workspace.report(name)
     assert table.read_text().startswith("id,")
+    assert "Europe/Paris" in cli("report", page, "--timezone", "Mars").err
     assert "--limit" in cli("report", page, "--limit", 0).err
 
     reported = cli("report", page, "--limit", 1, "--json").json

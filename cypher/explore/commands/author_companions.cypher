@@ -9,5 +9,6 @@ CALL (e) {
 }
 WITH other, collect(id) AS event_ids, sum(documents) AS documents
 WHERE other.id <> $id
-RETURN other.id AS author, size(event_ids) AS events, documents, event_ids
+RETURN other.id AS author, size(event_ids) AS events, documents, event_ids,
+       other.handle AS handle, other.display_name AS display_name
 ORDER BY events DESC, documents DESC, author LIMIT $limit

@@ -1,4 +1,5 @@
-// The $limit best events that pass every filter; an empty $kind and 0 $metres are off. One branch, named
+// The $limit best events, or with $by_size the largest, that pass every filter;
+// an empty $kind and 0 $metres are off. One branch, named
 // by $via, supplies the candidates from its index: 'score' and 'kind' the best $head, the others all that may pass.
 CALL () {
   MATCH (e:Event)
@@ -37,4 +38,4 @@ WHERE $min_documents <= e.documents <= $max_documents
   AND ($kind = '' OR e.kind = $kind)
   AND e.end >= $since AND e.start < $until
   AND ($metres = 0 OR point.distance(e.location, point($near)) <= $metres)
-RETURN e ORDER BY e.score DESC, e.documents DESC, e.id LIMIT $limit
+RETURN e ORDER BY CASE WHEN $by_size THEN e.documents END DESC, e.score DESC, e.documents DESC, e.id LIMIT $limit

@@ -64,7 +64,9 @@ class Chart {
     plot.x_range.change.connect(() => this.relabelSoon());
     plot.properties.inner_width.change.connect(() => this.fit());
     this.fit();
-    await Bokeh.Plotting.show(plot, this.section.querySelector(".plot"));
+    const view = await Bokeh.Plotting.show(plot, this.section.querySelector(".plot"));
+    // Bokeh would take every touch. An upward swipe must scroll the page, and only a sideways one move the chart.
+    view.canvas_view.events_el.style.touchAction = "pan-y pinch-zoom";
   }
 
   // The best events are drawn last, so that they lie on top.
@@ -86,6 +88,7 @@ class Chart {
 
   mark(event) {
     this.chosen = event;
+    this.marked?.(event);
     const rings = this.bubbles.filter((bubble) => bubble.event === event);
     this.ring.data = columns(rings.map((bubble) => ({ ...bubble, size: bubble.size + 5 })), this.ring.columns());
     this.relabelSoon();

@@ -1,95 +1,89 @@
-// The chosen event: its facts, its pace, its people and its documents.
-const PAGE_OF_DOCUMENTS = 25;
+// The chosen event: its facts, its pace, its places, its people and its documents.
 
-// Only web addresses become links. Anything else, such as "javascript:", is shown as the text that it is.
-const source = (url) =>
-  /^https?:\/\//i.test(url) ? element("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, "Open") : url;
-
-function documentItem([id, seconds, author, title, text, tags, url]) {
-  const by = [author && element("bdi", {}, author), minutes.format(seconds * 1000), url && source(url)].filter(Boolean);
-  const unsaid = tags.filter((tag) => !text.includes(`#${tag}`));
-  return element(
-    "li",
-    { title: `Document ${id}` },
-    title && element("p", { class: "title" }, title),
-    text && element("p", {}, text),
-    !title && !text && element("p", { class: "muted" }, `Document ${id}`),
-    unsaid.length && element("p", { class: "tags" }, unsaid.join(", ")),
-    element("div", { class: "by" }, by.flatMap((part) => [" · ", part]).slice(1)),
-  );
-}
-
-function documentList(documents) {
-  const list = element("ol", { class: "documents" });
-  const extend = () => {
-    list.append(...documents.slice(list.children.length, list.children.length + PAGE_OF_DOCUMENTS).map(documentItem));
-    more.hidden = list.children.length === documents.length;
-  };
-  const more = element("button", { class: "chip", click: extend }, "Show more");
-  extend();
-  return [list, more];
-}
-
-function documentsSection(event, wanted, description) {
-  const inTime = (documents) => documents.toSorted((a, b) => a[1] - b[1]);
-  const note = (text) => element("p", { class: "note" }, text);
-  const leftOut = event.documents - event.shown.length;
-  const sampled = leftOut > 0 && note(`This file holds ${number(event.shown.length)} of the ${number(event.documents)} documents.`);
-  const matching = wanted ? event.shown.filter(wanted) : [];
-  if (matching.length) {
-    const all = element("button", { class: "chip", click: () => showDocuments(event) }, "All documents");
-    return [element("h3", {}, description), sampled, ...documentList(inTime(matching)), " ", all];
-  }
-  if (event.shown.length <= 2 * event.leading) {
-    return [element("h3", {}, "Documents"), sampled, ...documentList(inTime(event.shown))];
-  }
-  return [
-    element("h3", {}, "Typical documents"),
-    ...documentList(event.shown.slice(0, event.leading)),
-    element("h3", {}, "The others, in order of time"),
-    sampled,
-    ...documentList(inTime(event.shown.slice(event.leading))),
-  ];
-}
-
-function showDocuments(event, wanted, description) {
-  find("#documents").replaceChildren(...documentsSection(event, wanted, description).filter(Boolean));
-}
-
-function pace({ bars, start, end }) {
+// Bars over time. Each opens its documents, and the arrow keys move between them.
+function pace({ bars, start, end }, select) {
   const highest = Math.max(1, ...bars);
-  const bar = (documents, place) => element("div", {
-    style: `height: ${documents ? Math.max(4, (100 * documents) / highest) : 0}%`,
-    title: `${counted(documents, "document")} from ${minutes.format(start + ((end - start) * place) / bars.length)}`,
-  });
+  const edge = (place) => start + ((end - start) * place) / bars.length;
+  const bar = (documents, place) => {
+    const period = minutes.formatRange(edge(place), edge(place + 1));
+    const inside = ({ time }) => Math.floor(edge(place) / 1000) * 1000 <= time
+      && (place === bars.length - 1 ? time <= end : time < Math.floor(edge(place + 1) / 1000) * 1000);
+    const label = `${counted(documents, "document")}, ${period}`;
+    const click = ({ currentTarget }) => {
+      select(inside, `Documents of ${period}`);
+      currentTarget.setAttribute("aria-pressed", true);
+    };
+    return element(
+      "button",
+      { title: label, "aria-label": label, tabindex: place === bars.indexOf(highest) ? 0 : -1, disabled: documents ? undefined : "", click },
+      element("span", { style: `height: ${documents ? Math.max(4, (100 * documents) / highest) : 0}%` }),
+    );
+  };
+  const keydown = ({ key, target, currentTarget }) => {
+    const filled = [...currentTarget.querySelectorAll(":enabled")];
+    filled[filled.indexOf(target) + { ArrowLeft: -1, ArrowRight: 1 }[key]]?.focus();
+  };
   return [
-    element("div", { class: "bars", role: "img", "aria-label": "Documents over time" }, bars.map(bar)),
+    element("div", { class: "bars", role: "group", "aria-label": "Documents over time", keydown }, bars.map(bar)),
     element("p", { class: "note ends" }, [start, end].map((time) => element("span", {}, minutes.format(time)))),
   ];
 }
 
-const documentText = ([id, , author, title, text, tags]) => [id, author, title, text, ...tags].join(" ");
-
-function showDetail(event, { words, search, close }) {
+function showDetail(event, { tests, search, close }) {
   const detail = find("#detail");
-  const sizes = [counted(event.documents, "document"), event.authors && counted(event.authors, "author")];
-  const showAuthor = (author) => {
-    showDocuments(event, (document) => document[2] === author, `Documents by ${author}`);
-    find("#documents").scrollIntoView({ block: "nearest" });
+  const documents = element("div", { id: "documents" });
+  const [top, bottom] = [element("div"), element("div")];
+  // A selection is listed right under the bars, and the whole list at the end.
+  const list = (place, parts) => {
+    documents.replaceChildren(...parts.filter(Boolean));
+    place.append(documents);
+    for (const bar of detail.querySelectorAll(".bars [aria-pressed]")) bar.removeAttribute("aria-pressed");
   };
+  const select = (wanted, heading, openReplies, place = top) => {
+    const posts = inTime(postsOf(event).filter(wanted));
+    const all = element("button", { class: "chip", click: () => (list(bottom, allPosts(event)), detail.focus()) }, "Clear this selection");
+    list(place, [element("h3", {}, heading), sampleNote(event), ...postList(posts, openReplies), " ", all]);
+  };
+  const showAuthor = (author) => {
+    select((post) => post.author === author, `Documents by ${author}`, undefined, bottom);
+    documents.scrollIntoView({ block: "nearest" });
+  };
+
+  const sizes = [counted(event.documents, "document"), event.authors && counted(event.authors, "author")];
   detail.className = `card ${event.kind}`;
   detail.replaceChildren();
   fill(detail, {}, [
     element("button", { class: "chip back", click: close }, "← All events"),
     element("div", { class: "kind" }, element("span", { class: "dot" }), `${event.kind} · ${event.id}`),
     element("h2", { dir: "auto" }, event.name),
+    event.headline && event.headline !== event.name && element("blockquote", { dir: "auto" }, event.headline),
     element("p", {}, [days.formatRange(event.start, event.end), event.place, sizes.filter(Boolean).join(" by ")].filter(Boolean).join(" · ")),
     element("div", { class: "keywords" }, event.keywords.map((word) => element("button", { class: "chip", click: () => search(word) }, word))),
-    event.bars && pace(event),
+    event.bars && pace(event, select),
+    top,
+    geotagFigure(event),
+    peopleAndLinks(event),
     networkFigure(event, showAuthor),
-    element("div", { id: "documents" }),
+    bottom,
   ]);
-  const matches = (document) => words.every((word) => folded(documentText(document)).includes(word));
-  showDocuments(event, words.length && matches, "Documents that match the search");
+
+  // Words that only the event's name or dates have, such as a year, do not narrow its documents.
+  const narrowing = tests.filter((test) => postsOf(event).some((post) => test(postText(post))));
+  const matches = (text) => narrowing.every((test) => test(text));
+  const isNamed = tests.every((test) => test(event.folded.name) || test(event.folded.about));
+  if (!isNamed && narrowing.length && postsOf(event).some((post) => matches(postText(post)))) {
+    const matchingReplies = (post) => post.replies.filter(({ author, text }) => matches(folded(`${author} ${text}`))).slice(0, 3);
+    select((post) => matches(postText(post)), "Documents that match the search", matchingReplies);
+  } else {
+    list(bottom, allPosts(event));
+  }
   detail.scrollTop = 0;
+}
+
+function showNoEvent(message, close) {
+  find("#detail").className = "card";
+  find("#detail").replaceChildren(
+    element("button", { class: "chip back", click: close }, "← All events"),
+    element("p", { class: "muted", role: "status" }, message),
+  );
 }

@@ -8,17 +8,16 @@ const COLUMNS = [
   hasAuthors && { key: "authors", label: "Authors", direction: -1, class: "number wide" },
   { key: "score", label: "Score", direction: -1, class: "number", text: (event) => number(+event.score.toFixed(event.score < 10 ? 1 : 0)) },
 ].filter(Boolean);
-const state = { words: [], kind: null, key: "score", direction: -1, rows: PAGE_OF_EVENTS, chosen: null, listed: [] };
+// `chosen` is the event on show, and `unknown` an id that the address gave and this file lacks.
+const state = { query: "", tests: [], kind: null, key: "score", direction: -1, rows: PAGE_OF_EVENTS, chosen: null, unknown: "", listed: [] };
 const byId = new Map(data.events.map((event, rank) => [event.id, Object.assign(event, { rank })]));
 const charts = [];
-
-function searchText(event) {
-  const people = event.network.authors.map(([name]) => name);
-  return (event.text ??= folded([event.id, event.name, event.place, ...event.keywords, ...people, ...event.shown.map(documentText)].join(" ")));
-}
+// On a narrow screen an event covers the list, so none opens unless it is asked for.
+const narrow = matchMedia("(max-width: 900px)");
 
 function filter() {
-  const found = data.events.filter((event) => state.words.every((word) => searchText(event).includes(word)));
+  state.tests = searchTests(state.query);
+  const found = data.events.filter((event) => (event.relevance = relevance(event, state.tests)));
   state.listed = found.filter((event) => !state.kind || event.kind === state.kind);
   const chip = (kind, label, count) => element(
     "button",
@@ -31,20 +30,23 @@ function filter() {
     chip(null, "All", found.length),
     ...present.map(([kind, label]) => chip(kind, label, found.filter((event) => event.kind === kind).length)),
   );
+  const hidden = data.events.length - state.listed.length;
+  find("#hidden").hidden = !hidden;
+  find("#hidden span").textContent = `${number(hidden)} of ${number(data.events.length)} hidden by the filter.`;
   for (const chart of charts) chart.list(state.listed);
   sort();
 }
 
 function setKind(kind) {
-  state.kind = kind;
-  filter();
+  refine({ kind });
   find(`#kinds [data-kind="${kind ?? "all"}"]`).focus();
 }
 
 function sort() {
   const { key, direction } = state;
   const compare = key === "name" ? new Intl.Collator(undefined, { numeric: true }).compare : (a, b) => a - b;
-  state.listed.sort((a, b) => direction * compare(a[key], b[key]) || a.rank - b.rank);
+  const byMatch = (a, b) => (key === "score" && direction < 0 ? b.relevance - a.relevance : 0);
+  state.listed.sort((a, b) => byMatch(a, b) || direction * compare(a[key], b[key]) || a.rank - b.rank);
   state.rows = PAGE_OF_EVENTS;
   for (const { key: own, heading } of COLUMNS) {
     if (own === key) heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
@@ -54,11 +56,16 @@ function sort() {
 }
 
 function eventRow(event) {
-  const name = element("a", { href: `#${event.id}` }, element("span", { class: "dot", title: event.kind }), element("bdi", {}, event.name));
-  const about = event.place ?? event.keywords.slice(0, 5).join(", ");
+  const name = element("a", { href: address(event.id) }, element("span", { class: "dot", title: event.kind }), element("bdi", {}, event.name));
+  const about = [event.place, event.headline !== event.name && event.headline].filter(Boolean).join(" · ") || event.keywords.slice(0, 5).join(", ");
+  const click = (press) => {
+    if (press.ctrlKey || press.metaKey) return;
+    press.preventDefault();
+    choose(event);
+  };
   return element(
     "tr",
-    { class: event.kind, "data-id": event.id, "aria-current": event === state.chosen, click: () => choose(event) },
+    { class: event.kind, "data-id": event.id, "aria-current": event === state.chosen, click },
     element("td", {}, name, element("small", {}, about)),
     COLUMNS.slice(1).map((column) => element("td", { class: column.class }, column.text?.(event) ?? number(event[column.key]))),
   );
@@ -71,35 +78,71 @@ function drawRows() {
   find("#more").hidden = rows.length === state.listed.length;
 }
 
-function search(text) {
-  find("#search").value = text;
-  state.words = folded(text).split(/\s+/).filter(Boolean);
-  filter();
-  show(state.listed.includes(state.chosen) ? state.chosen : state.listed[0] ?? state.chosen);
+// As in #e12ab?q=zombie&kind=event&sort=-start: all that it takes to show the same again.
+function address(id) {
+  const { query, kind, key, direction } = state;
+  const order = `${direction < 0 ? "-" : ""}${key}`;
+  const settings = Object.entries({ q: query, kind, sort: order !== "-score" && order }).filter(([, value]) => value);
+  return `#${id}${settings.length ? `?${new URLSearchParams(settings)}` : ""}`;
 }
 
-// The address holds the choice, so that a link can name an event and Back returns to the list.
+function readAddress() {
+  const [, id, rest] = location.hash.match(/^#?([^?]*)\??(.*)/);
+  const settings = new URLSearchParams(rest);
+  const [, minus, key] = (settings.get("sort") ?? "").match(/^(-?)(.*)/);
+  const order = COLUMNS.some((column) => column.key === key) ? { key, direction: minus ? -1 : 1 } : { key: "score", direction: -1 };
+  const wanted = { query: settings.get("q") ?? "", kind: Object.hasOwn(KINDS, settings.get("kind")) ? settings.get("kind") : null, ...order };
+  if (!state.listed.length || Object.entries(wanted).some(([name, value]) => state[name] !== value)) {
+    Object.assign(state, wanted);
+    find("#search").value = state.query;
+    filter();
+  }
+  const before = state.chosen;
+  show(id ? byId.get(id) : narrow.matches ? null : state.listed[0], byId.has(id) ? "" : id);
+  if (before && narrow.matches && !state.chosen) focusRow(before);
+}
+
+// A new search opens its best match. Otherwise the event on show stays, for as long as it is listed.
+function refine(changes) {
+  Object.assign(state, changes);
+  find("#search").value = state.query;
+  filter();
+  const stays = !changes.query && state.listed.includes(state.chosen);
+  show(narrow.matches ? null : stays ? state.chosen : state.listed[0]);
+}
+
 function choose(event) {
-  location.hash = event.id;
+  if (event !== state.chosen) history.pushState(null, "", address(event.id));
+  show(event);
+  find("#detail").focus({ preventScroll: true });
 }
 
 function close() {
-  history.replaceState(null, "", "#");
-  document.body.classList.remove("reading");
+  const event = state.chosen;
+  show(null);
+  focusRow(event);
 }
 
-function follow() {
-  const event = byId.get(location.hash.slice(1));
-  document.body.classList.toggle("reading", Boolean(event));
-  show(event ?? state.chosen ?? data.events[0]);
+function focusRow(event) {
+  const row = [...find("#list tbody").rows].find(({ dataset }) => dataset.id === event?.id);
+  (row?.querySelector("a") ?? find("#list")).focus({ preventScroll: !row });
 }
 
-function show(event) {
-  if (!event) return;
-  state.chosen = event;
-  for (const row of find("#list tbody").rows) row.setAttribute("aria-current", row.dataset.id === event.id);
-  for (const chart of charts) chart.mark(event);
-  showDetail(event, { words: state.words, close, search: (word) => (close(), search(word)) });
+// Every change of what is on show passes here, so the address always names it.
+function show(event, unknown = "") {
+  Object.assign(state, { chosen: event ?? null, unknown });
+  history.replaceState(null, "", address(event?.id ?? unknown));
+  document.body.classList.toggle("reading", Boolean(event || unknown));
+  coverList();
+  for (const row of find("#list tbody").rows) row.setAttribute("aria-current", row.dataset.id === event?.id);
+  for (const chart of charts) chart.mark(state.chosen);
+  if (event) showDetail(event, { tests: state.tests, close, search: (query) => (refine({ query }), focusRow(state.listed[0])) });
+  else showNoEvent(unknown ? `This report has no event “${unknown}”.` : state.listed.length ? "Choose an event in the list." : "Nothing matches.", close);
+}
+
+// The keyboard must not reach what an open event covers.
+function coverList() {
+  for (const part of ["#list", "#charts"]) find(part).inert = narrow.matches && document.body.classList.contains("reading");
 }
 
 function describeCollection() {
@@ -118,28 +161,29 @@ function describeCollection() {
     shown < counts.Document && `${number(shown)} of ${number(counts.Document)} documents, which are all that a search can find`,
   ].filter(Boolean);
   const held = parts.length ? `This file holds ${parts.join(", and ")}.` : "This file holds every event and every document.";
-  find("#left-out").append(element("b", {}, "What is left out. "), held, counts.Comment ? " Comments are counted, without their text." : "");
+  const replies = events.reduce((sum, event) => sum + event.replies.length, 0);
+  const comments = ` Of ${counted(counts.Comment, "comment")}, it holds the text of ${counted(replies, "reply", "replies")}, the best on each document first.`;
+  find("#left-out").append(element("b", {}, "What is left out. "), held, counts.Comment ? comments : "");
 }
 
 async function start() {
   describeCollection();
   for (const column of COLUMNS) {
-    const click = () => {
-      Object.assign(state, { key: column.key, direction: state.key === column.key ? -state.direction : column.direction });
-      sort();
-    };
+    const click = () => refine({ key: column.key, direction: state.key === column.key ? -state.direction : column.direction });
     column.heading = element("th", { class: column.class, scope: "col" }, element("button", { click }, column.label));
     find("#list thead tr").append(column.heading);
   }
-  find("#search").addEventListener("input", ({ target }) => search(target.value));
+  find("#search").addEventListener("input", ({ target }) => refine({ query: target.value }));
+  find("#hidden button").addEventListener("click", () => (refine({ query: "", kind: null }), find("#list").focus()));
+  addEventListener("keydown", ({ key, target }) => key === "Escape" && target.id !== "search" && (state.chosen || state.unknown) && close());
+  narrow.addEventListener("change", coverList);
   find("#more").addEventListener("click", () => {
     state.rows += 5 * PAGE_OF_EVENTS;
     drawRows();
   });
-  addEventListener("hashchange", follow);
+  addEventListener("hashchange", readAddress);
   find("#map").hidden = !data.atlas;
-  filter();
-  follow();
+  readAddress();
 
   // The list is on screen before Bokeh's scripts, which come after this one, are read.
   await new Promise((resolve) => addEventListener("load", resolve));

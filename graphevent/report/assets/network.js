@@ -77,7 +77,7 @@ function networkFigure(event, showAuthor) {
       },
       shape("title", {}, `${author}: ${about}`),
       shape("circle", { cx: x, cy: y, r: radius }),
-      seated && shape("text", label, clipped(author, 14)),
+      seated && shape("text", label, clipped(author.match(/\((@\S+)\)$/)?.[1] ?? author, 16)),
     );
   });
   const reach = extent(at.map(({ y }) => Math.abs(y)))[1] + 28;

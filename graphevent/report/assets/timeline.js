@@ -1,8 +1,15 @@
+// Bokeh's axis knows only UTC, so each time is moved to what the clocks of the report's zone showed.
+const offsets = new Intl.DateTimeFormat("en", { timeZone: data.timezone, timeZoneName: "longOffset" });
+function onTheClock(time) {
+  const [, sign, hours = 0, rest = 0] = offsets.format(time).match(/GMT([+−-])(\d\d):(\d\d)/) ?? [];
+  return time + (sign === "+" ? 1 : -1) * (hours * 3600e3 + rest * 60e3);
+}
+
 // Each event at its start, as high as its crowd.
 function timelineChart(choose) {
   const people = (event) => Math.max(1, hasAuthors ? event.authors : event.documents);
   // Many events have one or two authors. A small fixed offset keeps them from hiding each other.
-  const locate = (event) => [event.start, Math.log10(people(event) + (((event.rank * 0.618) % 1) - 0.5) * 0.4)];
+  const locate = (event) => [(event.clock ??= onTheClock(event.start)), Math.log10(people(event) + (((event.rank * 0.618) % 1) - 0.5) * 0.4)];
   const frame = (bubbles) => {
     const [first, last] = bulk(bubbles, "x");
     const [low, high] = extent(bubbles.map((bubble) => bubble.y));
@@ -23,6 +30,6 @@ function timelineChart(choose) {
   });
   plot.xgrid.grid_line_color = colour("line");
   plot.ygrid.grid_line_color = null;
-  find("#timeline .hint").textContent = `Height: ${hasAuthors ? "authors" : "documents"}.`;
+  find("#timeline .hint").textContent = `Height: ${hasAuthors ? "authors" : "documents"}. Zone: ${data.timezone}.`;
   return [chart, chart.show(["x"], choose)];
 }
