@@ -52,7 +52,7 @@ _PRIVATE_TABLE = re.compile(
 )
 _PRIVATE_JSON = re.compile(
     rb'"(?:flickrmail|dmConversation|dm_conversation_id|message_create|sender_screen_name|ChatHistory|IsSender'
-    rb'|thread_path|threadName)": ?|"participants": ?\[[^\]]{0,100000}\],\s*"(?:messages|conversation)"'
+    rb'|thread_path|threadName|trash_v2|archive_v2|ig_recently_deleted_media)": ?|"participants": ?\[[^\]]{0,20000}+\],\s*"(?:messages|conversation)"'
     rb'|"chat\.bsky\.convo\.defs#|"event_type": ?"MessageCreate"|"scheduled_at": ?"[^"]*",\s*"params"'
 )
 
@@ -88,7 +88,7 @@ def holds_messages(source: Source) -> bool:
 
 def _count_messages(source: Source, sink: Sink, options: ReadOptions) -> None:
     """Only the ids are read, by which an earlier load may have stored these rows as documents."""
-    reason = "holds private messages or drafts, which are never loaded."
+    reason = "holds private messages, drafts or the like, which are never loaded."
     if not _PRIVATE_TABLE.match(source.head):
         raise NoPostsError(source.name, reason)
     sink.secret = re.compile("")

@@ -70,7 +70,7 @@ def _finish_entry(post: Record, entry: Record) -> None:
     post["more_text"] = [_mended(text) for text in post.get("more_text", ())]
     post["links"] = [*post.get("links", ()), post["description"] or ""]
     # There are no ids. The time and the first picture's name are the same in each download.
-    own = str(post.get("file", "")).rpartition("/")[2] or ascii([post["links"], post.get("latitude")])
+    own = str(post.get("file", "")).rpartition("/")[2] or f"{post['links']!a} {post.get('latitude')}"
     post["id"] = f"{post.get('uploaded_at')}-{blake2b(own.encode(), digest_size=6).hexdigest()}"
 
 

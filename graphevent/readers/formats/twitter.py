@@ -90,6 +90,8 @@ def _finish_v1(post: Record, tweet: Record) -> None:
     for entry in objects(tweet, "card.legacy.binding_values") if "card" in tweet else ():
         if entry.get("key") in ("title", "description"):
             post.setdefault("more_text", []).append(at(entry, "value.string_value") or "")
+    if "id" in post and "uploaded_at" in post:
+        post.setdefault("description", "")
     if "direct_message" in tweet:
         post |= {"description": "", "visibility": "direct"}
     if post.get("is_deleted"):
