@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -26,22 +26,14 @@ _KINDS = {
 _NO_AUTHOR = ["[deleted]", "\\N", "#N/A", "<NA>"]
 # A camera's clock may run ahead, and still orders its owner's photos. Beyond this it is only wrong.
 _CLOCK_AHEAD_MS = 366 * times.DAY_MS
-_DOCUMENT_CONTENT = (
-    "author",
-    "title",
-    "description",
-    "tags",
-    "taken_at",
-    "uploaded_at",
-    "latitude",
-    "longitude",
-    "url",
-)
+# What an id is made from where a row has none. A change here would change stored ids.
+_TIME_AND_PLACE = ("taken_at", "uploaded_at", "latitude", "longitude")
+_DOCUMENT_CONTENT = ("author", "title", "description", "tags", *_TIME_AND_PLACE, "url")
+_COMMENT_CONTENT = ("parent", "author", "kind", "created_at", "text")
 # A link may hold a pair of brackets, and does not end in the punctuation of its sentence.
 _LINK = r"""https?://(?:[^\s\p{Cc}"<>()\[\]]|\(\w*\))*(?:[\w/=#&%+~-]|\(\w*\))"""
 _MENTION = r"(?:^|[^\w/@.])@\w(?:[\w.-]*\w)?(?:@[\w.-]*\w)?"
 _LINK_BYTES, _MOST_LISTED = 4000, 100
-_COMMENT_CONTENT = ("parent", "author", "kind", "created_at", "text")
 
 
 class Cleaner:
@@ -89,15 +81,10 @@ class Cleaner:
         rows = rows.with_columns(**_details(raw, "text", rows["text"]))
         rows = conform(rows, COMMENTS).with_columns(created_at=_or_tweet_time("created_at"))
         nameless = rows["id"].is_null()
-        rows = rows.with_columns(
-            id=rewrite(
-                rows["id"],
-                nameless,
-                lambda _: ids.from_content(rows.filter(nameless).select(_COMMENT_CONTENT)),
-            ),
-            # With no id and no time, equal rows are several comments, which repeats.py numbers.
-            countable=nameless & rows["created_at"].is_null() & (rows["kind"] == "reply"),
-        )
+        made = ids.from_content(rows.filter(nameless).select(_COMMENT_CONTENT))
+        # With no id and no time, equal rows are several comments, which repeats.py numbers.
+        countable = nameless & rows["created_at"].is_null() & (rows["kind"] == "reply")
+        rows = rows.with_columns(id=rewrite(rows["id"], nameless, lambda _: made), countable=countable)
         faults = [
             (pl.col("parent").is_null(), "it names no document"),
             (pl.col("author").is_null() & pl.col("platform").is_null(), "it has no author"),
@@ -155,14 +142,13 @@ class Cleaner:
         given = rewrite(given, untagged, lambda _: tags.hashtags(description.filter(untagged)))
         given, tag_label = tags.take_event_tags(given)
         _, machine_label = tags.take_event_tags(_text(raw, "machine_tags"))
+        labels = [machine_label, tag_label, description_label, title_label]
         return {
             "title": plain(title, Markup.ESCAPED if markup is Markup.HTML else markup),
             "description": description,
             "tags": tags.split(given),
             "url": plain(_text(raw, "url")),
-            "tagged_label": machine_label.fill_null(tag_label)
-            .fill_null(description_label)
-            .fill_null(title_label),
+            "tagged_label": pl.select(pl.coalesce(labels)).to_series(),
         }
 
     def _place(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
@@ -193,9 +179,8 @@ class Cleaner:
         if unreadable.any():
             self._unreadable[field] += int(unreadable.sum())
             origin, row, value = raw.filter(unreadable).select(*PLACE, field).row(0)
-            self._examples.setdefault(
-                field, f"{shown(value)} ({self._sink.ledger.origins[origin].unit} {row})"
-            )
+            unit = self._sink.ledger.origins[origin].unit
+            self._examples.setdefault(field, f"{shown(value)} ({unit} {row})")
 
     def _accepted(
         self, raw: pl.DataFrame, rows: pl.DataFrame, faults: Iterable[tuple[pl.Expr, str | pl.Series]]
@@ -263,24 +248,15 @@ def _why_no_time(raw: pl.DataFrame) -> str | pl.Series:
     if not given:
         return "it has no time"
     value = pl.coalesce(given).str.head(40).str.replace_all(rf"\p{{C}}|{LIST_MARK}", "?")
-    return pl.select(
-        pl.format("its time '{}' is not a usable date", value).fill_null("it has no time")
-    ).to_series()
+    why = pl.format("its time '{}' is not a usable date", value)
+    return pl.select(why.fill_null("it has no time")).to_series()
 
 
-def _too_long(raw: pl.DataFrame, rows: pl.DataFrame) -> list[tuple[pl.Expr, str]]:
-    tests = [
-        (
-            pl.col(field).str.len_bytes() > limits.ID_BYTES,
-            f"its {field} is over the limit of {limits.ID_BYTES:,} bytes",
-        )
-        for field in (*ID_FIELDS, "platform")
-        if field in rows.columns
-    ]
+def _too_long(raw: pl.DataFrame, rows: pl.DataFrame) -> Iterator[tuple[pl.Expr, str]]:
+    for field in (field for field in (*ID_FIELDS, "platform") if field in rows.columns):
+        over = pl.col(field).str.len_bytes() > limits.ID_BYTES
+        yield over, f"its {field} is over the limit of {limits.ID_BYTES:,} bytes"
     for field in ("title", "description", "text", "tags", "url"):
         if raw.schema.get(field) == pl.String:
             over = pl.lit(raw[field].str.len_bytes() > limits.FIELD_BYTES)
-            tests.append(
-                (over, f"its {field} is over the limit of {limits.FIELD_BYTES // limits.MEGABYTE} MB")
-            )
-    return tests
+            yield over, f"its {field} is over the limit of {limits.FIELD_BYTES // limits.MEGABYTE} MB"

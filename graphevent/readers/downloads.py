@@ -30,7 +30,7 @@ _DOWNLOADS = {
         r"(?:photo_|faves_part|photos_comments_part)[0-9]+\.json",
     ),
     "Mastodon": (r"actor\.json$", r"outbox\.json"),
-    "Facebook or Instagram": (
+    "Facebook or Instagram (only JSON is read)": (
         r"your_(?:instagram_activity|facebook_activity|activity_across_facebook)/|seen_content\.json$"
         r"|messages/(?:inbox|message_requests|archived_threads)/|(?:security_and_login|ads)_information/"
         r"|(?:personal|account|profile)_information/(?:personal|profile)_information[./]",
@@ -40,10 +40,7 @@ _DOWNLOADS = {
     ),
     # Files that were sent in a chat lie in folders beside the export.
     "Telegram": (r"result\.json$", r"(?!(?:files|chats|contacts|lists)/).*"),
-    "Google": (
-        r"Takeout/(?:archive_browser\.html|Mail/|Google Chat/|Hangouts/)",
-        r"Takeout/YouTube.*/comments/.*",
-    ),
+    "Google": (r"Takeout/(?:archive_browser|Mail/|Google Chat/|Hangouts/)", r".*/YouTube.*/comments/.*"),
 }
 # The header of a table, or the keys of JSON, that holds messages, mail or drafts.
 _PRIVATE_TABLE = re.compile(
@@ -52,7 +49,8 @@ _PRIVATE_TABLE = re.compile(
 )
 _PRIVATE_JSON = re.compile(
     rb'"(?:flickrmail|dmConversation|dm_conversation_id|message_create|sender_screen_name|ChatHistory|IsSender'
-    rb'|thread_path|threadName|trash_v2|archive_v2|ig_recently_deleted_media)": ?|"participants": ?\[[^\]]{0,20000}+\],\s*"(?:messages|conversation)"'
+    rb'|thread_path|threadName|trash_v2|archive_v2|ig_recently_deleted_media)":'
+    rb'|"discussions": ?\[\s*\{\s*"type"|"participants": ?\[[^\]]{0,20000}+\],\s*"(?:messages|conversation)"'
     rb'|"chat\.bsky\.convo\.defs#|"event_type": ?"MessageCreate"|"scheduled_at": ?"[^"]*",\s*"params"'
 )
 
@@ -68,17 +66,11 @@ def unread_parts(files: Sequence[Source]) -> dict[Source, str]:
     unread = {}
     for file, path in paths.items():
         # One download may be unpacked inside another.
-        starts = (slash.end() for slash in re.finditer("/", path))
-        within = {
-            (one, path[start:]) for start in starts for one in owners.get((file.found_in, path[:start]), ())
-        }
-        if within and not any(re.fullmatch(_DOWNLOADS[owner][1], rest) for owner, rest in within):
-            how = (
-                "; ask for the download as JSON"
-                if path.endswith(".html") and "Facebook" in min(within)[0]
-                else ""
-            )
-            unread[file] = f"is part of a download from {min(within)[0]}, and not known to hold posts{how}."
+        tops = (path[: slash.end()] for slash in re.finditer("/", path))
+        within = {(owner, top) for top in tops for owner in owners.get((file.found_in, top), ())}
+        known = (re.fullmatch(_DOWNLOADS[owner][1], path[len(top) :]) for owner, top in within)
+        if within and not any(known):
+            unread[file] = f"is part of a download from {min(within)[0]}, and not known to hold posts."
     return unread
 
 
@@ -95,10 +87,9 @@ def _count_messages(source: Source, sink: Sink, options: ReadOptions) -> None:
     sink.note(f"It {reason}")
     for table in tables.open_tables(source, tables.kind_of(source), {}):
         sink.begin(table.name, table.unit)
-        for rows in table.pieces(table.columns[:1], sink):
-            ids = pl.lit(
-                rows[table.columns[0]] if table.columns[0].lower().endswith("id") else None, pl.String
-            )
+        first = table.columns[0]
+        for rows in table.pieces([first], sink):
+            ids = pl.col(first) if first.lower().endswith("id") else pl.lit(None, pl.String)
             sink.add(sink.documents, rows.select(id=ids, row=ROW, audience=pl.lit(DIRECT)))
 
 

@@ -118,9 +118,8 @@ class Reading:
         if any_read:
             self.reports.extend(_skipped(name, error.reason) for name, error in refusals)
         else:
-            self._set_aside.append(
-                (source, refusals[0][1] if refusals else NoPostsError(source.name, "is empty."))
-            )
+            first = refusals[0][1] if refusals else NoPostsError(source.name, "is empty.")
+            self._set_aside.append((source, first))
         source.forget_head()
 
     def table(self, table: Table, kind: str, *, as_comments: bool, source: Source | None = None) -> None:
@@ -158,9 +157,7 @@ class Reading:
             elif source.found_in:
                 self._skipped[source.found_in, error.reason].append(source.name)
             elif self._holds_labels(source, beside_sed=True):
-                raise InputError(
-                    f"{error} If it holds labels, pass it with --labels, together with its documents."
-                )
+                raise InputError(f"{error} If it holds labels, pass it with --labels, with its documents.")
             else:
                 raise error
             source.count_up_to(source.size)
@@ -205,9 +202,7 @@ def _account_for_end(source: Source, sink: Sink) -> None:
     if source.encoding and not source.encoding.lower().startswith("utf"):
         sink.note(f"The text is read as {source.encoding}; --encoding names another encoding.")
     if source.cut_short:
-        sink.note(
-            f"{source.name} ends early, as an interrupted download does. What it holds up to there is read."
-        )
+        sink.note(f"{source.name} ends early, as an interrupted download does. The part before is read.")
 
 
 def _skipped(name: str, reason: str) -> SourceReport:

@@ -118,13 +118,11 @@ def _merged(rows: pl.DataFrame) -> pl.DataFrame:
     """The fullest copy of each post, with its gaps filled from the others."""
     fields = [name for name in rows.columns if name not in ("id", *PLACE)]
     text = pl.col("text" if "text" in fields else "description")
-    values = [
-        pl.col(name).list.join(",") if rows.schema[name] == pl.List else pl.col(name) for name in fields
-    ]
+    lists = [name for name in fields if rows.schema[name] == pl.List]
+    values = [pl.col(name).list.join(",") if name in lists else pl.col(name) for name in fields]
     filled = pl.sum_horizontal(pl.col(fields).is_not_null())
     best_first = rows.sort(text.str.len_bytes(), filled, *values, descending=True, nulls_last=True)
-    best = best_first.group_by("id").agg(
-        pl.exclude(*PLACE, *_COUNTS).drop_nulls().first(), pl.col(_COUNTS).max()
-    )
+    given = pl.exclude(*PLACE, *_COUNTS).drop_nulls().first()
+    best = best_first.group_by("id").agg(given, pl.col(_COUNTS).max())
     first_places = rows.select("id", *PLACE).unique("id", keep="first", maintain_order=True)
     return first_places.join(best, on="id", maintain_order="left").select(rows.columns)

@@ -44,13 +44,8 @@ def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, prog
         comments, labels = revisions.applied(reading.comments, ledger, scratch), reading.labels
         pieces = _Pieces(folder, options.prefix, ledger)
         pieces.write("notices", revisions.notices)
-        if not documents.rows and comments.rows and all((rows["kind"] != "reply").all() for rows in comments):
-            next(report for report in reading.reports if report.rows).notes.append(
-                "There are only reposts and likes here. They count once the posts that they name are loaded."
-            )
-        merged = partial(
-            one_row_an_id, ledger=ledger, rounded=reading.rounded_origins, timezone=options.timezone
-        )
+        rounded = reading.rounded_origins
+        merged = partial(one_row_an_id, ledger=ledger, rounded=rounded, timezone=options.timezone)
         with progress.step("Checking ids", documents.rows + comments.rows, "rows") as advance:
             count = max(documents.pieces_needed, labels.spool.pieces_needed)
             for rows, given in zip(documents.by_id(count), labels.spool.by_id(count), strict=True):
@@ -65,15 +60,8 @@ def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, prog
             ledger.refuse_if_mostly_bad(report)
             ledger.note_first_reject(report)
         labels.finish(required=options.labels is not None)
-        reports, paths = [*reading.reports, *labels.reports], pieces.paths
-        return Staged(
-            paths["documents"],
-            paths["comments"],
-            reports,
-            ledger.rejects,
-            paths["notices"],
-            sorted(inputs.paths),
-        )
+        written, reports = pieces.paths, [*reading.reports, *labels.reports]
+        return Staged(**written, reports=reports, rejects=ledger.rejects, files=sorted(inputs.paths))
 
 
 def _check(options: ReadOptions) -> None:
@@ -90,9 +78,7 @@ def _check(options: ReadOptions) -> None:
     try:
         "a".encode(options.encoding or "utf-8")
     except (LookupError, ValueError):
-        raise InputError(
-            f"--encoding {shown(options.encoding)} is not known. Use a name such as utf-8 or cp1252."
-        ) from None
+        raise InputError(f"--encoding {shown(options.encoding)} is not known. Try utf-8 or cp1252.") from None
     check_mapping(options.mapping)
 
 
@@ -113,19 +99,14 @@ def _read(
     label_files, label_frames = found([] if options.labels is None else [options.labels])
     # A file that an option names is not also a part of the folder that it lies in.
     claimed = {file.path.resolve() for file in (*comment_files, *label_files) if file.path}
-    files = [
-        file
-        for file in files
-        if not (claimed and file.found_in and file.path and file.path.resolve() in claimed)
-    ]
+    if claimed:
+        files = [one for one in files if not (one.found_in and one.path and one.path.resolve() in claimed)]
     everything = [*files, *comment_files, *label_files]
     with progress.step("Reading", sum(file.size for file in everything), "bytes") as advance:
         for file in everything:
             file.advance, file.encoding = advance, options.encoding
-        for as_comments, some_files, some_frames in (
-            (False, files, frames),
-            (True, comment_files, comment_frames),
-        ):
+        kinds = (False, files, frames), (True, comment_files, comment_frames)
+        for as_comments, some_files, some_frames in kinds:
             reading.files(some_files, as_comments=as_comments)
             for number, frame in enumerate(some_frames, 1):
                 name = f"{'comments ' * as_comments}frame {number}"
@@ -140,12 +121,8 @@ def _refuse_if_empty(reports: list[SourceReport]) -> None:
     if not reports:
         raise InputError("There is nothing to load. Name a file or a folder.")
     if not any(report.rows for report in reports):
-        reasons = [
-            f"{report.source}: {report.notes[0]}"
-            if report.format == "skipped"
-            else f"{report.source} has no rows."
-            for report in reports
-        ]
+        said = ((one.source, one.notes[0] if one.format == "skipped" else None) for one in reports)
+        reasons = [f"{source}: {note}" if note else f"{source} has no rows." for source, note in said]
         raise InputError(f"There are no posts to load. {' '.join(reasons[:3])}")
 
 
@@ -155,11 +132,8 @@ def _refuse_unused_mapping(options: ReadOptions, reports: list[SourceReport]) ->
         if column and simplified(column) not in used:
             report = next(report for report in reports if report.rows)
             where = f"{report.source} ({report.format})"
-            fix = (
-                "Check its spelling."
-                if report.understood
-                else "To read it as a table, add --format json or csv."
-            )
+            as_table = "To read it as a table, add --format json or csv."
+            fix = "Check its spelling." if report.understood else as_table
             raise InputError(f"--map {field}: there is no column {shown(column)} in {where}. {fix}")
 
 
@@ -171,15 +145,12 @@ class _Pieces:
     def write(self, table: str, rows: pl.DataFrame | None) -> None:
         if rows is None or rows.is_empty():
             return
+        start = pl.lit(self._prefix)
         if table == "notices":
-            start = (
-                pl.when(pl.col("kind").str.ends_with("_author"))
-                .then(pl.lit(""))
-                .otherwise(pl.lit(self._prefix))
-            )
+            start = pl.when(pl.col("kind").str.ends_with("_author")).then(pl.lit("")).otherwise(start)
         else:
             self._ledger.count(rows, table)
-            rows, start = conform(rows, DOCUMENTS if table == "documents" else COMMENTS), pl.lit(self._prefix)
+            rows = conform(rows, DOCUMENTS if table == "documents" else COMMENTS)
         if self._prefix:
             references = (name for name in REFERENCES if name in rows.columns)
             rows = rows.with_columns((start + pl.col(name)).alias(name) for name in references)

@@ -263,14 +263,9 @@ def test_an_instagram_post_from_a_grid_is_dated_by_its_number(load):
 
 
 def test_reddits_removal_notices_are_not_text(load):
-    texts = [
-        "[deleted by user]",
-        "[ Removed by Reddit on account of [policy](/help). ]",
-        "[Removed tiles] help",
-    ]
-    things = [
-        {"id": n, "created_utc": SECONDS, "title": text, "selftext": text} for n, text in enumerate(texts, 1)
-    ]
-    assert load(lines(things)).documents.select("title", "description").rows() == [
-        *((None, None), (None, None), (texts[2], texts[2]))
-    ]
+    by_reddit = "[ Removed by Reddit on account of [policy](/help). ]"
+    texts = [("[deleted by user]", "[removed]"), ("[Removed tiles] help", by_reddit)]
+    things = [{"id": a[1], "created_utc": SECONDS, "title": a, "selftext": b} for a, b in texts]
+    loaded = load(lines(things))
+    assert loaded.documents.select("title", "description").rows() == [("[Removed tiles] help", None)]
+    assert loaded.notices == [("deleted", "d")]

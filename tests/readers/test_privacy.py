@@ -289,10 +289,6 @@ def test_mastodons_event_stream(load):
     assert (loaded.column("id"), loaded.count("deleted")) == (["2"], 2)
 
 
-def test_a_file_of_only_reposts_says_so(load):
-    assert "only reposts and likes" in load(lines([BOOST])).notes
-
-
 def test_every_file_that_was_read_is_listed(write, tmp_path):
     paths = [
         write("a.csv", TABLE),

@@ -34,8 +34,8 @@ def _finish(post: Record, thing: Record) -> None:
         post["id"] = _comment_id(str(post["id"]))
     if str(thing.get("name")).startswith("t4_") or thing.get("was_comment") is False:
         post["visibility"] = "direct"
-    for field in ("title", "description"):
-        post[field] = "" if _REMOVAL_NOTICE.fullmatch(text := str(post.get(field, ""))) else text
+    text = str(post.get("description", ""))
+    post["description"] = "" if _REMOVAL_NOTICE.fullmatch(text) else text
     root, page, link = _reference(post.get("root")), str(post.get("url", "")), str(thing.get("url"))
     post |= {"root": root, "parent": _reference(post.get("parent")) or root}
     post["quoted"] = _reference(post.get("quoted"))
@@ -43,6 +43,9 @@ def _finish(post: Record, thing: Record) -> None:
     post["links"] = [link * (f"/comments/{post.get('id')}" not in link), post["description"]]
     # On Reddit # starts a heading.
     post |= {"tags": [], "mentions": _MENTION.findall(post["description"])}
+    # Nothing is left of a submission that has lost its title too.
+    if _REMOVAL_NOTICE.fullmatch(str(post.get("title"))):
+        post |= {"description": None, "deleted": post.get("id")}
 
 
 def _bare(thing: Record) -> Record:
