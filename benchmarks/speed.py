@@ -11,7 +11,7 @@ import polars as pl
 
 from benchmarks.bare_write import bare_write
 from benchmarks.measuring import print_table, started_workspace, timed
-from graphevent import Workspace
+from graphevent import EventFinder, Workspace
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.profiles import unpack
 from graphevent.core.window import Window, cut_windows
@@ -107,6 +107,8 @@ def _collection(folder: Path, peer: str) -> Iterator[tuple[str, ...]]:
             peer,
             theirs,
         )
+    finding = _seconds(lambda: EventFinder().fit_predict(documents))
+    yield _versus(f"{name}: `EventFinder`, without comments", finding, peer, theirs)
     if "taken_at" in documents.columns:
         with started_workspace() as workspace:
             floor = bare_write(workspace.store.address, documents, comments, found)

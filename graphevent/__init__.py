@@ -21,11 +21,13 @@ from graphevent.errors import (
 )
 
 if TYPE_CHECKING:
+    from graphevent.finder import EventFinder
     from graphevent.workspace import Workspace
 
 __all__ = [
     "BusyError",
     "DatabaseError",
+    "EventFinder",
     "GrapheventError",
     "InputError",
     "ModelError",
@@ -41,4 +43,8 @@ def __getattr__(name: str) -> Any:
         from graphevent.workspace import Workspace
 
         return Workspace
+    if name == "EventFinder":
+        from graphevent.finder import EventFinder
+
+        return EventFinder
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

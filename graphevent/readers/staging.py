@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -27,7 +27,13 @@ from graphevent.readers.values.times import check_zone
 from graphevent.tables import COMMENTS, DOCUMENTS, conform
 
 
-def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, progress: Progress) -> Staged:
+def stage_all(
+    sources: Sequence[Input],
+    folder: Path,
+    options: ReadOptions,
+    progress: Progress,
+    on_rows: Callable[[pl.DataFrame], None] | None,
+) -> Staged:
     _check(options)
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
@@ -42,6 +48,11 @@ def stage_all(sources: Sequence[Input], folder: Path, options: ReadOptions, prog
         revisions = Revisions(reading.notices, reading.identities, include_private=options.include_private)
         documents = revisions.applied(reading.documents, ledger, scratch)
         comments, labels = revisions.applied(reading.comments, ledger, scratch), reading.labels
+        if on_rows:
+            source = pl.lit(pl.Series([origin.name for origin in ledger.origins])).gather("origin")
+            for spool, post in ((documents, "id"), (comments, "parent")):
+                for piece in spool:
+                    on_rows(piece.select("row", source=source, id=post))
         pieces = _Pieces(folder, options.prefix, ledger)
         pieces.write("notices", revisions.notices)
         rounded = reading.rounded_origins

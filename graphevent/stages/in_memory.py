@@ -1,26 +1,62 @@
-"""Staged rows as the two tables that a load into an empty graph would make, for the papers' experiment."""
+"""What `load`, `cluster` and `merge` would make of a collection in an empty graph, without the graph."""
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
+from graphevent.core.collection import LinkCounter, joined
+from graphevent.core.merging.candidates import Mapper
+from graphevent.core.merging.settings import MergeSettings
+from graphevent.core.window import Window, cut_windows
 from graphevent.readers import ReadOptions, Staged
+from graphevent.stages.load import _people, with_author_ids
 from graphevent.stages.load_matching import as_comments, match
 from graphevent.stages.load_threads import place_posts
-from graphevent.tables import COMMENTS, DOCUMENTS, conform
+from graphevent.stages.methods import Method
+from graphevent.summaries.digests import digest_clusters
+from graphevent.summaries.events import describe_events
+from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order
 
 
 def staged_tables(staged: Staged, folder: Path, prefix: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The documents, and the comments that are on one, with that document as their `parent`."""
     changes = match(None, staged, folder, ReadOptions(prefix=prefix), lambda rows: None)
-    placed = place_posts(None, changes).drop_nulls("document").select("id", "role", "document")
-    replies = placed.filter(pl.col("document") != pl.col("id"), role="reply")
-    posts = changes.scan("documents").collect()
+    placed = place_posts(None, changes)
+    people, _ = _people(None, changes, placed, sorted(changes.table_platforms(placed)))
+    placed = placed.drop_nulls("document").select("id", "role", "document", "on_platform")
+    replies = placed.filter(pl.col("document") != pl.col("id"), role="reply").select("id", "document")
+    posts = with_author_ids(changes.scan("documents").collect(), people)
     comments = (
         as_comments(posts.join(replies, on="id")),
-        changes.scan("comments").collect().join(placed.filter(role="comment"), on="id"),
+        with_author_ids(
+            changes.scan("comments").collect().join(placed.filter(role="comment"), on="id"), people
+        ),
     )
     return (
         conform(posts.join(replies, on="id", how="anti"), DOCUMENTS),
         pl.concat(conform(rows.with_columns(parent="document"), COMMENTS) for rows in comments).sort("id"),
     )
+
+
+def find_events(
+    method: Method, documents: pl.DataFrame, comments: pl.DataFrame, count_links: LinkCounter, mapper: Mapper
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The `id` and the `event` of each document, and the descriptions of the events, which count from 0."""
+    documents = in_arrival_order(documents)
+
+    def cluster(cut: tuple[int, int]) -> tuple[np.ndarray, list[bytes], list[bytes]]:
+        window = Window(documents[slice(*cut)], 0, method.signals)
+        cluster_of, _ = method.cluster(window)
+        return cluster_of, window.packed_profiles(cluster_of), digest_clusters(window, cluster_of)
+
+    windows = list(mapper(cluster, cut_windows(len(documents), None if method.windowed else len(documents))))
+    clustered = joined(window[:2] for window in windows)
+    links = clustered.links(documents, comments, count_links)
+    merged = method.merge(clustered.ids, clustered.profiles, links, MergeSettings(), mapper=mapper)
+    event_of = np.unique(merged.oldest, return_inverse=True)[1]
+    found = documents.select("id", "author", event=event_of[clustered.cluster_of])
+    authors = found.group_by("event").agg(pl.col("author").drop_nulls().n_unique()).sort("event")["author"]
+    digests = [digest for window in windows for digest in window[2]]
+    described = describe_events(event_of, digests, clustered.profiles, authors.to_numpy().astype(np.int64))
+    return found.drop("author"), described
