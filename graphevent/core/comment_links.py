@@ -17,6 +17,9 @@ PAIRS = pl.Schema(
         "a_on_b": pl.Int64(),  # comments by a's authors on b's documents; with b_on_a, the pair's total
         "b_on_a": pl.Int64(),
         "mutual": pl.Int64(),  # pairs of authors, one from each, who commented both ways
+        # Of the total; the rest are replies.
+        "reposts": pl.Int64(),
+        "favourites": pl.Int64(),
     }
 )
 # All comments on a cluster's documents, by who wrote them. Their sum is the denominator of its share.

@@ -13,7 +13,7 @@ from graphevent.units import DAY_MS
 
 # Someone who would link more pairs of clusters than this in one stretch of time is a bot or a fan of all.
 MOST_PAIRS_BY_ONE_PERSON = 100
-_REACH = LINKED_DAYS * DAY_MS
+_GAP_MS = LINKED_DAYS * DAY_MS
 _MOMENTS = {"id": pl.String, "moment": pl.Int64}
 
 
@@ -25,7 +25,7 @@ def comment_links(store: Store, clusters: Sequence[str]) -> CommentLinks:
             linked = _pairs(store, clusters)
         except TooLargeError:
             moments = read_frame(store, "read/cluster_moments", _MOMENTS, "clusters", clusters)
-            times = moments.select("id", stretch=pl.col("moment") // _REACH)
+            times = moments.select("id", stretch=pl.col("moment") // _GAP_MS)
             linked = _pairs_in_halves(store, times, times["stretch"].unique().sort().to_list())
         return linked.sort("a", "b")
 
@@ -38,7 +38,7 @@ def comment_links(store: Store, clusters: Sequence[str]) -> CommentLinks:
 
 def _pairs(store: Store, clusters: Sequence[str]) -> pl.DataFrame:
     rows = read_one(
-        store, "features/comment_pairs", clusters=clusters, reach=_REACH, most=MOST_PAIRS_BY_ONE_PERSON
+        store, "features/comment_pairs", clusters=clusters, gap=_GAP_MS, most=MOST_PAIRS_BY_ONE_PERSON
     )
     return frame_of(rows, PAIRS)
 

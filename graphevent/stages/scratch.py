@@ -67,19 +67,23 @@ def _write(store: Store, prefix: str, placed: pl.DataFrame, comments: pl.DataFra
     moments = placed.group_by("cluster").agg(moment=CLUSTER_TIMES["moment"])
     albums = (
         placed.select("id", "cluster", "author")
-        .join(comments.select(id="parent", commenter=prefix + pl.col("author")), on="id", how="left")
+        .join(
+            comments.select(id="parent", comment=pl.concat_list(prefix + pl.col("author"), "kind")),
+            on="id",
+            how="left",
+        )
         .group_by("cluster", "author")
-        .agg(commenters=pl.col("commenter").drop_nulls())
-        .filter((pl.col("commenters").list.len() > 0) | pl.col("author").is_in(comments["author"].implode()))
+        .agg(comments=pl.col("comment").drop_nulls())
+        .filter((pl.col("comments").list.len() > 0) | pl.col("author").is_in(comments["author"].implode()))
         .with_columns(author=prefix + pl.col("author"))
     )
     people = prefix + pl.concat([albums["author"].str.strip_prefix(prefix), comments["author"]]).drop_nulls()
     write_rows(store, "write/authors", people.unique().to_list())
     clusters = (
         albums.group_by("cluster")
-        .agg("author", "commenters")
+        .agg("author", "comments")
         .join(moments, on="cluster")
-        .select(prefix + pl.col("cluster"), "moment", "author", "commenters")
+        .select(prefix + pl.col("cluster"), "moment", "author", "comments")
     )
     write_rows(store, "write/scratch_clusters", clusters.rows())
     return clusters.to_series().to_list()

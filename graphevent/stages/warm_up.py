@@ -84,7 +84,7 @@ def exercise_kernels() -> None:
     method.cluster(window)
     profiles = unpack(window.packed_profiles(cluster_of))
     links = CommentLinks(
-        pl.DataFrame([("a", "b", 1, 1, 1), ("a", "c", 1, 0, 0)], PAIRS, orient="row"),
+        pl.DataFrame([("a", "b", 1, 1, 1, 0, 0), ("a", "c", 1, 0, 0, 1, 0)], PAIRS, orient="row"),
         pl.DataFrame([("a", "c", 1), ("b", "a", 1)], COMMENTERS, orient="row"),
     )
     method.merge(names[:4], profiles, links, MergeSettings())

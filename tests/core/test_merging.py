@@ -157,7 +157,9 @@ def test_groups_weeks_apart_are_never_paired():
 
 
 def test_later_rounds_add_up_comment_features():
-    pairs = pl.DataFrame([("x", "z", 2, 1, 1), ("z", "y", 3, 0, 0), ("x", "y", 9, 9, 1)], PAIRS, orient="row")
+    pairs = pl.DataFrame(
+        [("x", "z", 2, 1, 1, 1, 0), ("z", "y", 3, 0, 0, 1, 1), ("x", "y", 9, 9, 1, 4, 4)], PAIRS, orient="row"
+    )
     commenters = pl.DataFrame([("x", "p", 10), ("y", "q", 10), ("z", "p", 8)], COMMENTERS, orient="row")
     rounds = []
     links, settings = CommentLinks(pairs, commenters), MergeSettings(rounds=1)
@@ -172,6 +174,8 @@ def test_later_rounds_add_up_comment_features():
     expected = {
         "total_comments": 6,
         "mutual_comments": 1,
+        "total_reposts": 2,
+        "total_favourites": 1,
         "larger_share": 4 / 20,
         "smaller_share": 2 / 8,
         "shared_commenters": 1,

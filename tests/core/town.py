@@ -27,5 +27,5 @@ DOCUMENTS = collection(
 CLUSTER_OF = [n // 5 for n in range(40)]
 IDS = pl.Series(list("abcdefgh"))
 GROUP_OF = [0, 0, 1, 1, 2, 3, 4, 5]
-PAIRS = [("a", "c", 3, 1, 1), ("b", "d", 0, 2, 0), ("a", "b", 1, 1, 1)]
+PAIRS = [("a", "c", 3, 1, 1, 2, 1), ("b", "d", 0, 2, 0, 1, 0), ("a", "b", 1, 1, 1, 0, 1)]
 COMMENTERS = [("a", "p", 6), ("b", "q", 4), ("c", "p", 5), ("d", "r", 2)]

@@ -18,7 +18,8 @@ BY_TOTAL = Scorer(FEATURES, network_of([np.array([[4, 0, 0, 0, -4 * np.log(4)]])
 
 def links_of(pairs, commenters=()):
     return CommentLinks(
-        pl.DataFrame(pairs, PAIRS, orient="row"), pl.DataFrame(commenters, COMMENTERS, orient="row")
+        pl.DataFrame([(*pair, 0, 0) for pair in pairs], PAIRS, orient="row"),
+        pl.DataFrame(commenters, COMMENTERS, orient="row"),
     )
 
 

@@ -13,7 +13,7 @@ from graphevent.graph.connection import Transaction
 from graphevent.graph.failures import TooLargeError
 from graphevent.graph.links import MOST_PAIRS_BY_ONE_PERSON, comment_links
 from graphevent.stages.scratch import scratch_link_counter
-from graphevent.tables import DOCUMENTS, conform
+from graphevent.tables import COMMENT_KINDS, DOCUMENTS, conform
 from tests.stages.scenes import START
 
 
@@ -31,7 +31,8 @@ def random_graph(seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
         }
     )
     rows = [(f"m{n}", chance.choice([*people[:-1], "fan"]), f"d{chance.randrange(30)}") for n in range(50)]
-    return documents, pl.DataFrame(rows, ["id", "author", "document"], orient="row")
+    kinds = pl.Series("kind", chance.choices(COMMENT_KINDS, k=len(rows)))
+    return documents, pl.DataFrame(rows, ["id", "author", "document"], orient="row").with_columns(kinds)
 
 
 def by_definition(documents: pl.DataFrame, comments: pl.DataFrame) -> tuple[list, list]:
@@ -40,7 +41,7 @@ def by_definition(documents: pl.DataFrame, comments: pl.DataFrame) -> tuple[list
     authors = {c: {p["author"] for p in post.values() if p["cluster"] == c} - {None} for c in when}
     said = [
         (who, post[on]["author"], post[on]["cluster"])
-        for _, who, on in comments.rows()
+        for _, who, on, _ in comments.rows()
         if who != post[on]["author"]
     ]
     pairs = []
@@ -49,7 +50,13 @@ def by_definition(documents: pl.DataFrame, comments: pl.DataFrame) -> tuple[list
         b_on_a = sum(who in authors[b] and where == a for who, _, where in said)
         mutual = sum((x, y, b) in said and (y, x, a) in said for x, y in product(authors[a], authors[b]))
         if a_on_b + b_on_a and abs(when[a] - when[b]) <= timedelta(days=LINKED_DAYS):
-            pairs.append((a, b, a_on_b, b_on_a, mutual))
+            kinds = Counter(
+                kind
+                for _, who, on, kind in comments.rows()
+                for home, there in ((a, b), (b, a))
+                if who in authors[home] and post[on]["cluster"] == there and who != post[on]["author"]
+            )
+            pairs.append((a, b, a_on_b, b_on_a, mutual, kinds["repost"], kinds["favourite"]))
     commenters = Counter((where, who) for who, _, where in said)
     return pairs, sorted((*key, count) for key, count in commenters.items())
 
@@ -79,7 +86,7 @@ def test_an_account_that_is_everywhere_links_nothing(workspace):
     documents = pl.DataFrame(rows, ["id", "author", "cluster"], orient="row").with_columns(uploaded_at=START)
     said = [(f"m{n}", "b", f"p{n}") for n in range(count)] + [("m", "p0", "p1")]
     comments = pl.DataFrame(said, ["id", "author", "document"], orient="row")
-    assert links_in_graph(workspace, documents, comments).pairs.rows() == [("c0", "c1", 1, 0, 0)]
+    assert links_in_graph(workspace, documents, comments).pairs.rows() == [("c0", "c1", 1, 0, 0, 0, 0)]
 
 
 def test_the_scratch_counter_agrees_and_ignores_the_named_server(workspace, store, monkeypatch):

@@ -11,7 +11,7 @@ from graphevent.core.signals.overlap import look_up, overlap
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, row_of_entries, row_totals, strongest
 
-_COUNTS = ("shared_commenters", "total_comments", "mutual_comments")
+_COUNTS = ("shared_commenters", "total_comments", "mutual_comments", "total_reposts", "total_favourites")
 
 
 class _Grouped(NamedTuple):
@@ -50,6 +50,8 @@ class Comments(Signal):
             "shared_commenters": overlap(pairs, own.links.commenters)[0],
             "total_comments": counts["a_on_b"] + counts["b_on_a"],
             "mutual_comments": counts["mutual"],
+            "total_reposts": counts["reposts"],
+            "total_favourites": counts["favourites"],
             # Sums over clusters count an author once for each of their clusters, so a share can pass 1.
             "larger_share": np.minimum(counts["b_on_a"] / received[pairs[:, 0]], 1),
             "smaller_share": np.minimum(counts["a_on_b"] / received[pairs[:, 1]], 1),
