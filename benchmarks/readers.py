@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
+import libipld
 import polars as pl
 
 from benchmarks.exports import WRITERS, posts
@@ -46,6 +47,8 @@ _TABLE_PEERS: dict[str, tuple[str, Callable[[Path], object]]] = {
 _PEERS = {
     **_TABLE_PEERS,
     **dict.fromkeys(("twitter-archive", "mastodon", "mastodon-outbox"), ("json.loads", _json)),
+    **dict.fromkeys(("telegram", "instagram-download", "facebook-download"), ("json.loads", _json)),
+    "bluesky-repo": ("libipld.decode_car", lambda path: libipld.decode_car(path.read_bytes())),
     "sed": ("ElementTree.parse", ElementTree.parse),
 }
 

@@ -153,6 +153,11 @@ def test_details(load, name):
     assert loaded.documents.select(*RIGHT).to_dicts() == [RIGHT | differences]
 
 
+def test_the_web_sites_own_name_for_an_account_is_not_the_author(load):
+    user = {"id": "VXNlcjox", "rest_id": "1", "core": {"screen_name": "ann"}}
+    assert load(lines([{"legacy": V1, "core": {"user_results": {"result": user}}}])).column("author") == ["1"]
+
+
 def spoiled(value, draw):
     """The value with one of its parts replaced by something of another type."""
     if value and isinstance(value, dict | list) and draw.random() < 0.85:

@@ -16,7 +16,7 @@ from graphevent.readers.values.text import Markup
 # An archive's tweets and the web site's are those of v1.1, with some more keys.
 _V1_PATHS = """
     id: id_str rest_id id; uploaded_at: created_at; reposts: retweet_count; likes: favorite_count
-    author: user.{id_str,id} user_id_str user.rest_id user.screen_name
+    author: user.id_str user_id_str user.{rest_id,id,screen_name}
     handle: user.{,core.,legacy.}screen_name; display_name: user.{,core.,legacy.}name
     private: user.{,privacy.,legacy.}protected {trusted_friends_info_result,exclusivityInfo}.__typename
     description: note.text extended_tweet.full_text full_text text
