@@ -13,7 +13,8 @@ from graphevent.readers.options import ReadOptions
 from graphevent.readers.sink import Sink
 from graphevent.readers.survey import ID_FIELDS, Habits
 from graphevent.readers.values import ids, places, tags, times
-from graphevent.readers.values.cells import LIST_MARK, as_text, has_value, rewrite, shown
+from graphevent.readers.values.cells import LIST_MARK, as_text, filled, rewrite, shown
+from graphevent.readers.values.cells import text as _text
 from graphevent.readers.values.text import Markup, plain
 from graphevent.tables import COMMENT_KINDS, COMMENTS, DOCUMENTS, NOTICES, TIME, conform
 
@@ -125,10 +126,9 @@ class Cleaner:
             if field in self._habits.with_point:
                 column = column.str.strip_suffix(".0")
             if field == "author":
-                column = rewrite(column, column.str.starts_with("{"), ids.of_printed_account)
                 column = column.set(column.is_in(_NO_AUTHOR).fill_null(False), None)
             elif field in ("parent", "root") and "kind" not in raw.columns:
-                column = column.set(~has_value(column) | column.is_in(["0", "-1"]), None)
+                column = filled(column)
             columns[field] = column
         return columns
 
@@ -163,6 +163,11 @@ class Cleaner:
         if field not in raw.columns or raw[field].null_count() == raw.height:
             return pl.Series(field, dtype=TIME).extend_constant(None, raw.height)
         parsed = times.parse(raw[field], self._zone, self._habits.date_order)
+        if parsed.unknown_zones:
+            raise InputError(
+                f"{self._sink.report.source}: the time zone {shown(parsed.unknown_zones[0])} has several "
+                "meanings, or none that is known. Say which it is with --timezone, such as America/Chicago."
+            )
         self._count(raw, field, parsed.utc, parsed.unreadable)
         if parsed.any_without_offset and not self._zone:
             self._sink.note("Times with no offset are read as UTC; --timezone names another zone.")
@@ -171,7 +176,7 @@ class Cleaner:
     def _platform(self, raw: pl.DataFrame) -> pl.Series:
         platform = _text(raw, "platform")
         if "platform" in self._sink.report.understood:
-            return ids.tidy(platform).str.to_lowercase().replace("x", "twitter")
+            return ids.platforms(platform)
         return platform
 
     def _count(self, raw: pl.DataFrame, field: str, values: pl.Series, unreadable: pl.Series) -> None:
@@ -194,12 +199,6 @@ class Cleaner:
             shown_values = [as_text(column) for column in values.drop(PLACE)]
             self._sink.ledger.reject_all(values.with_columns(*shown_values, *reasons.filter(faulty)))
         return rows.hstack(raw.select(PLACE)).filter(~faulty)
-
-
-def _text(raw: pl.DataFrame, field: str) -> pl.Series:
-    if field in raw.columns:
-        return as_text(raw[field])
-    return pl.Series(field, dtype=pl.String).extend_constant(None, raw.height)
 
 
 def _details(raw: pl.DataFrame, text_field: str, text: pl.Series) -> dict[str, pl.Series]:
@@ -227,7 +226,7 @@ def _details(raw: pl.DataFrame, text_field: str, text: pl.Series) -> dict[str, p
         "display_name": short(plain(_text(raw, "display_name"))),
         "links": listed("links", _LINK, _text(raw, text_field), _LINK),
         "mentions": listed("mentions", r"[\w.@:-]*\w", text, _MENTION),
-        "quoted": short(quoted.set(~has_value(quoted) | quoted.is_in(["0", "-1"]), None)),
+        "quoted": short(filled(quoted)),
         "picture": picture.set((picture.str.len_bytes() > _LINK_BYTES).fill_null(False), None),
         **{field: count.set((count < 0).fill_null(False), None) for field, count in counts.items()},
         "private": _text(raw, "audience").is_not_null().replace(False, None),

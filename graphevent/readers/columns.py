@@ -2,92 +2,95 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from graphevent.errors import InputError
 from graphevent.readers.values.cells import shown
 
-# Each field's usual names, best first, in lower case and without punctuation. An account's id comes
-# before its name, which can change.
+Names = Mapping[str, list[str]]
+
+
+@lru_cache(2**14)
+def simplified(name: str) -> str:
+    return re.sub(r"^(?:properties|_source)\.|\((?:utc|gmt|deg\w*|°)\)|[\W_]", "", name.casefold())
+
+
+def described(text: str) -> dict[str, list[str]]:
+    """`author: user_id user; title:` gives each field its columns, best first. The last word holds."""
+    pairs = (part.split(":") for part in text.split(";") if part.strip())
+    return {field.strip(): list(map(simplified, names.split())) for field, names in pairs}
+
+
+# An account's id comes before its name, which can change.
 _POST_ID = "tweetid statusid postid photoid documentid docid mediaid imageid"
 _AUTHOR = """author authorid useridstr userid ownerid ownernsid nsid accountid authordid user owner username
     screenname userscreenname authorusername authorhandle handle userhandle authorscreenname authorlogin
-    ownerusername authorname ownername account accountacct creator photographer postedby fromuser
-    userusername userlogin accountusername authordisplayname userdisplayname"""
+    ownerusername authorname ownername account accountacct creator photographer postedby fromuser userusername
+    userlogin accountusername authordisplayname userdisplayname fromuserid fromusername channelid"""
 # Beside one of these, a column `description` is the author's biography or a link's blurb.
 _OWN_WORDS = "fulltext text tweettext posttext message tweet rawcontent selftext"
 _TEXT = f"{_OWN_WORDS} body content caption textcontent post descriptioncontent desc"
 _POSTED = """createdat dateupload dateuploaded uploaddate uploadtime uploaded createdutc postedat dateposted
     publishedat published posted created datecreated createdtime createtime creationtime creationdate
     createddate tweetcreatedat timestamp timestamputc timestampms datetime datetimeutc postdate posttime
-    pubdate publishdate postcreated dateutc date time timeutc"""
+    pubdate publishdate postcreated dateutc date time timeutc unixtimestamp epoch publisheddate tweettime"""
 _REPLY_TO = """inreplytostatusidstr inreplytostatusid inreplytotweetid inreplytoid inreplyto replytostatusid
-    replytoid totweetid referencedtweetsrepliedtoid parentid"""
-
-
-def _names(**fields: str) -> dict[str, list[str]]:
-    return {field: names.split() for field, names in fields.items()}
-
-
-DOCUMENT_NAMES = _names(
-    id=f"idstr id {_POST_ID} messageid commentid uri",
-    author=_AUTHOR,
-    title="title headline phototitle posttitle subject",
-    description=f"{_OWN_WORDS} description {_TEXT}",
-    tags="tags hashtags usertags keywords tag taglist entitieshashtags",
-    machine_tags="machinetags",
-    taken_at="takenat datetaken taken takendate takentime timetaken datetimeoriginal capturedat capturetime",
-    uploaded_at=f"uploadedat {_POSTED}",
-    latitude="latitude lat geolat geolatitude locationlatitude locationlat gpslatitude decimallatitude",
-    longitude="""longitude lon long lng geolon geolng geolongitude locationlongitude locationlon locationlng
-        gpslongitude decimallongitude""",
-    url="url permalink tweeturl posturl photourl statusurl pageurl link",
-    label="event",
-    platform="platform",
-    parent=f"parent {_REPLY_TO}",
-    root="root rootid conversationid",
-    repost_of="""repostof retweetedstatusid retweetedstatusidstr retweetedid retweetstatusid retweetedtweetid
-        referencedtweetsretweetedid""",
+    replytoid totweetid referencedtweetsrepliedtoid parentid replytosid replytomessageid replytotweetid"""
+_DETAILS = """platform: platform; handle: handle screenname userscreenname authorscreenname authorusername
+    authorhandle userhandle username userusername ownerusername accountusername accountacct fromuser
+    fromusername; display_name: displayname userdisplayname authordisplayname accountdisplayname fullname
+    authorfullname ownerfullname authornickname fromuserrealname authorname;
+    links: links expandedurls urlsexpanded urls outlinks entitiesurls;
+    mentions: mentions usermentions mentionedusers mentionsscreenname entitiesmentions entitiesusermentions;
+    quoted: quoted quotedstatusidstr quotedstatusid quotedid quotetweetid quotedtweetid quotedtweettweetid
+    referencedtweetsquotedid quotedstatus quotedtweet;
+    picture: picture imageurl imageurls images mediaurl mediaurls photos thumbnailurl displayurl image
+    thumbnail; reposts: reposts retweetcount retweetscount retweets repostcount sharecount shares reblogscount
+    reblogcount publicmetricsretweetcount nretweets;
+    likes: likes likecount likescount favoritecount favorites numlikes diggcount likedbycount
+    publicmetricslikecount"""
+# Columns that tell who may see a row. All that a table has are read.
+AUDIENCE_NAMES = described("""private: private isprivate visibility privacy privacystatus privacyvalue
+    statusprivacystatus audience protected isprotected userprotected authorprotected ownerisprivate
+    groupisprivate authorsecret; public: public ispublic visibilityispublic;
+    type: type kind posttype messagetype subtype facebooksubtype threadentrytype;
+    recipient: recipient recipientid recipientscreenname isdirect isdm isdirectmessage""")
+DOCUMENT_NAMES = described(f"""id: idstr id {_POST_ID} messageid commentid uri; author: {_AUTHOR};
+    title: title headline phototitle posttitle subject; description: {_OWN_WORDS} description {_TEXT};
+    tags: tags hashtags usertags keywords tag taglist entitieshashtags; machine_tags: machinetags;
+    taken_at: takenat datetaken taken takendate takentime timetaken datetimeoriginal capturedat capturetime;
+    uploaded_at: uploadedat {_POSTED}; zone: timezone tz zone utcoffset;
+    latitude: latitude lat geolat geolatitude locationlatitude locationlat gpslatitude decimallatitude
+    coordinateslatitude coordinateslat;
+    longitude: longitude lon long lng geolon geolng geolongitude locationlongitude locationlon locationlng
+    gpslongitude decimallongitude coordinateslongitude coordinateslon coordinateslng;
+    lon_lat: lonlat longlat lnglat geocoordinatescoordinates; lat_lon: latlon latlong latlng locationlatlong;
+    point: coordinates coords geocoordinates geometry geom wkt point geopoint geolocation gps geo location;
+    box: bbox boundingbox; url: url permalink tweeturl posturl photourl statusurl pageurl link; label: event;
+    parent: parent {_REPLY_TO}; root: root rootid conversationid threadid;
+    repost_of: repostof retweetedstatusid retweetedstatusidstr retweetedid retweetstatusid retweetedtweetid
+    referencedtweetsretweetedid retweettweetid retweetedstatus retweetedtweet; is_repost: isretweet isrepost;
+    more_text: alttext; {_DETAILS}""")
+COMMENT_NAMES = described(f"""parent: document parent documentid docid {_REPLY_TO} {_POST_ID} photo;
+    id: commentid idstr id replyid; author: commenter commenterid commentauthor {_AUTHOR}; kind: kind;
+    created_at: commentdate datecreate {_POSTED}; text: comment commenttext {_TEXT}; {_DETAILS}""")
+LABEL_NAMES = described(
+    f"id: id idstr document photo {_POST_ID}; label: event label eventid eventlabel cluster clusterid class"
 )
-COMMENT_NAMES = _names(
-    parent=f"document documentid docid parent {_REPLY_TO} {_POST_ID} photo",
-    id="commentid idstr id replyid",
-    author=f"commenter commenterid commentauthor {_AUTHOR}",
-    kind="kind",
-    created_at=f"commentdate datecreate {_POSTED}",
-    text=f"comment commenttext {_TEXT}",
-    platform="platform",
-)
-LABEL_NAMES = _names(
-    id=f"id idstr document photo {_POST_ID}", label="event label eventid eventlabel cluster clusterid class"
-)
-
 # Other words for a field that --map accepts.
-_SYNONYMS = {
-    "label": ("event",),
-    "parent": ("document",),
-    "description": ("text",),
-    "uploaded_at": ("created_at",),
-}
-_MAPPABLE = sorted({*DOCUMENT_NAMES, *COMMENT_NAMES, "event", "document"})
+_SYNONYMS = {"label": "event", "parent": "document", "description": "text", "uploaded_at": "created_at"}
+_MAPPABLE = sorted({*DOCUMENT_NAMES, *COMMENT_NAMES, "event", "document", "private", "public"})
 _KNOWN = {
-    name
-    for table in (DOCUMENT_NAMES, COMMENT_NAMES, LABEL_NAMES)
-    for names in table.values()
-    for name in names
+    name for one in (DOCUMENT_NAMES, COMMENT_NAMES, LABEL_NAMES) for all in one.values() for name in all
 }
-
-
-def simplified(name: str) -> str:
-    return re.sub(r"[\W_]+", "", re.sub(r"\((?:utc|gmt|deg\w*|°)\)", "", name.casefold()))
 
 
 def check_mapping(mapping: Mapping[str, str]) -> None:
-    for field in mapping:
-        if field not in _MAPPABLE:
-            raise InputError(
-                f"--map takes FIELD=COLUMN, and {shown(field)} is not a field. "
-                f"The fields are {', '.join(_MAPPABLE)}."
-            )
+    for field in mapping.keys() - _MAPPABLE:
+        fields = ", ".join(_MAPPABLE)
+        raise InputError(
+            f"--map takes FIELD=COLUMN, and {shown(field)} is not a field. The fields are {fields}."
+        )
 
 
 def familiarity(cells: Iterable[str], mapping: Mapping[str, str]) -> int:
@@ -96,43 +99,44 @@ def familiarity(cells: Iterable[str], mapping: Mapping[str, str]) -> int:
     return len(names & _KNOWN | names & {simplified(column) for column in mapping.values()})
 
 
-def match(
-    columns: Sequence[str], names: Mapping[str, list[str]], mapping: Mapping[str, str]
-) -> dict[str, str]:
-    """Field -> column. The user's mapping comes first, and no column is guessed for two fields."""
+def mapped(names: Names, mapping: Mapping[str, str]) -> dict[str, str]:
+    """The part of the user's mapping that is about these fields, under their own words."""
+    words = {**_SYNONYMS, "parent": "parent"} if names is DOCUMENT_NAMES else _SYNONYMS
+    found = {field: mapping.get(field, mapping.get(words.get(field, field))) for field in names}
+    return {field: column for field, column in found.items() if column is not None}
+
+
+def present(columns: Sequence[str], names: Iterable[str]) -> list[str]:
     by_name = {simplified(column): column for column in reversed(columns)}
-    matched: dict[str, str] = {}
-    left_out = set()
-    for field in names:
-        words = (
-            (field,) if field == "parent" and names is DOCUMENT_NAMES else (field, *_SYNONYMS.get(field, ()))
-        )
-        wanted = next((mapping[word] for word in words if word in mapping), None)
-        if wanted == "":
-            left_out.add(field)
-        elif wanted and (column := wanted if wanted in columns else by_name.get(simplified(wanted) or "?")):
-            matched[field] = column
+    return list(dict.fromkeys(by_name[name] for name in names if name in by_name))
+
+
+def match(columns: Sequence[str], names: Names, mapping: Mapping[str, str]) -> dict[str, str]:
+    """Field -> column. The user's mapping comes first, and no column is guessed for two fields."""
+    by_name, given = {simplified(column): column for column in reversed(columns)}, mapped(names, mapping)
+    found = {
+        field: one if one in columns else by_name.get(simplified(one) or "?") for field, one in given.items()
+    }
+    matched = {field: column for field, column in found.items() if column}
     if names is COMMENT_NAMES and "id" in matched and simplified(matched["id"]) in names["parent"]:
         # --map id=photo_id is about the documents. Here that column names the document commented on.
         matched.setdefault("parent", matched.pop("id"))
     if names is DOCUMENT_NAMES and "id" not in mapping and _id_is_row_number(by_name):
         del by_name["id"]
-    if names is DOCUMENT_NAMES and "title" in by_name:
+    if names is DOCUMENT_NAMES:
         # Only a photo or an article has a title, and then the description is its own.
-        names = {**names, "description": ["description", *names["description"]]}
-    if names is DOCUMENT_NAMES and {"clusterid", "eventid"} <= by_name.keys():
-        # One of our own exports.
-        names = {**names, "label": ["label"]}
+        first = ["description"] if "title" in by_name else []
+        label = ["label"] if {"clusterid", "eventid"} <= by_name.keys() else names["label"]  # Our own export.
+        names = {**names, "description": first + names["description"], "label": label}
     for field, usual in names.items():
-        free = (by_name[name] for name in usual if name in by_name and by_name[name] not in matched.values())
-        if field not in matched and field not in left_out and (column := next(free, None)):
+        taken = [column for other, column in matched.items() if (field, other) != ("handle", "author")]
+        free = (by_name[name] for name in usual if name in by_name and by_name[name] not in taken)
+        if field not in matched and given.get(field) != "" and (column := next(free, None)):
             matched[field] = column
     if "author" in matched and "author" not in mapping:
         # In JSON the author may be an object, of which the id is best and the display name worst.
-        inner = (by_name.get(name, "") for name in names["author"])
-        matched["author"] = next(
-            (column for column in inner if column.startswith(f"{matched['author']}.")), matched["author"]
-        )
+        inner = [one for one in present(columns, names["author"]) if one.startswith(f"{matched['author']}.")]
+        matched["author"] = next(iter(inner), matched["author"])
     return {field: matched[field] for field in names if field in matched}
 
 

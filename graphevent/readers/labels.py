@@ -44,8 +44,8 @@ class Labels:
         # SED puts the event first.
         fields = fields if by_name else {"id": table.columns[1], "label": table.columns[0]}
         read = Spool(self._scratch)
-        for rows in pieces(table, fields, (), sink):
-            read.add(_checked(rows, table.name))
+        for rows in pieces(table, list(fields.values()), sink):
+            read.add(_checked(pl.DataFrame({one: ids.tidy(rows[fields[one]]) for one in fields}), table.name))
         swap = {"id": "label", "label": "id"} if not by_name and _are_swapped(read, documents) else {}
         sink.report.understood = {swap.get(field, field): column for field, column in fields.items()}
         for rows in read.drain():
@@ -84,7 +84,7 @@ class Labels:
 
 
 def _checked(rows: pl.DataFrame, name: str) -> pl.DataFrame:
-    rows = pl.DataFrame({field: ids.tidy(rows[field]) for field in ("id", "label")}).drop_nulls()
+    rows = rows.drop_nulls()
     for row in rows.filter(pl.any_horizontal(pl.all().str.contains(ids.DAMAGED))).head(1).iter_rows():
         raise InputError(f"{name}: a number in the row {listed(row)} has lost digits. {ids.HOW_TO_KEEP}")
     if rows.select((pl.max_horizontal(pl.all().str.len_bytes()) > limits.ID_BYTES).any()).item():

@@ -9,7 +9,6 @@ from graphevent.readers.formats import (
     reddit,
     telegram,
     tiktok,
-    twarc_csv,
     twitter,
     yfcc100m,
 )
@@ -20,7 +19,6 @@ from graphevent.readers.source import Source
 _PLATFORMS = (flickr, twitter, mastodon, bluesky, reddit, telegram, tiktok, meta)
 _FORMATS = (
     yfcc100m.FORMAT,
-    twarc_csv.FORMAT,
     *(format for platform in _PLATFORMS for format in platform.FORMATS),
 )
 PLATFORM_FORMATS = {format.name: format for format in _FORMATS}

@@ -47,7 +47,7 @@ _ENCODINGS = [
 ]
 _ASCII = bytes(range(128))
 # Java and some databases write an emoji as its two surrogates.
-_SURROGATES = re.compile(rb"(?:\xed[\xa0-\xbf][\x80-\xbf])+")
+_SURROGATES = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf](?:\xed[\xb0-\xbf][\x80-\xbf])?")
 _DAMAGE = (OSError, UnicodeError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
@@ -163,6 +163,8 @@ class Source:
 
 
 def _paired(text: bytes) -> bytes:
+    if b"\xed" not in text:
+        return text
     return _SURROGATES.sub(
         lambda run: without_surrogates(run[0].decode("utf-8", "surrogatepass")).encode(), text
     )

@@ -12,7 +12,7 @@ from graphevent.readers import limits
 
 class Spool:
     def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+        self.scratch = scratch
         self._held: list[pl.DataFrame] = []
         self._files: list[Path] = []
         self.rows = 0
@@ -33,7 +33,7 @@ class Spool:
 
     def _spill(self) -> None:
         for frame in self._held:
-            with tempfile.NamedTemporaryFile(dir=self._scratch, delete=False) as file:
+            with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as file:
                 frame.write_parquet(file, compression="lz4", statistics=False)
             self._files.append(Path(file.name))
         self._held.clear()
@@ -56,7 +56,7 @@ class Spool:
         """Drain into `count` frames of one schema, with all the rows of an id in the same-numbered frame."""
         buckets = [self]
         if count > 1:
-            buckets = [Spool(self._scratch) for _ in range(count)]
+            buckets = [Spool(self.scratch) for _ in range(count)]
             for frame in self.drain_in_full_pieces():
                 parts = frame.with_columns(bucket=pl.col("id").hash() % count).partition_by(
                     "bucket", as_dict=True, include_key=False

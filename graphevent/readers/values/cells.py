@@ -14,8 +14,20 @@ NO_VALUE = ["", "-", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "nil", "non
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXACT_FLOATS = 2**53
-# Where exports keep the text of a tag or a description that is an object.
-_TEXT_KEYS = ("_content", "text", "tag", "name")
+# Where exports keep the text of a tag, a link, a mention or a MongoDB value that is an object.
+_TEXT_KEYS = (
+    "_content",
+    "expanded_url",
+    "screen_name",
+    "username",
+    "text",
+    "tag",
+    "name",
+    "url",
+    "$date",
+    "$oid",
+    "$numberLong",
+)
 
 
 def without_surrogates(text: str) -> str:
@@ -51,6 +63,8 @@ def _text(value: Any) -> str | None:
         except TypeError:
             return "".join(LIST_MARK + (_text(item) or "") for item in value)
     if isinstance(value, dict):
+        if value.get("type") == "Point" or "lat" in value or "latitude" in value:
+            return str(value)
         return next((_text(value[key]) for key in _TEXT_KEYS if key in value), None)
     if isinstance(value, datetime.date):
         return value.isoformat()
@@ -65,9 +79,9 @@ def as_text(column: pl.Series) -> pl.Series:
         # A whole number loses its ".0". One too large to be exact keeps its exponent, and so is no id.
         exact = 2**24 if dtype == pl.Float32 else _EXACT_FLOATS
         column = column.fill_nan(None)
-        text = column.cast(pl.String).str.strip_suffix(".0")
+        plain = column.cast(pl.String).str.strip_suffix(".0")
         return rewrite(
-            text, column.abs() >= exact, lambda large: text_column([f"{float(n):.16e}" for n in large])
+            plain, column.abs() >= exact, lambda large: text_column([f"{float(n):.16e}" for n in large])
         )
     if dtype == pl.List(pl.String):
         return (LIST_MARK + column.list.join(LIST_MARK)).alias(column.name)
@@ -84,6 +98,20 @@ def rewrite(column: pl.Series, where: pl.Series, change: Callable[[pl.Series], p
 
 def has_value(column: pl.Series) -> pl.Series:
     return (~column.str.strip_chars().str.to_lowercase().is_in(NO_VALUE)).fill_null(False)
+
+
+def filled(column: pl.Series) -> pl.Series:
+    """Null for any spelling of no value, and for the 0 or -1 that stands for no id."""
+    return column.set(~has_value(column) | column.is_in(["0", "-1"]), None) if column.count() else column
+
+
+def text(rows: pl.DataFrame, field: str) -> pl.Series:
+    """A column as text, which is all null if there is no such column."""
+    return (
+        as_text(rows[field])
+        if field in rows.columns
+        else pl.Series(field, dtype=pl.String).clear(rows.height)
+    )
 
 
 def shown(value: object) -> str:

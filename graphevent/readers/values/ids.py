@@ -18,6 +18,14 @@ HOW_TO_KEEP = (
     "Export the data again, and import that column as text if you open it in a spreadsheet or pandas."
 )
 
+TWEET_URL = (
+    r"(?i)^https?://(?:www\.|mobile\.)?(?:twitter|x)\.com/(?:#!/|@)?(\w+)/(?:web/)?status(?:es)?/([0-9]+)"
+)
+# Each platform, then its other spellings and hosts.
+_PLATFORMS = """twitter x xtwitter twitterx xformerlytwitter tweet tweets; facebook fb; instagram ig insta;
+    youtube yt youtu; bluesky bsky; telegram t; tiktok; reddit; flickr; threads; linkedin; tumblr; pinterest;
+    vk; gab; imgur; truthsocial; 9gag; douyin; weibo; xiaohongshu rednote; mastodon"""
+_PLATFORM_OF = {name: group.split()[0] for group in _PLATFORMS.split(";") for name in group.split()}
 _TWITTER_EPOCH_MS = 1288834974657
 # Until November 2010 tweets were numbered in sequence.
 _LAST_SEQUENTIAL_TWEET = 29_700_859_247
@@ -37,6 +45,16 @@ def tidy(column: pl.Series) -> pl.Series:
     return blank_to_null(column)
 
 
+def platforms(column: pl.Series) -> pl.Series:
+    """One name for each platform, from any spelling of it or an address on it. Other names stay."""
+    name = tidy(column).str.to_lowercase()
+    host = name.str.extract(r"^(?:https?://)?(?:[\w-]+\.)*([\w-]+)\.[a-z]+(?:/|$)")
+    known = host.fill_null(name.str.replace_all(r"[\W_]", "")).replace_strict(
+        _PLATFORM_OF, default=None, return_dtype=pl.String
+    )
+    return known.fill_null(name.set(name.str.contains("/").fill_null(False), None))
+
+
 def tweet_times(ids: pl.Expr) -> pl.Expr:
     """Epoch milliseconds, where the id is one that holds its time."""
     number = ids.cast(pl.Int64, strict=False)
@@ -45,15 +63,6 @@ def tweet_times(ids: pl.Expr) -> pl.Expr:
     return pl.when(number > _LAST_SEQUENTIAL_TWEET, moment < (time.time() + _SLACK_SECONDS) * 1000).then(
         moment
     )
-
-
-def of_printed_account(column: pl.Series) -> pl.Series:
-    """The id, else the name, of an account that was saved as a whole object, follower count and all."""
-    found = [
-        column.str.extract(rf"""["']{key}["']: ?["']?([^"',}}\s]+)""")
-        for key in ("id_str", "id", "username", "screen_name")
-    ]
-    return pl.select(pl.coalesce(*found, column)).to_series()
 
 
 def from_content(rows: pl.DataFrame) -> pl.Series:

@@ -8,6 +8,39 @@ _DEGREES = (
     r"^(?<before>[NSEW])?\s*(?<sign>[+-])?(?<degrees>[0-9]+(?:\.[0-9]+)?(?:E[+-]?[0-9]+)?)\s*(?:[°º]\s*"
     r"(?:(?<minutes>[0-9.]+)\s*['′]\s*(?:(?<seconds>[0-9.]+)\s*(?:\"|''|′′)\s*)?)?)?(?<after>[NSEW])?$"
 )
+# The fields that hold both coordinates, best first. A `point` shows its order by its form.
+PAIRS = ("lon_lat", "lat_lon", "point", "box")
+_NUMBER = r"[+-]?[0-9]+(?:\.[0-9]+)?(?:[eE]-[0-9]+)?"
+_HALF = r"""[NSEW]? ?[+−-]?[0-9][0-9.]*(?:[°º][0-9.′'″" ]*)? ?[NSEW]?"""
+_BOTH = rf"\s*(?<a>{_HALF})\s*[,;|/ \x1f]\s*(?<b>{_HALF})\s*"
+_PAIR = rf"(?:^\s*(?:loc:|geo:)?|[\[(\x1f]){_BOTH}(?:$|[\])\x1f]|,[ 0-9.]+\])"
+# In degrees. A tagged place that is wider says too little about where a post was made.
+_WIDEST = 1.0
+
+
+def pair(column: pl.Series, field: str) -> tuple[pl.Series, pl.Series]:
+    """The latitudes and longitudes, still as text, in a column of one of PAIRS."""
+    if field == "box":
+        corners = column.str.extract_all(_NUMBER).cast(pl.List(pl.Float64), strict=False)
+        x, y = corners.list.gather_every(2), corners.list.gather_every(2, 1)
+        is_wide = (x.list.max() - x.list.min() > _WIDEST) | (y.list.max() - y.list.min() > _WIDEST)
+        middles = (
+            ((one.list.min() + one.list.max()) / 2).round(9).set(is_wide.fill_null(True), None)
+            for one in (y, x)
+        )
+        return as_text(next(middles)), as_text(next(middles))
+    column = column.str.replace(r"^\s*(-?[0-9]+),([0-9]+)[; ]+(-?[0-9]+),([0-9]+)\s*$", "$1.$2;$3.$4")
+    first, second = column.str.extract_groups(_PAIR).struct.unnest()
+    # GeoJSON and WKT put the longitude first, and people the latitude.
+    is_swapped = (column.str.contains(r"(?i)point|[\[\x1f]") & (field == "point")) | (field == "lon_lat")
+    is_swapped = (is_swapped & ~first.str.contains("[NS]") | first.str.contains("[EW]")).fill_null(False)
+    named = (
+        column.str.extract(rf"""(?i)\b{key}["']?\s*[:=]\s*["']?({_NUMBER})""")
+        for key in ("lat(?:itude)?", "l(?:ng|on|ong|ongitude)")
+    )
+    return next(named).fill_null(second.zip_with(is_swapped, first)), next(named).fill_null(
+        first.zip_with(is_swapped, second)
+    )
 
 
 def degrees(column: pl.Series, limit: float) -> tuple[pl.Series, pl.Series]:

@@ -1,13 +1,13 @@
 """Any column of times -> UTC. The machine's own zone is never consulted."""
 
-import re
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
 from graphevent.errors import InputError
-from graphevent.readers.values import dates
-from graphevent.readers.values.cells import as_text, has_value, shown
+from graphevent.readers.values import dates, zones
+from graphevent.readers.values.cells import as_text, has_value, rewrite, shown
 from graphevent.tables import TIME
 from graphevent.units import DAY_MS
 
@@ -28,7 +28,10 @@ _COMMON = {
     _ISO % (" ", _ISO_OFFSET): "%Y-%m-%d %H:%M:%S%.f%#z",
     r"^[A-Z][a-z]{2} [A-Z][a-z]{2} [0-9]{2} [0-9:]{8} [+-][0-9]{4} [0-9]{4}$": "%a %b %d %H:%M:%S %z %Y",
 }
-_PARSED = pl.Schema({"at": pl.UInt32(), "clock": pl.Int64(), "offset": pl.Int64(), "is_date": pl.Boolean()})
+_FLAGS = dict.fromkeys(("is_date", "has_clock"), pl.Boolean())
+_PARSED = pl.Schema({"at": pl.UInt32(), "clock": pl.Int64(), "zone": pl.String(), **_FLAGS})
+# Zones differ by quarters of an hour, up to 14 hours. A tweet's id can be a few seconds from its stated time.
+_QUARTER_MS, _FURTHEST_MS, _SLIP_MS = 900_000, 15 * 3_600_000, 5000
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,13 @@ class Times:
     # Values that are no date in any spelling, as against zero or impossible dates.
     unreadable: pl.Series
     any_without_offset: bool
+    # Zones that have several meanings or none, where the user named no zone.
+    unknown_zones: list[str]
 
 
 def check_zone(zone: str) -> None:
     try:
-        _from_local(pl.Series([0]), zone)
+        zones.to_utc(pl.Series([0]), zone)
     except (pl.exceptions.PolarsError, ValueError):
         raise InputError(
             f"--timezone {shown(zone)} is not a time zone. "
@@ -50,30 +55,52 @@ def check_zone(zone: str) -> None:
 
 
 def parse(column: pl.Series, zone: str | None, order: str) -> Times:
+    clock, written, is_date, has_clock = _parsed(column, order)
+    # A date with no clock stays on its day, in any zone.
+    is_local = clock.is_not_null() & has_clock & written.is_null()
+    utc, unknown = clock.zip_with(~is_local, zones.to_utc(clock, zone)) if zone else clock, []
+    for name in written.filter(clock.is_not_null()).drop_nulls().unique().sort():
+        if found := zones.find(name, zone):
+            utc = rewrite(utc, written == name, partial(zones.to_utc, zone=found))
+        else:
+            unknown.append(name)
+    utc = utc.set(((utc == 0) | written.is_in(unknown)).fill_null(False), None)
+    return Times(utc.cast(TIME), ~is_date, is_local.any(), unknown)
+
+
+def stated(column: pl.Series) -> pl.Series:
+    """Epoch milliseconds, for the values that can mean only one moment."""
+    utc = parse(column, None, "dmy").utc.dt.epoch("ms")
+    is_vague = _parsed(column, "dmy")["zone"].is_null() | as_text(column).str.contains(dates.NUMERIC_DATE)
+    return utc.set(is_vague, None)
+
+
+def corrected(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, bool]:
+    """Epoch milliseconds for the vague times that `exact` is near to, and whether any of them moved."""
+    better, is_moved = exact.clear(len(exact)), False
+    is_numeric = as_text(column).str.contains(dates.NUMERIC_DATE).any()
+    for order in ("dmy", "mdy", "ymd") if is_numeric else ("dmy",):
+        clock, zone, _, has_clock = _parsed(column, order)
+        is_vague = zone.is_null() | ~zone.str.contains("[0-9]|^(?:UTC|Z)$") | is_numeric
+        is_near = is_vague & ((clock - exact).abs() <= _FURTHEST_MS + DAY_MS * (~has_clock).cast(pl.Int64))
+        shifted = clock - (clock - exact + _QUARTER_MS // 2) // _QUARTER_MS * _QUARTER_MS
+        moment = shifted.zip_with(((shifted - exact).abs() <= _SLIP_MS).fill_null(False), exact)
+        better = better.fill_null(moment.set(~is_near.fill_null(False), None))
+        is_moved |= (is_near & ((moment - clock).abs() > 60_000)).any()
+    return better, is_moved
+
+
+def _parsed(column: pl.Series, order: str) -> pl.DataFrame:
     parsed = _typed(column) if column.dtype in (pl.Datetime, pl.Date) else _from_text(as_text(column), order)
-    clock, offset = parsed["clock"], parsed["offset"]
-    clock = clock.set(((clock < _EARLIEST_MS) | (clock > _LATEST_MS) | (clock == 0)).fill_null(False), None)
-    utc = (clock - offset).fill_null(_from_local(clock, zone) if zone else clock)
-    utc = utc.set((utc == 0).fill_null(False), None)
-    local = bool((clock.is_not_null() & offset.is_null()).any())
-    return Times(utc.cast(TIME), ~parsed["is_date"].fill_null(True), local)
-
-
-def _from_local(clock: pl.Series, zone: str) -> pl.Series:
-    if fixed := re.fullmatch(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", zone):
-        return clock - int(fixed[1] + "1") * (int(fixed[2]) * 60 + int(fixed[3] or 0)) * 60_000
-
-    def placed(clock: pl.Series) -> pl.Series:
-        local = clock.cast(pl.Datetime("ms"))
-        return local.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null").dt.epoch("ms")
-
-    # A time that the clocks skipped keeps the offset of the day before.
-    return placed(clock).fill_null(placed(clock - DAY_MS) + DAY_MS)
+    clock = pl.col("clock")
+    usable = clock.is_between(_EARLIEST_MS, _LATEST_MS) & (clock != 0)
+    return parsed.select(pl.when(usable).then(clock), "zone", pl.col(*_FLAGS).fill_null(True))
 
 
 def _typed(column: pl.Series) -> pl.DataFrame:
-    offset = 0 if getattr(column.dtype, "time_zone", None) else None
-    return column.dt.epoch("ms").to_frame("clock").with_columns(offset=pl.lit(offset, pl.Int64), is_date=True)
+    zone = pl.lit("+0" if getattr(column.dtype, "time_zone", None) else None, pl.String)
+    clock = column.dt.epoch("ms").to_frame("clock")
+    return clock.with_columns(zone=zone, is_date=True, has_clock=column.dtype != pl.Date)
 
 
 def _from_text(text: pl.Series, order: str) -> pl.DataFrame:
@@ -116,6 +143,7 @@ def _from_numbers(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.select(
         "at",
         clock=milliseconds.cast(pl.Int64, strict=False),
-        offset=pl.when(~is_serial).then(0),
+        zone=pl.when(~is_serial).then(pl.lit("+0")),
+        has_clock=~is_serial | (number % 1 != 0),
         is_date=is_serial | (size > _SERIALS[1]) | number.is_in([0.0, -1.0]),
     )
