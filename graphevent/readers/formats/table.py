@@ -101,7 +101,7 @@ def _fields(piece: pl.DataFrame, sources: Mapping[str, list[str]]) -> pl.DataFra
             fields[field] = pl.coalesce(*(one.replace(["", "0"], None) for one in texts), *texts)
         else:
             fields[field] = piece[columns[0]]
-    return pl.select(**fields)
+    return pl.select(value.alias(field) for field, value in fields.items())
 
 
 def _settled(piece: pl.DataFrame, plan: Plan, sink: Sink) -> pl.DataFrame:

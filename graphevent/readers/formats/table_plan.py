@@ -75,7 +75,7 @@ class Plan:
         if self.sources.keys() & DOCUMENT_NAMES <= {"taken_at", "uploaded_at"}:
             raise lacking(table, "of ids, authors or text", "description", options.mapping)
         # Times that may be split in two columns, such as upload_date and upload_time.
-        self.halves = {}
+        self.halves: dict[str, list[str]] = {}
         for field in {"taken_at", "uploaded_at"} & self.sources.keys():
             name, others = (
                 simplified(self.sources[field][0]),
