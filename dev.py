@@ -21,10 +21,14 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "constraints.txt"
 
 
-def module(*arguments: str) -> None:
-    status = subprocess.call([str(PYTHON), "-m", *arguments], cwd=ROOT)
+def call(program: Path, *arguments: str) -> None:
+    status = subprocess.call([str(program), *arguments], cwd=ROOT)
     if status:
         sys.exit(status)
+
+
+def module(*arguments: str) -> None:
+    call(PYTHON, "-m", *arguments)
 
 
 def make_venv() -> None:
@@ -84,6 +88,7 @@ def main(command: str = "", *arguments: str) -> None:
         module("ruff", "check", ".")
         module("ruff", "format", "--check", ".")
         module("mypy")
+        call(PYTHON.with_stem("lint-imports"), "--no-cache")
     elif command == "pin":
         pin()
     else:
