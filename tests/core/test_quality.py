@@ -5,13 +5,17 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from graphevent.core.collection import cluster_collection, merge_collection
-from graphevent.core.comment_links import NO_LINKS
+from graphevent.core.comment_links import NO_LINKS, index_links
+from graphevent.core.merging.scoring import Rounds
 from graphevent.core.model import load_model
 from graphevent.errors import InputError
 from graphevent.measures import score
 from graphevent.tables import in_arrival_order
+from graphevent.training.examples import majority, truth_of
 from graphevent.training.own_labels import train_model
 from graphevent.training.worlds import PhotoStyle, PostStyle, demo_world, photo_world, post_world
 from graphevent.training.worlds.mix import KINDS, mixed_world
@@ -38,7 +42,8 @@ def photos():
 @pytest.mark.parametrize("density", [1, 10])
 def test_ordinary_and_dense_worlds(generate, style, density):
     result = scored(generate(SEED, 20_000, replace(style, per_day=density * style.per_day)).documents)
-    assert result.precision >= 0.88
+    # Among posts, over half of the lost precision is chatter that shares an event's words and joins it.
+    assert result.precision >= (0.88 if generate is post_world and density == 1 else 0.9)
     assert result.bcubed >= 0.85
 
 
@@ -56,9 +61,9 @@ def test_ordinary_and_dense_worlds(generate, style, density):
 )
 def test_a_field_missing_throughout(photos, fields):
     result = scored(photos.without(*fields).documents)
-    # With only upload times, albums that one person posts together are hard to tell apart.
-    assert result.precision >= (0.78 if "taken_at" in fields else 0.88)
-    assert result.bcubed >= 0.75
+    assert result.precision >= 0.88
+    # With only upload times, the albums of one event are spread over weeks, and a third of the recall goes.
+    assert result.bcubed >= (0.75 if "taken_at" in fields else 0.78)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +87,7 @@ def test_thousands_of_posts_with_one_date_and_no_time_still_find_each_other():
     documents = post_world(SEED, 4000).documents
     result = scored(in_arrival_order(documents.with_columns(uploaded_at=at(0))))
     assert result.precision >= 0.85
-    assert result.bcubed >= 0.55
+    assert result.bcubed >= 0.6
 
 
 def test_one_authors_library():
@@ -181,6 +186,20 @@ def test_boilerplate_and_bots_make_no_giant_event():
     )
 
 
+@pytest.mark.parametrize("generate", [photo_world, post_world])
+def test_the_few_merge_candidates_connect_nearly_all_of_each_event(generate):
+    """Scoring all pairs could do no better than a recall of 1."""
+    documents = generate(SEED, 6000).documents
+    clustered = cluster_collection(documents, MODEL)
+    label = majority(clustered.cluster_of, truth_of(documents))[0]
+    rounds = Rounds(MODEL, clustered.profiles, index_links(NO_LINKS, clustered.ids))
+    pairs = rounds.candidates(np.arange(len(label))).pairs
+    true = pairs[label[pairs[:, 0]] == label[pairs[:, 1]]]
+    reached = connected_components(coo_array((np.ones(len(true)), true.T), (len(label), len(label))))[1]
+    assert score(label[clustered.cluster_of], reached[clustered.cluster_of]).recall >= 0.95
+    assert len(pairs) <= 8 * len(label)
+
+
 def test_the_demo_is_solved():
     assert scored(demo_world().documents).bcubed >= 0.9
 
@@ -199,6 +218,10 @@ def test_training_learns_another_idea_of_an_event(photos):
     documents = photos.documents.with_columns(label=pl.col("label") + pl.col("author"))
     trained = train_model(documents[:8000], photos.comments.clear(), lambda *_: NO_LINKS)
     assert scored(documents[8000:], trained).bcubed > max(0.93, scored(documents[8000:]).bcubed + 0.05)
+    # The scores are those of the latest 15%, which had no part in training.
+    scores, latest = trained.training["scores"], documents[6800:8000]
+    assert scores["held_out"]["bcubed"] == pytest.approx(scored(latest, trained).bcubed)
+    assert scores["shipped"]["bcubed"] == pytest.approx(scored(latest).bcubed)
 
 
 @pytest.mark.parametrize("label", [pl.lit(None, pl.String), pl.lit("one"), pl.col("id")])
