@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from graphevent import EventFinder, InputError
 from graphevent.core.comment_links import NO_LINKS
+from graphevent.measures import score
 from graphevent.training.worlds import as_tables, photo_world
 from tests.stages.scenes import album, comments, four_albums
 
@@ -26,7 +27,7 @@ def no_server(monkeypatch):
     )
 
 
-def test_it_finds_and_names_what_run_does(workspace, monkeypatch):
+def test_it_finds_and_names_what_run_does_and_comments_help(workspace, monkeypatch):
     monkeypatch.setattr("graphevent.core.window.WINDOW_DOCUMENTS", 400)
     documents, said = as_tables(photo_world(7, 1500))
     documents = documents.sample(fraction=1, shuffle=True, seed=0)
@@ -38,7 +39,11 @@ def test_it_finds_and_names_what_run_does(workspace, monkeypatch):
     assert finder.events_["name"].gather(labels).to_list() == stored["event_name"].to_list()
     assert finder.events_["documents"].to_list() == np.bincount(labels).tolist()
     assert finder.events_["score"].is_sorted(descending=True)
-    assert not same_partition(labels, EventFinder().fit_predict(documents))
+    # Comments help the shipped model. This is checked here since counting them takes a server's start.
+    helped, without = (
+        score(documents["event"], each) for each in (labels, EventFinder().fit_predict(documents))
+    )
+    assert 1 - helped.bcubed <= 0.85 * (1 - without.bcubed)
 
 
 @pytest.mark.parametrize("kind", ["polars", "lazy", "pandas"])
