@@ -17,10 +17,7 @@ from graphevent.readers.formats.shape import unwrapped
 from graphevent.readers.source import Source
 
 _PLATFORMS = (flickr, twitter, mastodon, bluesky, reddit, telegram, tiktok, meta)
-_FORMATS = (
-    yfcc100m.FORMAT,
-    *(format for platform in _PLATFORMS for format in platform.FORMATS),
-)
+_FORMATS = (yfcc100m.FORMAT, *(format for platform in _PLATFORMS for format in platform.FORMATS))
 PLATFORM_FORMATS = {format.name: format for format in _FORMATS}
 
 

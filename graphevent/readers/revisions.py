@@ -32,14 +32,11 @@ class Revisions:
         if identities.rows:
             # Of several ids the newest version's is kept, and among copies the least.
             ids = pl.concat(identities.drain()).sort("rank", "id", descending=[True, False])
-            ids = ids.with_columns(
-                kept=pl.col("id").first().over("key"), newest=pl.col("rank").max().over("key")
-            )
+            ids = ids.with_columns(kept=pl.col("id").first().over("key"))
             names = pl.concat(ids.select("kept", name=_name(field)) for field in ("id", "key"))
             self._kept_ids = names.unique("name", keep="first", maintain_order=True)
-            edited = ids.filter(pl.col("rank") < pl.col("newest")).select(
-                "id", "platform", kind=pl.lit("edited")
-            )
+            older = ids.filter(pl.col("rank") < pl.col("rank").max().over("key"))
+            edited = older.select("id", "platform", kind=pl.lit("edited"))
             of_posts = self._notices.filter(~pl.col("kind").str.ends_with("_author"))
             self._notices = pl.concat([self._notices, self._renamed(of_posts), edited])
 

@@ -40,11 +40,8 @@ class Sink:
         self.secret = _SECRET
         # `row` is the line or record being read, which the format keeps current.
         self.origin = self.row = self._buffered_bytes = 0
-        self._waiting: dict[Spool, list[dict[str, Any]]] = {
-            self.documents: [],
-            self.comments: [],
-            self.notices: [],
-        }
+        spools = (self.documents, self.comments, self.notices)
+        self._waiting: dict[Spool, list[dict[str, Any]]] = {spool: [] for spool in spools}
         self._identities: list[tuple[str, str, int]] = []
 
     def begin(self, name: str, unit: str) -> None:

@@ -57,13 +57,9 @@ def _knows_record(record: Record) -> bool:
     if record.get("kind") in ("Listing", "t1", "t3", "t4"):
         return "data" in record
     keys = next(iter(objects(record, "data")), record).keys()
-    return "created_utc" in keys and bool(
-        {"title", "body"} & keys and {"subreddit", "selftext", "link_id"} & keys
-    )
+    is_post = {"title", "body"} & keys and {"subreddit", "selftext", "link_id"} & keys
+    return "created_utc" in keys and bool(is_post)
 
 
-FORMATS = (
-    Format(
-        "reddit", "reddit", Markup.ESCAPED, Shape(_PATHS, _finish, _bare).read, knows_record=_knows_record
-    ),
-)
+_THING = Shape(_PATHS, _finish, _bare)
+FORMATS = (Format("reddit", "reddit", Markup.ESCAPED, _THING.read, knows_record=_knows_record),)

@@ -66,9 +66,7 @@ def _read(source: Source, sink: Sink, options: object) -> None:
         _MESSAGE.read(source, sink, under="messages", **chat)
     else:
         if b'"messages":' not in source.head:
-            sink.note(
-                "A bare list of messages does not say whether its chat is public. It is read as public."
-            )
+            sink.note("A bare list of messages does not say who could see them. They are read as public.")
         _MESSAGE.read(source, sink)
 
 
