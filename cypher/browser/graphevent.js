@@ -1,9 +1,10 @@
 // Give Neo4j Browser our style sheet and saved queries, then open it on the event named in the address.
 const asked = new URLSearchParams(location.search);
-const event = /^\w+$/.test(asked.get("event") ?? "") ? asked.get("event") : "EVENT_ID";
 const { style, queries } = await (await fetch("graphevent.json")).json();
 
-const onEvent = (query) => query.replaceAll("'EVENT_ID'", `'${event}'`);
+// 'EVENT_ID', 'OTHER_EVENT_ID' and 'AUTHOR_ID' are filled in from the address. Cypher reads JSON's escapes.
+const onEvent = (query) =>
+  query.replace(/'(\w+)_ID'/g, (placeholder, name) => (asked.has(name.toLowerCase()) ? JSON.stringify(asked.get(name.toLowerCase())) : placeholder));
 const stored = (key) => JSON.parse(localStorage.getItem(`neo4j.${key}`));
 const store = (key, value) => localStorage.setItem(`neo4j.${key}`, JSON.stringify(value));
 const pairs = (text, pattern, convert) =>

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +17,8 @@ POST_LISTS = ("first", "most_reposted", "most_discussed")
 EVERYTHING: Mapping[str, Any] = {"private": True, "hidden": []}
 _POSTS = 3
 _LINKS = 5
+# A reply that mostly repeats the post, as in `RT @bbc: ...` or `"@bbc: ..."`.
+_COPY = re.compile(r'\b[RM]T @\w|["“]@\w+:')
 
 
 class Reply(NamedTuple):
@@ -50,7 +53,11 @@ def read_replies(
 
 def _best_first(replies: list[Reply]) -> list[Reply]:
     answers = Counter(reply.parent for reply in replies)
-    return sorted(replies, key=lambda reply: -(reply.likes or 0) - (reply.reposts or 0) - answers[reply.id])
+
+    def rank(reply: Reply) -> tuple[bool, int]:
+        return bool(_COPY.search(reply.text)), -(reply.likes or 0) - (reply.reposts or 0) - answers[reply.id]
+
+    return sorted(replies, key=rank)
 
 
 def fair_share(sizes: list[int], budget: int) -> int:

@@ -115,12 +115,12 @@ class NamedQuery:
         return getattr(communities, self.name)(rows)[: values["limit"]]
 
     def filled(self, values: Mapping[str, Any]) -> str:
-        """The text with these values as its literals, to paste into Browser."""
+        return fill_in(self.text, values)
 
-        def literal(match: re.Match[str]) -> str:
-            return _literal(values[match[1]]) if match[1] in values else match[2]
 
-        return _PARAMETER.sub(literal, self.text)
+def fill_in(text: str, values: Mapping[str, Any]) -> str:
+    """A query with these values as its literals, to paste into Browser."""
+    return _PARAMETER.sub(lambda found: _literal(values[found[1]]) if found[1] in values else found[2], text)
 
 
 def _check_choice(parameter: Parameter, value: str) -> None:

@@ -11,7 +11,7 @@ from graphevent.report.atlas import atlas
 from graphevent.report.contents import CHARACTERS, MIN_DOCUMENTS_EACH, Contents
 from graphevent.report.outcome import MAX_BYTES, Reported
 from graphevent.report.page import asset, render_page
-from graphevent.summaries.kinds import CLEAR_SCORE
+from graphevent.summaries.kinds import CLEAR_SCORE, EVENT
 
 _OWN_SCRIPTS = (
     "elements",
@@ -39,7 +39,7 @@ def write_report(
         "kinds": contents.kinds,
         "clearScore": CLEAR_SCORE,
         "timezone": timezone,
-        "atlas": atlas(located[:, 0], located[:, 1]) if len(located) else None,
+        "atlas": atlas(located[:, 0], located[:, 1]) if _needs_a_map(events) else None,
         "events": events,
     }
     # Found without importing Bokeh, which takes a second and is not needed.
@@ -65,6 +65,12 @@ def write_report(
     documents, replies = (sum(len(event[part]) for event in events) for part in ("shown", "replies"))
     left_out = contents.counts["Event"] - len(events), contents.counts["Document"] - documents
     return Reported(str(path), size, len(events), documents, *left_out, replies)
+
+
+def _needs_a_map(events: list[dict]) -> bool:
+    """A map of one stray geotag would mislead."""
+    located = [event["kind"] for event in events if event["latitude"] is not None]
+    return EVENT in located or len(located) > len(events) / 10
 
 
 def _trim(events: list[dict]) -> bool:

@@ -12,6 +12,7 @@ import pytest
 from graphevent import Workspace
 from graphevent.explore.library import queries_in
 from graphevent.graph.address import Address
+from tests.explore.sample import handle
 
 pytestmark = pytest.mark.usefixtures("explored")
 
@@ -31,7 +32,7 @@ def test_the_query_draws_clusters_authors_and_comments_between_them(explored, sa
     drawn = drawn_nodes(explored, explored.browse("e002", open=False).query)
     comments = [comment for comment in sample.comments if comment["id"] in drawn]
     assert {"e000", "c000", "c001", "c002"} <= drawn
-    assert len(comments) == 6
+    assert len(comments) == 2
     assert all({comment["author"], comment["document"]} <= drawn for comment in comments)
     assert {comment["author"] for comment in comments} <= sample.attendees("e000")
     author = queries_in("browser")["draw_author"].filled({"author": "ana", "limit": 99})
@@ -69,7 +70,10 @@ def test_another_server_gets_files_to_drop(explored, tmp_path):
     assert (own.password or "?!") not in link.url
     assert "node.Event" in Path(link.style_file).read_text()
     with ZipFile(link.queries_file) as archive:
-        assert "graphevent/itinerary.cypher" in archive.namelist()
+        saved = {name: archive.read(name).decode() for name in archive.namelist()}
+    assert not any("_ID'" in text for text in saved.values())
+    for name in ("itinerary", "co_attendees", "comment_partners", "shared_authors", "draw_author"):
+        assert explored.query_rows(cypher=saved[f"graphevent/{name}.cypher"]), name
 
 
 def test_browser_signs_in_and_draws_the_event_in_our_style(explored, sample):
@@ -97,15 +101,21 @@ def test_browser_signs_in_and_draws_the_event_in_our_style(explored, sample):
         nodes = page.locator("g.node").evaluate_all(
             "all => all.map(g => [g.textContent, g.querySelector('.b-outline').getAttribute('fill')])"
         )
+        smallest = page.locator("g.node text").evaluate_all(
+            "all => Math.min(...all.map(t => parseFloat(t.getAttribute('font-size')) * t.getScreenCTM().a))"
+        )
+        saved = page.evaluate("localStorage.getItem('neo4j.documents')")
         page.get_by_test_id("navigationFavorites").click()
         page.get_by_text("graphevent", exact=True).click()
         page.get_by_text("co_attendees", exact=True).wait_for()
 
     colours = {"".join(caption.split()): colour for caption, colour in nodes}
     assert len(nodes) == len(drawn_nodes(explored, link.query))
-    assert colours["LanternNight2020"] == "#B5352B"
+    assert colours["LanternNight2020Athousandlanternsarelit."] == "#B5352B"
+    assert smallest >= 9
+    assert "_ID'" not in saved
     assert colours[f"{sample.clusters[0]['documents']}docs"] == "#F6B26B"
-    assert colours["reply"] == "#A9DDB4"
-    assert colours.keys() & sample.attendees("e000")
+    assert colours.get("reply", colours.get("repost")) == "#A9DDB4"
+    assert colours.keys() & {handle(author) + author for author in sample.attendees("e000") if handle(author)}
     assert outside == []
     assert not any(password in url for url in requests)

@@ -70,9 +70,22 @@ def test_an_export_loads_again_with_its_ids(explored, sample, tmp_path, name):
     explored.export(tmp_path / name)
     (tmp_path / "staged").mkdir()
     read = pl.read_parquet(stage([tmp_path / name], tmp_path / "staged", ReadOptions(), SILENT).documents)
-    columns = ("id", "author", "tags", "taken_at", "uploaded_at", "label")
+    columns = ("id", "author", "tags", "taken_at", "uploaded_at", "label", "links", "mentions", "reposts")
+    assert read["handle"].to_list() == list(map(handle, read["author"]))
     assert sorted(read.select(columns).rows()) == sorted(
         tuple(map(row.get, columns)) for row in sample.documents
+    )
+
+
+def test_an_export_of_comments_loads_again(explored, sample, tmp_path):
+    for name, comments in (("posts.csv", False), ("comments.csv", True)):
+        explored.export(tmp_path / name, comments=comments)
+    (tmp_path / "staged").mkdir()
+    options = ReadOptions(comments=[tmp_path / "comments.csv"])
+    read = pl.read_parquet(stage([tmp_path / "posts.csv"], tmp_path / "staged", options, SILENT).comments)
+    columns = ("id", "document", "kind", "author", "text", "links", "likes")
+    assert sorted(read.rename({"parent": "document"}).select(columns).rows()) == sorted(
+        tuple(map(row.get, columns)) for row in sample.comments
     )
 
 

@@ -2,7 +2,7 @@
 const PLAN = { width: 520, height: 250, leastKm: 5 };
 
 function geotagFigure(event) {
-  if (!event.geotags?.length) return [];
+  if (!data.atlas || !event.geotags?.length) return [];
   const kmEach = 111.2;
   const inKm = (latitude, longitude) => [
     (((longitude - event.longitude + 540) % 360) - 180) * kmEach * Math.cos((event.latitude * Math.PI) / 180),
