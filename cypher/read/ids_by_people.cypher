@@ -7,14 +7,14 @@ CALL (c) {
   UNION
   MATCH (c)<-[:IN_CLUSTER]-()<-[:ON]-()<-[:WROTE]-(person) RETURN person
 }
-WITH person, collect(DISTINCT c.moment / $reach) AS moments, collect(DISTINCT c.arrival / $upload_reach) AS arrivals
+WITH person, collect(DISTINCT c.moment / $gap) AS moments, collect(DISTINCT c.arrival / $upload_gap) AS arrivals
 WHERE COUNT { (person)-[:POSTED]->() } + COUNT { (person)-[:WROTE]->() } <= $most
 CALL (person) {
   MATCH (person)-[:POSTED]->()-[:IN_CLUSTER]->(other) RETURN other
   UNION
   MATCH (person)-[:WROTE]->()-[:ON]->()-[:IN_CLUSTER]->(other) RETURN other
 }
-WITH other, moments, arrivals, other.moment / $reach AS moment, other.arrival / $upload_reach AS arrival
+WITH other, moments, arrivals, other.moment / $gap AS moment, other.arrival / $upload_gap AS arrival
 WHERE other.position <= $through
   AND (any(near IN moments WHERE abs(near - moment) <= 1) OR any(near IN arrivals WHERE abs(near - arrival) <= 1))
 WITH other, count(*) AS people

@@ -1,6 +1,7 @@
 // Create or describe anew each event. $rows: [id, start, end, latitude, longitude, the other properties]
 UNWIND $rows AS row
 MERGE (e:Event {id: row[0]})
+ON CREATE SET e.founded = $revision
 SET e += row[5],
     e.start = datetime({epochMillis: row[1]}),
     e.end = datetime({epochMillis: row[2]}),

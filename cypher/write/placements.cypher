@@ -1,4 +1,4 @@
-// Put each cluster in its event and no other. $rows: as PLACEMENT in store/events.py
+// Put each cluster in its event and no other. $rows: as PLACEMENT in graph/events.py
 UNWIND $rows AS row
 MATCH (c:Cluster {id: row[0]})
 MATCH (e:Event {id: row[1]})
@@ -10,4 +10,3 @@ CREATE (c)-[:PART_OF {
   probability: row[2], round: row[3], partner: row[4], comments: row[5], mutual: row[6], similarity: row[7],
   corrected: row[8]
 }]->(e)
-SET c.joined = row[9], c.detached = row[10], c.given_name = row[11], c.inherited = row[12]

@@ -1,4 +1,4 @@
-"""The commands `join`, `detach`, `rename` and `forget`."""
+"""The commands that correct events, and `forget`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import typer
 
 from graphevent.cli.confirm import Yes, asker
 from graphevent.cli.frame import command, wants_json, workspace
-from graphevent.cli.output import show_json, show_text
+from graphevent.cli.output import show_json, show_table, show_text
 from graphevent.counting import counted
 
 Event = Annotated[str, typer.Argument(metavar="EVENT", help="An event's id.", show_default=False)]
@@ -23,19 +23,32 @@ def _show(event: str, sentence: str) -> None:
 
 @command()
 def join(
-    one: Event, other: Annotated[str, typer.Argument(metavar="OTHER", help="Another event's id.")]
+    one: Event, others: Annotated[list[str], typer.Argument(metavar="OTHER...", help="Other events' ids.")]
 ) -> None:
-    """Make two events one, for good.
+    """Make two or more events one.
 
-    The older id stays, and the other resolves to it. Example: graphevent join e3f9a1c2b4d5e e77b0c9d1e2f3
+    The oldest id stays, and the others resolve to it. Example: graphevent join e3f9a1c2b4d5e e77b0c9d1e2f3
     """
-    event = workspace().join(one, other)
+    event = workspace().join(one, *others)
     _show(event, f"Joined as {event}.")
 
 
 @command()
+def move(
+    documents: Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="Documents' ids.")],
+    to: Annotated[str, typer.Option("--to", metavar="EVENT|new", help="An event's id, or the word new.")],
+) -> None:
+    """Move documents to another event, or a new one.
+
+    Example: graphevent move 4711 4712 --to new
+    """
+    event = workspace().move(documents, to=to)
+    _show(event, f"Moved {counted(len(set(documents)), 'document')} to {event}.")
+
+
+@command()
 def detach(cluster: Annotated[str, typer.Argument(metavar="CLUSTER", help="A cluster's id.")]) -> None:
-    """Take a cluster out of its event, for good.
+    """Take a cluster out of its event.
 
     It becomes an event of its own, which only `join` changes. Example: graphevent detach c77b0c9d1e2f3
     """
@@ -54,6 +67,32 @@ def rename(
     """
     event = workspace().rename(event, name)
     _show(event, f"Renamed {event}.")
+
+
+@command()
+def corrections() -> None:
+    """List your corrections.
+
+    Each has a number, which `undo` takes. Example: graphevent corrections
+    """
+    rows = workspace().corrections().to_dicts()
+    if rows or wants_json():
+        show_table(rows)
+    else:
+        show_text("There are no corrections.")
+
+
+@command()
+def undo(number: Annotated[int, typer.Argument(metavar="NUMBER", help="As `corrections` lists it.")]) -> None:
+    """Take back one correction.
+
+    Example: graphevent undo 3
+    """
+    events = workspace().undo(number)
+    if wants_json():
+        show_json({"events": events})
+    else:
+        show_text(f"Undid correction {number}. Its documents are in {counted(len(events), 'event')}.")
 
 
 @command()

@@ -125,6 +125,13 @@ def describe_outcome(summary: LoadSummary) -> Iterator[str]:
         yield f"Waiting for documents that are not loaded: {counted(summary.waiting, 'comment')}."
     if summary.attached:
         yield f"Attached to their documents at last: {counted(summary.attached, 'earlier comment')}."
+    if summary.dissolved:
+        events = counted(len(summary.dissolved), "event")
+        yield f"Made only of such replies, and now part of the events that they answer: {events}."
+    for event in summary.dissolved:
+        if event.name:
+            fate = "passes to" if event.passes_name else "is not given to"
+            yield f'  The name "{event.name}" of {event.event} {fate} the event of document {event.document}.'
     if summary.removed:
         yield f"Removed from the graph, as the source has deleted them: {counted(summary.removed, 'post')}."
     if summary.marked_private:

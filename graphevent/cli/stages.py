@@ -35,6 +35,8 @@ def describe_clustering(summary: ClusterSummary) -> Iterator[str]:
         yield f"Updated {counted(summary.repaired, 'cluster')} whose documents had changed."
     if summary.documents:
         documents = counted(summary.documents, "document")
+        if summary.revised:
+            documents += f", and {summary.revised:,} recent ones again,"
         yield f"Clustered {documents} into {counted(summary.clusters, 'cluster')}."
     else:
         yield "No new documents to cluster."
@@ -47,11 +49,11 @@ def _some(names: Sequence[str]) -> str:
 
 def describe_merging(summary: MergeSummary) -> Iterator[str]:
     events = counted(summary.events, "event")
-    if summary.clusters and len(summary.new) == summary.events:
+    if summary.rebuilt or (summary.clusters and len(summary.new) == summary.events):
         yield f"Merged {counted(summary.clusters, 'cluster')} into {events}."
         return
     joined = [f"{absorbed} into {event}" for absorbed, event in summary.joined.items()]
-    changes = {"new": summary.new, "grew": summary.grew, "joined": joined}
+    changes = {"new": summary.new, "grew": summary.grew, "joined": joined, "split": summary.split}
     yield (
         f"Merged {counted(summary.clusters, 'new cluster')}; {events} in all."
         if any(changes.values())
@@ -63,9 +65,7 @@ def describe_merging(summary: MergeSummary) -> Iterator[str]:
 @command()
 def cluster(
     model: ModelOption = None,
-    reset: Annotated[
-        bool, typer.Option("--reset", help="First delete all clusters, events and corrections.")
-    ] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="First delete all clusters and events.")] = False,
     yes: Yes = False,
     scheduler: Scheduler = None,
 ) -> None:

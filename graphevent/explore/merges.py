@@ -20,6 +20,8 @@ _COMMENT = ("id", "commenter", "author", "document", "cluster", "kind", "text")
 
 def event_merges(store: Store, event: str) -> tuple[Row, list[Row]]:
     """The event's oldest cluster, and a merge for each other one, in the order in which they were made."""
+    from graphevent.graph.corrections import corrected_clusters
+
     clusters = ask(store, "event_clusters", id=event)
     oldest = next(row for row in clusters if "partner" not in row["evidence"])
     merges = {
@@ -35,7 +37,9 @@ def event_merges(store: Store, event: str) -> tuple[Row, list[Row]]:
     }
     if any(merge["comments"] for merge in merges.values()):
         _add_examples(merges, store.read("explore/commands/event_comments", id=event, most=MOST_READ)[0])
-    return {name: oldest[name] for name in ("cluster", "documents", "detached")}, list(merges.values())
+    detached = oldest["cluster"] in corrected_clusters(store).filter("detached")["id"]
+    first = {"cluster": oldest["cluster"], "documents": oldest["documents"], "detached": detached}
+    return first, list(merges.values())
 
 
 def chain(merges: dict[str, Row], one: str, other: str) -> list[Row]:

@@ -9,11 +9,12 @@ import polars as pl
 
 from graphevent.explore.tables import EVENT_ROWS
 from graphevent.graph.connection import Store
+from graphevent.graph.corrections import corrected_clusters
 from graphevent.graph.frames import read_frame
 from graphevent.progress import Progress
 from graphevent.tables import ARRIVAL, conform, in_arrival_order
 
-_MEMBERS = {"node": pl.String, "position": pl.Int64, "event": pl.String, "given_name": pl.String}
+_MEMBERS = {"node": pl.String, "position": pl.Int64, "event": pl.String, "cluster": pl.String}
 _DOCUMENTS_IN_A_PART = 25_000
 
 
@@ -57,6 +58,8 @@ def withhold_private(store: Store, only: Collection[str] | None, progress: Progr
     described = NOTHING.described
     if members.height:
         with progress.step("Describing events from their public posts"):
+            names = corrected_clusters(store).select("given_name", cluster="id")
+            members = members.join(names, on="cluster", how="left")
             private = [node for node, _, _ in found["documents"]]
             described = pl.concat(_describe(store, part, private) for part in _in_parts(members))
     comments = sum(count for _, count in documents) + marked + len(hidden)
@@ -104,7 +107,11 @@ def _describe(store: Store, members: pl.DataFrame, private: list[str]) -> pl.Dat
     cluster_of = np.concatenate([np.full(borrowed.height, -1), numbered(own["position"])])
 
     authors = pl.col("author").drop_nulls().n_unique().cast(pl.Int64)
-    events = own.group_by("event").agg(authors, pl.first("given_name")).sort("event")
+    events = (
+        own.group_by("event")
+        .agg(authors, pl.col("given_name").sort_by("position").drop_nulls().first())
+        .sort("event")
+    )
     described = describe_events(
         numbered(own.unique("position").sort("position")["event"]),
         digest_clusters(window, cluster_of),

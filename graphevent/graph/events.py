@@ -6,7 +6,8 @@ from typing import Any
 import polars as pl
 
 from graphevent.graph.batches import Halving, delete_nodes, in_parallel
-from graphevent.graph.connection import Store
+from graphevent.graph.connection import Row, Store
+from graphevent.graph.corrections import CORRECTED, Record, corrected_clusters, read_record, renames
 from graphevent.graph.frames import read_frame, read_one
 from graphevent.progress import Advance
 
@@ -20,34 +21,36 @@ EVIDENCE: dict[str, Any] = {
     "similarity": pl.Float64,
     "corrected": pl.Boolean,
 }
-# All that merges and corrections can change about a cluster.
-PLACEMENT: dict[str, Any] = {
-    "id": pl.String,
-    "event": pl.String,
-    **EVIDENCE,
-    "joined": pl.Int64,  # clusters with one number stay in one event
-    "detached": pl.Boolean,
-    "given_name": pl.String,
-    "inherited": pl.String,  # the id of an event that this cluster leads, if not its own
-}
-MEMBERS = PLACEMENT | {
+# All that a merge can change about a cluster.
+PLACEMENT: dict[str, Any] = {"id": pl.String, "event": pl.String, **EVIDENCE}
+_STORED = PLACEMENT | {
     "position": pl.Int64,
     "moment": pl.Int64,
     "documents": pl.Int64,
     "profile": pl.Binary,
     "digest": pl.Binary,
 }
+MEMBERS = _STORED | CORRECTED
+_KNOWN = {"name": pl.String, "founded": pl.Int64, "documents": pl.Int64, "reopened": pl.Boolean}
 _WRITERS = 2
 _ROWS_IN_A_WRITE = 4_000
 _TIME_AND_PLACE = ("id", "start", "end", "latitude", "longitude")
 
 
-def read_members(store: Store, clusters: Sequence[str]) -> pl.DataFrame:
-    """MEMBERS, in order of first appearance."""
-    return read_frame(store, "read/members", MEMBERS, "clusters", clusters).sort("position")
+def read_members(store: Store, clusters: Sequence[str], record: Record | None = None) -> pl.DataFrame:
+    """MEMBERS, in order of first appearance, under the stored record of corrections or the one given."""
+    stored = read_frame(store, "read/members", _STORED, "clusters", clusters)
+    return stored.join(corrected_clusters(store, record).drop("position"), on="id", how="left").sort(
+        "position"
+    )
 
 
-def with_fellows(store: Store, clusters: Sequence[str]) -> set[str]:
+def known_events(store: Store, ids: pl.Series) -> pl.DataFrame:
+    """`founded` is the revision in which the event got its id."""
+    return read_frame(store, "read/known_events", _KNOWN, "ids", ids.to_list())
+
+
+def in_whole_events(store: Store, clusters: Sequence[str]) -> set[str]:
     """These clusters, and all others of their events."""
     return {*clusters, *read_one(store, "read/fellow_ids", clusters=clusters)}
 
@@ -62,12 +65,12 @@ def count_authors(store: Store, groups: Sequence[Sequence[str]]) -> list[int]:
     return counts
 
 
-def write_events(store: Store, events: pl.DataFrame, advance: Advance | None = None) -> None:
+def write_events(store: Store, events: pl.DataFrame, revision: int, advance: Advance | None = None) -> None:
     """Every column but the place's two becomes a property."""
     rows = events.with_columns(pl.col("start", "end").dt.epoch("ms")).select(
         *_TIME_AND_PLACE, others=pl.struct(pl.exclude(_TIME_AND_PLACE))
     )
-    _write(store, "write/events", rows, advance)
+    _write(store, "write/events", rows, advance, revision=revision)
 
 
 def write_placements(store: Store, members: pl.DataFrame, advance: Advance | None = None) -> None:
@@ -75,9 +78,21 @@ def write_placements(store: Store, members: pl.DataFrame, advance: Advance | Non
     _write(store, "write/placements", members.select(*PLACEMENT).sort("event"), advance)
 
 
-def _write(store: Store, name: str, rows: pl.DataFrame, advance: Advance | None) -> None:
-    send = Halving(lambda batch: store.write(name, rows=batch.rows()))
+def _write(store: Store, name: str, rows: pl.DataFrame, advance: Advance | None, **parameters: Any) -> None:
+    send = Halving(lambda batch: store.write(name, rows=batch.rows(), **parameters))
     in_parallel(lambda batch: send(batch, advance), rows.iter_slices(_ROWS_IN_A_WRITE), _WRITERS)
+
+
+def hand_over(store: Store, leaving: Sequence[tuple[str, str | None]]) -> list[Row]:
+    """Let events keep their former ids and given names when these documents are deleted or become comments.
+
+    Each comes with the root that it becomes a comment on, if it does. Returns the events that this empties.
+    """
+    if not leaving:
+        return []
+    return store.write(
+        "write/hand_over", rows=leaving, leaving=[id for id, _ in leaving], names=renames(read_record(store))
+    )
 
 
 def nodes_of(store: Store, events: Sequence[str], clusters: Sequence[str]) -> list[str]:

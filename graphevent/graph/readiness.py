@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from graphevent.errors import NotFoundError, NotReadyError
 from graphevent.graph.connection import Store
-from graphevent.graph.former_ids import read_former_ids
 from graphevent.graph.lock import current_writer
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.state import State, read_state
@@ -42,10 +41,8 @@ def whole_events(store: Store) -> Iterator[None]:
 
 def resolve_event(store: Store, name: str) -> tuple[str, list[str]]:
     """Today's id and the clusters of the event that had this id, or that holds this cluster."""
-    found = store.read("read/event_of_id", id=name.encode(errors="replace").decode())
-    # A cluster that gave its id away when it was detached no longer stands for it.
-    if not (found and found[0]["borne"]) and (heir := read_former_ids(store).get(name)):
-        found = store.read("read/event_of_id", id=heir)
+    name = name.encode(errors="replace").decode()
+    found = store.read("read/event_of_id", id=name) or store.read("read/event_of_former_id", id=name)
     for row in found:
         return row["id"], row["clusters"]
     raise NotFoundError(

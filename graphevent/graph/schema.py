@@ -24,6 +24,13 @@ def count_nodes(store: Store) -> Row:
 
 
 def check_database(store: Store) -> None:
+    """Refuse a database that we cannot use, and migrate one of an earlier format."""
+    if 0 < _usable_format(store) < FORMAT:
+        with writing(store, "upgrade"):
+            pass
+
+
+def _usable_format(store: Store) -> int:
     """Refuse an old server, a newer format, or a database that is someone else's."""
     if not store.address.private:
         for row in store.read("read/server_version"):
@@ -32,11 +39,12 @@ def check_database(store: Store) -> None:
                     f"The server at {store.address.uri} is Neo4j {row['version']}, and graphevent needs 5.26 "
                     "or later. Upgrade it, or unset NEO4J_URI to use a private one."
                 )
-    if not read_state(store).format:
+    if not (version := read_state(store).format):
         used = [label for label, number in count_nodes(store).items() if number]
         # A first writer may have claimed the database between the two reads.
         if used and not read_state(store).format:
             raise _foreign(store, used[0])
+    return version
 
 
 @contextmanager
@@ -45,7 +53,7 @@ def writing(store: Store, command: str) -> Iterator[None]:
     if store.guard:
         yield
         return
-    check_database(store)
+    _usable_format(store)
     missing = _schema_names() - _DEFERRED - {row["name"] for row in store.read("read/indexes")}
     _create(store, missing & {_LOCK_CONSTRAINT})
     with locked(store, command):
@@ -56,6 +64,11 @@ def writing(store: Store, command: str) -> Iterator[None]:
         _create(store, missing - {_LOCK_CONSTRAINT})
         if not state.format:
             update_state(store, format=FORMAT)
+        elif state.format < FORMAT:
+            # Imported here, since readers that need no migration need no polars.
+            from graphevent.graph.migrations import migrate
+
+            migrate(store)
         yield
         if not store.address.private:
             update_state(store, counts=_counts(store))

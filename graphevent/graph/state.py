@@ -11,11 +11,16 @@ from typing import Any
 from graphevent.errors import DatabaseError, NotReadyError
 from graphevent.graph.connection import Store, Transaction
 
-FORMAT = 1
+FORMAT = 2
 RESET = "cluster --reset"
 
 # For each command, the interrupted ones that it can neither finish nor work around.
-_WAITS_FOR = {"cluster": ("load",), "merge": (RESET, "cluster", "forget"), "forget": (RESET,)}
+_WAITS_FOR = {
+    "cluster": ("load",),
+    "revise": ("load", "forget"),
+    "merge": (RESET, "cluster", "forget"),
+    "forget": (RESET,),
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,10 @@ class State:
     windows: int = 0
     # Clusters up to this position are in events. None before the first merge.
     merged_through: int | None = None
-    joins: int = 0
+    # Recent documents are out of their events, until the next merge ends.
+    revising: bool = False
+    # How many documents there were when all of them were last clustered together.
+    revised_at: int = 0
 
     # The platforms whose posts plain tables have been seen to hold or answer.
     table_platforms: Sequence[str] = ()

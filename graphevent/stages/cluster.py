@@ -20,6 +20,7 @@ from graphevent.stages.methods import Chosen, model_in_file, model_in_graph
 from graphevent.stages.outcomes import ClusterSummary
 from graphevent.stages.repair import repair
 from graphevent.stages.reset import NO_EVENTS, finish_reset
+from graphevent.stages.revision import reopen_recent
 
 
 def clustering_model(store: Store, given: Chosen | None, *, replacing_demo: bool = False) -> Chosen:
@@ -42,13 +43,18 @@ def clustering_model(store: Store, given: Chosen | None, *, replacing_demo: bool
     return given
 
 
-def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Progress) -> ClusterSummary:
-    """Run under the caller's writer lock."""
+def cluster(
+    store: Store, given: Chosen | None, executor: Executor, progress: Progress, *, revise: bool = False
+) -> ClusterSummary:
+    """Run under the caller's writer lock. A caller who merges next can have it `revise` recent events."""
     read_state(store).require_ready_for("cluster")
     model = clustering_model(store, given)
     finish_reset(store, progress)
     require_documents(store)
     summary = ClusterSummary(repaired=repair(store, "cluster", progress))
+    new = count_nodes(store)["Unclustered"]
+    if revise and "cluster" not in read_state(store).unfinished:
+        reopen_recent(store)
     before = count_nodes(store)
     if not before["Unclustered"] and "cluster" not in read_state(store).unfinished:
         return summary
@@ -73,7 +79,7 @@ def cluster(store: Store, given: Chosen | None, executor: Executor, progress: Pr
             for future in futures:
                 future.cancel()
         update_state(store, {"plan": None})
-    summary.documents, summary.windows = before["Unclustered"], len(plan)
+    summary.documents, summary.revised, summary.windows = new, before["Unclustered"] - new, len(plan)
     summary.clusters = count_nodes(store)["Cluster"] - before["Cluster"]
     return summary
 
@@ -106,5 +112,8 @@ def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
     notes = {"plan": json.dumps({"holdings": holdings, "windows": windows}), "model": model.text}
     # The model changes only where no cluster is left, and the last merge's choices go with the old one.
     outdated = {} if state.model == model.fingerprint else NO_EVENTS
-    update_state(store, notes, **outdated, windows=first + len(windows), model=model.fingerprint)
+    revised_at = total if total == nodes["Document"] else state.revised_at
+    update_state(
+        store, notes, **outdated, revised_at=revised_at, windows=first + len(windows), model=model.fingerprint
+    )
     return windows

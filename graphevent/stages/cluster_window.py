@@ -10,6 +10,7 @@ from graphevent.core.context import MOMENT
 from graphevent.core.window import Window
 from graphevent.graph.batches import Halving
 from graphevent.graph.connection import Store
+from graphevent.graph.corrections import corrected_documents, read_record
 from graphevent.graph.events import taken_hashes
 from graphevent.graph.frames import read_one
 from graphevent.graph.permits import Permit
@@ -65,6 +66,7 @@ def cluster_window(task: WindowTask) -> Seconds:
             window = open_window(borrowed, own, task.method)
             cluster_of, scores = task.method.cluster(window)
             placed = own.with_columns(cluster=cluster_of, score=pl.Series(scores, nan_to_null=True))
+            placed = _split_by_corrections(store, placed)
             clusters = summarise(window, placed, "node", "score", first=pl.first("id"))
         with seconds.spent("storing"):
             ids = cluster_ids(clusters["first"].to_list(), partial(taken_hashes, store))
@@ -79,6 +81,23 @@ def cluster_window(task: WindowTask) -> Seconds:
             ).rows()
             Halving(lambda batch: task.permit.write(store, "write/clusters", rows=batch), len(rows))(rows)
     return seconds
+
+
+def _split_by_corrections(store: Store, placed: pl.DataFrame) -> pl.DataFrame:
+    """Merging moves whole clusters, so the documents of one must all be placed by the same correction."""
+    corrected = corrected_documents(store, read_record(store), nodes=True)
+    if not corrected["joined"].count():
+        return placed
+    joined = corrected.select("joined", node="nodes").explode("node")
+    return (
+        placed.join(joined, on="node", how="left", maintain_order="left")
+        .with_columns(place=pl.int_range(pl.len()))
+        .with_columns(first=pl.min("place").over("cluster", "joined"))
+        .with_columns(
+            cluster=pl.col("first").rank("dense").cast(pl.Int64) - 1,
+            score=pl.when(pl.col("place") != pl.col("first")).then("score"),
+        )
+    )
 
 
 def borrow(store: Store, own: pl.DataFrame, wanted: int, besides: list[str]) -> pl.DataFrame:

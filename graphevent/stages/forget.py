@@ -11,6 +11,7 @@ from graphevent.errors import InputError, NotFoundError
 from graphevent.graph.authors import find_author
 from graphevent.graph.batches import refuse_foreign_links, write_rows, write_until_done
 from graphevent.graph.connection import Row, Store
+from graphevent.graph.events import hand_over
 from graphevent.graph.frames import read_frame, read_one
 from graphevent.graph.needles import Needles, OweWipe
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
@@ -24,7 +25,9 @@ from graphevent.stages.repair import repair
 Ids = dict[str, list[str]]
 
 _NAMES = ("id", "account", "handle", "display_name", "url")
-_PARTICULARS = {"is_author": pl.Boolean} | dict.fromkeys(("platform", *_NAMES, "title", "text"), pl.String)
+_PARTICULARS = dict.fromkeys(("is_author", "is_document"), pl.Boolean) | dict.fromkeys(
+    ("platform", *_NAMES, "title", "text"), pl.String
+)
 # How the address of a person's page goes on after the scheme.
 _PROFILES = [
     *(f"{site}/HANDLE/" for site in ("/x.com", "twitter.com", "instagram.com", "facebook.com", "/t.me")),
@@ -83,6 +86,7 @@ def erase(
     finish_regroup(store, progress)
     # Whatever is found through a post goes before that post, so that a rerun can still find the rest.
     _drop_references(store, gone)
+    hand_over(store, [(id, None) for id in gone.filter("is_document")["id"]])
     write_rows(store, "write/drop_parents", traces["answers"])
     with progress.step("Forgetting", len(traces["comments"] + traces["documents"]), "posts") as advance:
         write_rows(store, "write/delete_posts", traces["comments"], advance)

@@ -1,34 +1,37 @@
-"""Ids and positions. A Cluster's id comes from its first document's, an Event's from its oldest Cluster's."""
+"""Ids and positions. A Cluster's id comes from its first document's."""
 
 import hashlib
 from collections.abc import Callable, Sequence
 
-import polars as pl
-
 # A cluster's position is its window's number times this, plus its own number in the window.
 WINDOW_POSITIONS = 10**9
-
-# The id of an event that this cluster leads: its own, unless it has inherited another.
-OWN_EVENT_ID = "e" + pl.col("id").str.slice(1)
-EVENT_ID = pl.coalesce("inherited", OWN_EVENT_ID)
 
 
 def short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def cluster_ids(first_documents: Sequence[str], taken: Callable[[list[str]], list[str]]) -> list[str]:
-    """A hash that is in use, by chance or by a document that was forgotten and came back, is hashed again."""
-    hashes = [short_hash(name) for name in first_documents]
-    unsure, settled = list(range(len(hashes))), set()
+def unused(hashes: Sequence[str], taken: Callable[[dict[int, str]], set[int]]) -> list[str]:
+    """Hash again each one that is in use. `taken` is given hashes by their place, and returns such places."""
+    chosen, settled = list(hashes), set()
+    unsure = dict(enumerate(chosen))
     while unsure:
-        settled.update(taken([hashes[place] for place in unsure]))
-        clashing = []
-        for place in unsure:
-            if hashes[place] in settled:
-                hashes[place] = short_hash(hashes[place])
-                clashing.append(place)
+        clashing = taken(unsure)
+        for place, value in unsure.items():
+            if place in clashing or value in settled:
+                clashing.add(place)
+                chosen[place] = short_hash(value)
             else:
-                settled.add(hashes[place])
-        unsure = clashing
-    return ["c" + value for value in hashes]
+                settled.add(value)
+        unsure = {place: chosen[place] for place in sorted(clashing)}
+    return chosen
+
+
+def cluster_ids(first_documents: Sequence[str], taken: Callable[[list[str]], list[str]]) -> list[str]:
+    """A hash can be in use by chance, or because its document was forgotten and came back."""
+
+    def places(hashes: dict[int, str]) -> set[int]:
+        used = set(taken(list(hashes.values())))
+        return {place for place, value in hashes.items() if value in used}
+
+    return ["c" + value for value in unused([short_hash(name) for name in first_documents], places)]

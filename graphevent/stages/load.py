@@ -15,16 +15,17 @@ import polars as pl
 
 from graphevent.graph import posts
 from graphevent.graph.connection import Store
+from graphevent.graph.events import hand_over
 from graphevent.graph.inputs import remember_inputs
+from graphevent.graph.people import changed_authors, identify, people_in, with_author_ids
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.server.folder import create_workspace, private_folder
 from graphevent.graph.state import read_state, update_state
 from graphevent.progress import Progress
 from graphevent.readers import ReadOptions, Staged
-from graphevent.stages.load_authors import changed_authors, identify, people_in, with_author_ids
 from graphevent.stages.load_matching import KINDS, Changes, Kind, as_comments, match
 from graphevent.stages.load_notices import DeletedPosts, Notices
-from graphevent.stages.load_summary import LoadSummary
+from graphevent.stages.load_summary import Dissolved, LoadSummary
 from graphevent.stages.load_threads import place_posts
 from graphevent.stages.partial_loads import begin_load, finish_load
 from graphevent.stages.repair import repair
@@ -57,7 +58,7 @@ def load(
             update_state(store, table_platforms=table_platforms)
         with progress.step("Adding authors", authors.height, "authors") as advance:
             posts.write_authors(store, authors, advance)
-        _write_posts(store, changes, placed, people, rows, progress)
+        summary.dissolved = _write_posts(store, changes, placed, people, rows, progress)
         summary.removed, summary.marked_private = notices.apply(store)
         if summary.removed or (mending and staged.notices):
             # Their words must leave the names of events at once.
@@ -97,7 +98,7 @@ def _people(
 
 def _write_posts(
     store: Store, changes: Changes, placed: pl.DataFrame, people: pl.DataFrame, rows: int, progress: Progress
-) -> None:
+) -> list[Dissolved]:
     replies = placed.filter(_MOVED, role="reply").select("id", "document")
     comments = placed.filter(role="comment").select("id", "document", "on_platform")
 
@@ -117,7 +118,10 @@ def _write_posts(
         posts.edit_documents(store, named(changes.pieces("edited documents")), advance)
         posts.edit_comments(store, named(changes.pieces("edited comments")), advance)
         posts.attach_waiting(store, placed.filter(pl.col("document").is_not_null(), role="waiting"))
-        posts.adopt_orphans(store, placed.filter(_MOVED, role="orphan"))
+        adopted = placed.filter(_MOVED, role="orphan").select("id", "document")
+        dissolved = hand_over(store, adopted.rows())
+        posts.adopt_orphans(store, adopted)
+    return [Dissolved(**event) for event in dissolved]
 
 
 def keep_rejects(rejects: Path, workspace: Path) -> Path:

@@ -9,6 +9,17 @@ if TYPE_CHECKING:
     from graphevent.readers.report import SourceReport, Staged
 
 
+@dataclass(frozen=True)
+class Dissolved:
+    """An event of replies that are now comments on `document`. Its id stands for that one's event."""
+
+    event: str
+    document: str
+    # The name that it was given, and whether that document's event takes it.
+    name: str | None
+    passes_name: bool
+
+
 @dataclass
 class LoadSummary:
     """`rows` is the sum of the nine counts after it.
@@ -37,6 +48,7 @@ class LoadSummary:
     waiting: int = 0
     # Earlier orphans and waiting comments that this load attached to their document.
     attached: int = 0
+    dissolved: list[Dissolved] = field(default_factory=list)
     # Earlier posts that this load's notices deleted, and those that they marked as private.
     removed: int = 0
     marked_private: int = 0

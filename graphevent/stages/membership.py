@@ -1,20 +1,18 @@
-"""What follows for ids, names and evidence when clusters join or leave events. All frames are MEMBERS."""
+"""What follows for names and evidence when clusters join or leave events. All frames are MEMBERS."""
 
 import polars as pl
 
 from graphevent.graph.events import EVIDENCE
-from graphevent.stages.ids import EVENT_ID, OWN_EVENT_ID
 
 LEADS = pl.col("event").is_first_distinct()
 
 
-def settle(members: pl.DataFrame) -> pl.DataFrame:
-    """Give each group of equal `event` the id that its oldest cluster brings, and evidence that fits it.
+def with_fitting_evidence(members: pl.DataFrame) -> pl.DataFrame:
+    """An event's oldest cluster has no evidence.
 
-    The oldest cluster has none. Any other whose partner is not in the event is there by a `join`, or through
-    a cluster that has since left.
+    Any other whose partner is not in the event is there by a correction, or through a cluster that has left.
     """
-    members = members.with_columns(event=EVENT_ID.first().over("event"), leader=pl.first("id").over("event"))
+    members = members.with_columns(leader=pl.first("id").over("event"))
     partners = members.select(partner="id", event="event", with_partner=True)
     kept = ~LEADS & pl.col("with_partner").is_not_null()
     return (
@@ -35,31 +33,28 @@ def settle(members: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def hand_over(members: pl.DataFrame, leaving: pl.Expr) -> pl.DataFrame:
-    """The members that stay. An event keeps its id and its given name when their bearer leaves."""
-    name = pl.col("given_name").drop_nulls().first().over("event")
+def largest_part(claims: pl.DataFrame) -> pl.DataFrame:
+    """For each `name`, the `group` with the most `weight`, and the oldest cluster by which it has a claim.
+
+    Clusters that a correction is `leaving` an event with take nothing from those that stay.
+    """
     return (
-        members.with_columns(
-            name=name, loses_name=(leaving & pl.col("given_name").is_not_null()).any().over("event")
-        )
-        .filter(~leaving)
-        .with_columns(
-            inherited=pl.when(LEADS & (pl.col("event") != EVENT_ID)).then("event").otherwise("inherited"),
-            given_name=pl.when(LEADS & pl.col("loses_name")).then("name").otherwise("given_name"),
-        )
-        .drop("name", "loses_name")
+        claims.sort("position")
+        .group_by("name", "group")
+        .agg(pl.first("id", "position"), pl.sum("weight"), pl.all("leaving"))
+        .sort("leaving", -pl.col("weight"), "position")
+        .unique("name", keep="first")
     )
 
 
-def heirs(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, str | None]:
-    """For each deleted cluster, and each event id that no cluster bears any more: a cluster of its event."""
-    gone = ~pl.col("id").is_in(after["id"].implode())
-    leaders = after.filter(LEADS).select("event", leader="id")
-    bearers = before.filter(gone | pl.col("inherited").is_not_null()).join(leaders, on="event", how="left")
-    heir = pl.when(gone).then("leader").otherwise("id")
-    lost = pl.concat(
-        bearers.select(name=name, heir=heir)
-        for name in ("inherited", pl.when(gone).then(OWN_EVENT_ID), pl.when(gone).then("id"))
+def with_undivided_names(members: pl.DataFrame) -> pl.DataFrame:
+    """A given name stays with the largest part of the documents that it was given to."""
+    claims = members.drop_nulls("named").select(
+        "id", "position", "leaving", name="named", group="event", weight="named_documents"
     )
-    borne = after["inherited"].drop_nulls().implode()
-    return dict(lost.drop_nulls("name").filter(~pl.col("name").is_in(borne)).iter_rows())
+    keepers = largest_part(claims).select(named="name", event="group", keeps=True)
+    return (
+        members.join(keepers, on=["named", "event"], how="left", maintain_order="left")
+        .with_columns(pl.when("keeps").then(pl.col("named", "given_name")))
+        .drop("keeps")
+    )

@@ -15,22 +15,25 @@ import numpy as np
 import polars as pl
 
 from graphevent.core.comment_links import CommentLinks
+from graphevent.core.merging.candidates import Mapper
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.profiles import unpack
 from graphevent.errors import NotReadyError
 from graphevent.graph.connection import Store
+from graphevent.graph.events import delete_by_id
 from graphevent.graph.frames import read_one
 from graphevent.graph.schema import count_nodes, create_search_index, finish_search_index
 from graphevent.graph.state import read_note, read_state, unfinished, update_state
 from graphevent.graph.status import graph_counts
 from graphevent.progress import Progress
-from graphevent.stages.membership import settle
+from graphevent.stages.cluster import cluster
 from graphevent.stages.merge_context import read_batch
 from graphevent.stages.methods import Chosen, Method, merging_model, model_in_graph
 from graphevent.stages.outcomes import MergeSummary
-from graphevent.stages.regroup import regroup
+from graphevent.stages.regroup import Regrouped, regroup
 from graphevent.stages.repair import repair
-from graphevent.stages.reset import delete_events
+from graphevent.stages.reset import empty_events
+from graphevent.stages.revision import reopen_recent
 
 BATCH_CLUSTERS = 200_000
 
@@ -47,7 +50,7 @@ def merge(
     store: Store, given: Chosen | None, settings: MergeSettings, executor: Executor, progress: Progress
 ) -> MergeSummary:
     """Run under the caller's writer lock. With no model given, use the one that made the clusters."""
-    _require_clusters(store, progress)
+    _require_clusters(store)
     model = merging_model(given, model_in_graph(read_note(store, "model")))
     repair(store, "merge", progress)
     summary = MergeSummary()
@@ -56,32 +59,39 @@ def merge(
         "merge_settings": json.dumps(asdict(settings)),
     }
     state = read_state(store)
-    if replace(state, **choices) != state:
+    is_rebuild = replace(state, **choices) != state
+    if state.revising or (graph_counts(store)["unmerged"] and not is_rebuild and not state.unfinished):
+        reopen_recent(store)
+        if read_state(store).revising:
+            cluster(store, None, executor, progress)
+    if unclustered := count_nodes(store)["Unclustered"]:
+        progress.note(f"Left out until `graphevent cluster` has run: {unclustered:,} documents.")
+    if is_rebuild:
         if state.merged_through is not None:
             summary.rebuilt = True
             progress.note("The model or the settings differ from the last merge's: rebuilding all events.")
-        delete_events(store, progress)
+        empty_events(store, progress)
         update_state(store, {"merge_model": model.text}, **choices, merged_through=-1)
     with unfinished(store, "merge"):
         with progress.step("Merging", graph_counts(store)["unmerged"], "clusters") as advance:
             batches = _Batches(store, model.method, settings, executor, progress, summary)
             while (placed := batches.merge_next()) is not None:
                 advance(placed)
-        update_state(store, rewriting=None)
+        # An event is still empty if its documents were forgotten while a revision was interrupted.
+        delete_by_id(store, store.read("read/reopened")[0]["emptied"], [])
+        update_state(store, rewriting=None, revising=None)
     # So that the first search is quick, and a stop does not undo the work.
     finish_search_index(store, progress)
     summary.events = count_nodes(store)["Event"]
     return summary
 
 
-def _require_clusters(store: Store, progress: Progress) -> None:
+def _require_clusters(store: Store) -> None:
     state, nodes = read_state(store), count_nodes(store)
-    state.require_ready_for("merge")
+    state.require_ready_for("revise" if state.revising else "merge")
     if not state.model:
         first = "cluster" if nodes["Document"] else "load FILE"
         raise NotReadyError(f"There are no clusters to merge. Run `graphevent {first}` first.")
-    if nodes["Unclustered"]:
-        progress.note(f"Left out until `graphevent cluster` has run: {nodes['Unclustered']:,} documents.")
 
 
 class _Batches:
@@ -101,7 +111,8 @@ class _Batches:
         """Merge one batch. Returns how many clusters got their first event, or None if nothing was left."""
         store, seconds = self.store, self.summary.seconds
         with seconds.spent("reading"):
-            through, nodes = read_state(store).merged_through, count_nodes(store)
+            state, nodes = read_state(store), count_nodes(store)
+            through = state.merged_through
             assert through is not None
             new = read_one(store, "read/unmerged_ids", after=through, limit=BATCH_CLUSTERS)
             late = (
@@ -109,18 +120,24 @@ class _Batches:
                 if nodes["Late"]
                 else []
             )
-            fresh = late + new
+            reopened = store.read("read/reopened")[0]["clusters"] if state.revising else []
+            old = sorted({*late, *reopened})
+            fresh = old + new
             if not fresh:
                 return None
-            before, links = read_batch(store, late, new, through)
+            before, links = read_batch(store, old, new, through)
         # The server has little to do from here on, so it builds the index now.
         create_search_index(store)
         with seconds.spent("computing"):
-            after = self._decide(before, fresh, links)
-            changed = after["event"].filter(before["event"].ne_missing(after["event"]))
+            after = decide(self.method, self.settings, before, fresh, links, self._map)
+            earlier = before["event"].gather(after["oldest"])
+            is_changed = (
+                before["event"].is_null() | before["event"].ne_missing(earlier) | after["id"].is_in(reopened)
+            )
+            changed = after["event"].filter(is_changed)
             touched = after["event"].is_in(changed.implode())
             before, after = before.filter(touched), after.filter(touched)
-        regroup(
+        regrouped = regroup(
             store,
             "merge",
             before,
@@ -131,29 +148,40 @@ class _Batches:
             merged_through=max([through, *after["position"]]),
             rewriting="merge",
         )
-        _record(self.summary, before["event"], after["event"])
+        self.summary.clusters += len(new)
+        _record(self.summary, regrouped)
         return len(new)
-
-    def _decide(self, members: pl.DataFrame, fresh: list[str], links: CommentLinks) -> pl.DataFrame:
-        merged = self.method.merge(
-            members["id"],
-            unpack(members["profile"].to_list()),
-            links,
-            self.settings,
-            oldest=_existing_groups(members),
-            fresh=members["id"].is_in(fresh).to_numpy(),
-            frozen=members["detached"].fill_null(False).to_numpy(),
-            mapper=self._map,
-        )
-        evidence = merged.evidence.rename({"cluster": "id"})
-        decided = members.with_columns(event=members["id"].gather(merged.oldest)).update(evidence, on="id")
-        return settle(decided.sort("position"))
 
     def _map(self, function: Callable[..., Any], *arguments: Iterable[Any]) -> list[Any]:
         began = time.perf_counter()
         results = list(self.executor.map(function, *arguments))
         self.summary.seconds_in_tasks += time.perf_counter() - began
         return results
+
+
+def decide(
+    method: Method,
+    settings: MergeSettings,
+    members: pl.DataFrame,
+    fresh: list[str],
+    links: CommentLinks,
+    mapper: Mapper = map,
+) -> pl.DataFrame:
+    """The members with new evidence, and as `event` the id of the `oldest` cluster of their group."""
+    existing = _existing_groups(members)
+    merged = method.merge(
+        members["id"],
+        unpack(members["profile"].to_list()),
+        links,
+        settings,
+        oldest=existing,
+        fresh=members["id"].is_in(fresh).to_numpy(),
+        frozen=members["detached"].fill_null(False).to_numpy(),
+        mapper=mapper,
+    )
+    oldest = _with_corrections_apart(members, existing, merged.oldest)
+    decided = members.with_columns(event=members["id"].gather(oldest), oldest=oldest)
+    return decided.update(merged.evidence.rename({"cluster": "id"}), on="id").sort("position")
 
 
 def _existing_groups(members: pl.DataFrame) -> np.ndarray:
@@ -164,12 +192,33 @@ def _existing_groups(members: pl.DataFrame) -> np.ndarray:
     return groups.select(pl.min("index").over("group")).to_series().to_numpy().astype(np.int64)
 
 
-def _record(summary: MergeSummary, before: pl.Series, after: pl.Series) -> None:
+def _with_corrections_apart(members: pl.DataFrame, existing: np.ndarray, merged: np.ndarray) -> pl.Series:
+    """Where a merge has united groups that different corrections hold, all but the largest leave again."""
+    groups = members.select("joined", "documents", existing=existing, merged=merged).with_row_index()
+    if members["joined"].count():
+        held = groups.filter(pl.col("joined").count().over("existing") > 0)
+        sizes = (
+            held.group_by("merged", "existing")
+            .agg(pl.sum("documents"))
+            .sort("documents", -pl.col("existing"))
+        )
+        leaving = sizes.filter(~pl.col("merged").is_last_distinct())["existing"]
+        label = pl.when(pl.col("existing").is_in(leaving.implode())).then(-1 - pl.col("existing"))
+        groups = groups.with_columns(merged=label.otherwise("merged"))
+    return groups.select(pl.min("index").over("merged")).to_series()
+
+
+def _record(summary: MergeSummary, regrouped: Regrouped) -> None:
     """Add one batch's changes. An event that an earlier batch of the same merge made is still just new."""
-    summary.clusters += before.null_count()
-    earlier, new = set(before.drop_nulls()), set(summary.new)
-    absorbed = {old: now for old, now in zip(before, after, strict=True) if old and old != now}
+    absorbed, new = regrouped.naming.absorbed, set(summary.new)
+    sizes = regrouped.members.group_by(name="event").agg(now=pl.sum("documents"))
+    events = regrouped.naming.events.join(sizes, on="name")
+
+    def among(earlier: list[str], chosen: pl.Expr) -> set[str]:
+        return {*earlier, *events.filter(chosen)["name"]} - set(absorbed)
+
     joined = summary.joined | {old: now for old, now in absorbed.items() if old not in new}
     summary.joined = {old: absorbed.get(now, now) for old, now in sorted(joined.items())}
-    summary.new = sorted((new - set(absorbed)) | (set(after) - earlier))
-    summary.grew = sorted((set(summary.grew) | (set(after) & earlier)) - new - set(absorbed))
+    summary.new = sorted(among(summary.new, pl.col("documents").is_null()))
+    summary.grew = sorted(among(summary.grew, pl.col("now") > pl.col("documents")) - new)
+    summary.split = sorted(among(summary.split, pl.col("now") < pl.col("documents")))

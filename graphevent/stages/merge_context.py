@@ -5,7 +5,8 @@ import polars as pl
 from graphevent.core.comment_links import LINKED_DAYS, NO_LINKS, CommentLinks
 from graphevent.graph.batches import side_by_side
 from graphevent.graph.connection import Store
-from graphevent.graph.events import read_members, with_fellows
+from graphevent.graph.corrections import Record, corrected_clusters
+from graphevent.graph.events import in_whole_events, read_members
 from graphevent.graph.frames import read_one
 from graphevent.graph.links import comment_links
 from graphevent.graph.schema import count_nodes
@@ -21,7 +22,7 @@ _MOST_FOLLOWED = 5_000
 
 
 def read_batch(
-    store: Store, old: list[str], new: list[str], through: int
+    store: Store, old: list[str], new: list[str], through: int, record: Record | None = None
 ) -> tuple[pl.DataFrame, CommentLinks]:
     """The `old` and `new` clusters and the whole events near them, as MEMBERS, and their comment links.
 
@@ -33,19 +34,22 @@ def read_batch(
         each, least, most = _CONTEXT
         limit = min(max(each * len(batch), least), most)
         own, near = side_by_side(
-            lambda: read_members(store, batch), lambda: _near_by_people(store, followed, through, limit)
+            lambda: read_members(store, batch, record),
+            lambda: _near_by_people(store, followed, through, limit),
         )
         near += read_one(
             store, "read/ids_in_time", starts=_days(own), length=DAY_MS, through=through, limit=limit
         )
-        if joins := own["joined"].drop_nulls().unique().to_list():
-            near += read_one(store, "read/joined_ids", joins=joins, through=through)
+        if own["joined"].count():
+            joined = corrected_clusters(store, record).join(own, on="joined", how="semi")
+            near += joined.filter(pl.col("position") <= through)["id"].to_list()
         near += own.drop_nulls("event")["id"].to_list()
-        members, unread = [own], list(with_fellows(store, list(set(near))) - set(batch))
+        members, unread = [own], list(in_whole_events(store, list(set(near))) - set(batch))
         clusters = batch + unread
     comments = count_nodes(store)["Comment"]
     rest, links = side_by_side(
-        lambda: read_members(store, unread), lambda: comment_links(store, clusters) if comments else NO_LINKS
+        lambda: read_members(store, unread, record),
+        lambda: comment_links(store, clusters) if comments else NO_LINKS,
     )
     return pl.concat([*members, rest]).sort("position"), links
 
@@ -55,8 +59,8 @@ def _near_by_people(store: Store, clusters: list[str], through: int, limit: int)
         store,
         "read/ids_by_people",
         clusters=clusters,
-        reach=LINKED_DAYS * DAY_MS,
-        upload_reach=_UPLOAD_DAYS * DAY_MS,
+        gap=LINKED_DAYS * DAY_MS,
+        upload_gap=_UPLOAD_DAYS * DAY_MS,
         most=_MOST_ACTS_BY_ONE_PERSON,
         through=through,
         limit=min(limit, max(len(clusters), _MOST_FOLLOWED)),

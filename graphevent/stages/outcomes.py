@@ -41,6 +41,8 @@ class ClusterSummary:
     windows: int = 0
     # Earlier clusters that were summarised anew, because their documents had changed.
     repaired: int = 0
+    # Recent documents that were clustered again, together with the new ones.
+    revised: int = 0
     seconds: Seconds = field(default_factory=Seconds)
 
 
@@ -52,6 +54,8 @@ class MergeSummary:
     rebuilt: bool = False
     new: list[str] = field(default_factory=list)
     grew: list[str] = field(default_factory=list)
+    # Events that a revision has left smaller.
+    split: list[str] = field(default_factory=list)
     # Each absorbed event, and the one that it is now part of.
     joined: dict[str, str] = field(default_factory=dict)
     seconds: Seconds = field(default_factory=Seconds)

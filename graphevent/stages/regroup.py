@@ -7,6 +7,7 @@ to repeat, and a command that finds a journal applies it before it does anything
 import io
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,15 +18,39 @@ from graphevent.core.profiles import unpack
 from graphevent.graph import events
 from graphevent.graph.batches import in_parallel, refuse_foreign_links, write_rows, write_until_done
 from graphevent.graph.connection import Store
+from graphevent.graph.corrections import Record, as_note, read_record, renames
 from graphevent.graph.events import PLACEMENT
-from graphevent.graph.former_ids import FORMER_IDS, read_former_ids
 from graphevent.graph.state import read_note, read_state, update_state
 from graphevent.progress import SILENT, Progress
-from graphevent.stages.membership import LEADS, heirs
+from graphevent.stages.event_ids import Naming, name_events
+from graphevent.stages.membership import LEADS, with_fitting_evidence, with_undivided_names
 from graphevent.stages.outcomes import Seconds
 from graphevent.summaries.events import describe_events
 
 _CLUSTERS_IN_A_PART = 8_000
+
+
+@dataclass(frozen=True)
+class Journal:
+    """Beside the placements that change."""
+
+    clusters: list[str]
+    gone_events: list[str]
+    gone_clusters: list[str]
+    # Clusters whose comments count as seen afterwards, and those that count as up to date.
+    late: list[str]
+    stale: list[str]
+    # Changes to the state, made with the last write.
+    state: dict[str, Any]
+    # The rows for each of the queries that write on documents, in order.
+    marks: dict[str, list[Any]] = field(default_factory=dict)
+    reopened: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Regrouped:
+    members: pl.DataFrame
+    naming: Naming
 
 
 def regroup(
@@ -34,84 +59,104 @@ def regroup(
     before: pl.DataFrame,
     after: pl.DataFrame,
     *,
+    record: Record | None = None,
     late: list[str] | None = None,
     stale: list[str] | None = None,
     progress: Progress = SILENT,
     seconds: Seconds | None = None,
     **changes: Any,
-) -> None:
-    """Make the graph hold `after`, and describe its events anew. Both frames are MEMBERS of whole events.
+) -> Regrouped:
+    """Make each group of equal `event` in `after` an event, and describe it anew.
 
-    Clusters and events that only `before` has are deleted. The comments on the clusters `late` count as seen,
-    and the clusters `stale` as up to date. `changes` to the state are made with the last write. Until then,
-    readers are told that `command` is rewriting the events.
+    Both frames are MEMBERS of whole events, in order of position. Clusters that only `before` has go.
+    `record` has any new corrections. Until the last write, readers are told that `command` is at work.
     """
-    placements = after.select(*PLACEMENT)
-    moved = placements.join(before.select(*PLACEMENT), on=list(PLACEMENT), how="anti", nulls_equal=True)
-    state = read_state(store)
-    journal: dict[str, Any] = {
-        "clusters": after["id"].to_list(),
-        "gone_events": sorted(set(before["event"].drop_nulls()) - set(after["event"])),
-        "gone_clusters": sorted(set(before["id"]) - set(after["id"])),
-        "late": late or [],
-        "stale": stale or [],
-        "metadata": {"rewriting": state.rewriting, **changes},
-    }
-    refuse_foreign_links(store, events.nodes_of(store, journal["gone_events"], journal["gone_clusters"]))
+    if "leaving" not in after.columns:
+        after = after.with_columns(leaving=False)
+    naming = name_events(store, before, after)
+    ids = pl.col("event").replace_strict(
+        naming.events["group"], naming.events["name"], return_dtype=pl.String
+    )
+    after = with_fitting_evidence(with_undivided_names(after.with_columns(ids)))
+    moved = after.select(*PLACEMENT).join(before, on=list(PLACEMENT), how="anti", nulls_equal=True)
+    state, record = read_state(store), record or read_record(store)
+    journal = Journal(
+        clusters=after["id"].to_list(),
+        gone_events=sorted({*before["event"].drop_nulls(), *naming.absorbed} - set(after["event"])),
+        gone_clusters=sorted(set(before["id"]) - set(after["id"])),
+        late=late or [],
+        stale=stale or [],
+        state={"rewriting": state.rewriting, **changes},
+        marks={
+            "write/corrections": _changed_corrections(before, after, renames(record)),
+            "write/release_ids": naming.released,
+            "write/hold_ids": naming.held,
+        },
+        reopened=naming.events.filter("reopened")["name"].to_list(),
+    )
+    refuse_foreign_links(store, events.nodes_of(store, journal.gone_events, journal.gone_clusters))
     packed = io.BytesIO()
-    moved.write_parquet(packed, metadata={"journal": json.dumps(journal)})
-    rewriting = state.rewriting or command
-    revision = state.revision + 1
-    notes: dict[str, str | bytes | None] = {"journal": packed.getvalue()}
-    if lost := heirs(before, after):
-        notes[FORMER_IDS] = _passed_on(read_former_ids(store), lost, set(before["inherited"]))
-    update_state(store, notes, rewriting=rewriting, revision=revision)
+    moved.write_parquet(packed, metadata={"journal": json.dumps(vars(journal))})
+    notes = {"journal": packed.getvalue(), **as_note(record)}
+    update_state(store, notes, rewriting=state.rewriting or command, revision=state.revision + 1)
+    _mark_documents(store, journal)
     _apply(store, journal, moved, after, progress, seconds or Seconds())
+    return Regrouped(after, naming)
 
 
-def _passed_on(former: dict[str, str], lost: dict[str, str | None], borne: set[str]) -> str | None:
-    """The note of former ids after a change. An id whose whole event has gone is dropped."""
-    passed = lost | {name: lost.get(heir, heir) for name, heir in former.items() if name not in borne}
-    kept = {name: cluster for name, cluster in passed.items() if cluster and name.startswith("e")}
-    return json.dumps(kept, sort_keys=True) if kept else None
+def _changed_corrections(before: pl.DataFrame, after: pl.DataFrame, names: list[int]) -> list[Any]:
+    numbers = ("id", "joined", "named")
+    changed = after.select(numbers).join(
+        before, on=numbers, how="anti", nulls_equal=True, maintain_order="left"
+    )
+    return [
+        [id, [number for number in (joined, named) if number], [] if named else names]
+        for id, joined, named in changed.iter_rows()
+    ]
 
 
 def finish_regroup(store: Store, progress: Progress = SILENT) -> None:
     """Apply the journal that an interrupted command left, if any."""
     if not (read_state(store).rewriting and (note := read_note(store, "journal"))):
         return
-    packed = bytes(note)
-    journal = json.loads(pl.read_parquet_metadata(io.BytesIO(packed))["journal"])
-    moved = pl.read_parquet(packed)
-    after = events.read_members(store, journal["clusters"]).update(moved, on="id", include_nulls=True)
+    journal = Journal(**json.loads(pl.read_parquet_metadata(io.BytesIO(bytes(note)))["journal"]))
+    moved = pl.read_parquet(bytes(note))
+    _mark_documents(store, journal)
+    after = events.read_members(store, journal.clusters).update(moved, on="id", include_nulls=True)
     _apply(store, journal, moved, after.sort("position"), progress, Seconds())
+
+
+def _mark_documents(store: Store, journal: Journal) -> None:
+    for query, rows in journal.marks.items():
+        write_rows(store, query, rows)
 
 
 def _apply(
     store: Store,
-    journal: dict[str, Any],
+    journal: Journal,
     moved: pl.DataFrame,
     after: pl.DataFrame,
     progress: Progress,
     seconds: Seconds,
 ) -> None:
-    store = store.for_threads()
+    store, revision = store.for_threads(), read_state(store).revision
     with progress.step("Writing events", after["event"].n_unique() + moved.height, "rows") as advance:
 
         def write(members: pl.DataFrame) -> None:
             described = _describe(store, members, seconds)
             with seconds.spent("storing"):
-                events.write_events(store, described, advance)
+                events.write_events(store, described, revision, advance)
                 events.write_placements(store, moved.join(members, on="id", how="semi"), advance)
 
         # Two at a time, so that one part is described while the other is stored.
         in_parallel(write, _in_parts(after), threads=2)
         with seconds.spent("storing"):
-            events.delete_by_id(store, journal["gone_events"], journal["gone_clusters"])
-            write_rows(store, "write/clear_stale", journal["stale"])
-            if journal["late"]:
-                write_until_done(store, "write/clear_late", clusters=journal["late"])
-            update_state(store, {"journal": None}, **journal["metadata"])
+            events.delete_by_id(store, journal.gone_events, journal.gone_clusters)
+            write_rows(store, "write/close_events", journal.reopened)
+            write_rows(store, "write/clear_stale", journal.stale)
+            if journal.late:
+                write_until_done(store, "write/clear_late", clusters=journal.late)
+            update_state(store, {"journal": None}, **journal.state)
 
 
 def _in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:

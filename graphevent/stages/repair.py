@@ -7,22 +7,23 @@ import polars as pl
 from graphevent.core.window import WINDOW_DOCUMENTS
 from graphevent.graph.batches import write_rows
 from graphevent.graph.connection import Store
-from graphevent.graph.events import delete_by_id, read_members, with_fellows
+from graphevent.graph.events import delete_by_id, in_whole_events, read_members
 from graphevent.graph.frames import read_frame, read_one
 from graphevent.graph.state import read_note
 from graphevent.graph.windows import read_documents
 from graphevent.progress import Progress
 from graphevent.stages.cluster_window import CLUSTER_TIMES, borrow, open_window, summarise
 from graphevent.stages.ids import WINDOW_POSITIONS
-from graphevent.stages.membership import hand_over, settle
 from graphevent.stages.methods import model_in_graph
 from graphevent.stages.regroup import finish_regroup, regroup
+from graphevent.stages.revision import finish_reopening
 from graphevent.tables import in_arrival_order
 
 
 def repair(store: Store, command: str, progress: Progress) -> int:
     """Bring every cluster and event up to date with its documents. Returns the number of stale clusters."""
     finish_regroup(store, progress)
+    finish_reopening(store)
     stale = read_one(store, "read/stale")
     if not stale:
         return 0
@@ -41,11 +42,11 @@ def _repair_window(store: Store, command: str, clusters: list[str]) -> None:
     emptied = set(clusters) - set(held["name"])
     if held.height:
         _summarise_again(store, held)
-    members = read_members(store, list(with_fellows(store, clusters)))
+    members = read_members(store, list(in_whole_events(store, clusters)))
     merged = members.drop_nulls("event")
     delete_by_id(store, [], sorted(emptied - set(merged["id"])))
     if merged.height:
-        staying = settle(hand_over(merged, pl.col("id").is_in(list(emptied))))
+        staying = merged.filter(~pl.col("id").is_in(list(emptied)))
         regroup(store, command, merged, staying, stale=clusters)
     else:
         write_rows(store, "write/clear_stale", clusters)

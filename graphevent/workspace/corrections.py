@@ -1,18 +1,22 @@
-"""The verbs `join`, `detach`, `rename` and `forget`."""
+"""The verbs that correct events, and `forget`."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from graphevent.errors import InputError, NotFoundError
 from graphevent.stages.outcomes import Confirm, Forgotten
 from graphevent.workspace.base import WorkspaceBase
 
+if TYPE_CHECKING:
+    import polars as pl
+
 
 class CorrectionVerbs(WorkspaceBase):
-    def join(self, one: str, other: str) -> str:
-        """Make two events one, whatever later merges predict. Returns the id that stays, which is the older.
+    def join(self, one: str, other: str, *more: str) -> str:
+        """Make events one, whatever later merges predict. Returns the id that stays, which is the oldest.
 
         Example:
             workspace.join("e3f9a1c2b4d5e", "e77b0c9d1e2f3")
@@ -20,7 +24,7 @@ class CorrectionVerbs(WorkspaceBase):
         from graphevent.stages.corrections import join
 
         with self.writing("join") as store:
-            return join(store, one, other)
+            return join(store, [one, other, *more])
 
     def detach(self, cluster: str) -> str:
         """Make a cluster an event of its own, which only `join` changes. Returns that event's id.
@@ -43,6 +47,42 @@ class CorrectionVerbs(WorkspaceBase):
 
         with self.writing("rename") as store:
             return rename(store, event, name)
+
+    def move(self, *documents: str | Sequence[str], to: str) -> str:
+        """Move documents to the event `to`, or to one of their own if that is "new". Returns the event's id.
+
+        Example:
+            workspace.move("photo-17", "photo-18", to="new")
+        """
+        from graphevent.stages.moving import NewEvent, move
+
+        target = NewEvent() if to == "new" else to
+        ids = [id for given in documents for id in ([given] if isinstance(given, str) else given)]
+        if not ids:
+            raise InputError("Name at least one document to move.")
+        with self.writing("move") as store:
+            return move(store, "move", dict.fromkeys(map(str, ids), target), {}, self.progress)[target]
+
+    def corrections(self) -> pl.DataFrame:
+        """The corrections, oldest first: number, kind, name, documents, events and in_force.
+
+        Example:
+            print(workspace.corrections())
+        """
+        from graphevent.stages.undoing import list_corrections
+
+        return list_corrections(self.store)
+
+    def undo(self, number: int) -> list[str]:
+        """Take back one correction, by its number in `corrections`. Returns the events that this leaves.
+
+        Example:
+            workspace.undo(3)
+        """
+        from graphevent.stages.undoing import undo
+
+        with self.writing("undo") as store:
+            return undo(store, number, self.progress)
 
     def forget(
         self,

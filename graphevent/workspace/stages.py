@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from graphevent.core.merging.settings import DEFAULT_ROUNDS, MergeSettings
@@ -41,7 +40,7 @@ def _find_events(
     from graphevent.stages.cluster import cluster
     from graphevent.stages.merge import last_choices, merge
 
-    clustered = cluster(store, given, executor, progress)
+    clustered = cluster(store, given, executor, progress, revise=True)
     return RunSummary(loaded, clustered, merge(store, *last_choices(store), executor, progress))
 
 
@@ -58,8 +57,8 @@ class StageVerbs(LoadVerbs):
     ) -> ClusterSummary:
         """Put the documents that are in no cluster into new clusters. Earlier clusters stay as they are.
 
-        The graph remembers its model, and refuses another. `reset` first deletes all clusters, events and
-        corrections; `confirm` is told how many, and may raise to keep them.
+        The graph remembers its model, and refuses another. `reset` first deletes all clusters and events,
+        but no corrections; `confirm` is told how many, and may raise to keep them.
 
         Example:
             workspace.cluster(model="my-model.json", reset=True)
@@ -184,6 +183,7 @@ class StageVerbs(LoadVerbs):
         Example:
             workspace.train("my-model.json")
         """
+        from graphevent.explore.targets import output_path
         from graphevent.stages.labelled import train
 
-        return train(self.store, Path(out), method, trainer_for(method), self.progress)
+        return train(self.store, output_path(self.store, out), method, trainer_for(method), self.progress)

@@ -40,6 +40,23 @@ def test_corrections_outlast_merges_and_rebuilds(albums, store, cli, monkeypatch
     assert "Ours" not in event_node(store, was["ana"])["name"]
 
 
+def test_corrections_outlast_a_reset_with_another_model(albums, store):
+    albums.run(comments=comments(("cy", "di-snow-1")))
+    was = events_by_author(store)
+    albums.rename(albums.join(was["ana"], was["bo"]), "Kept")
+    alone = albums.detach(clusters_by_author(store)["cy"])
+    # The pass would put this in the detached cluster.
+    albums.load(album("race", "cy", 4).with_columns(id="late" + pl.col("id")))
+    for _ in range(2):
+        albums.cluster(reset=True)
+        albums.merge()
+        now = events_by_author(store)
+        assert (now["ana"], now["bo"], now["cy"]) == (was["ana"], was["ana"], alone)
+        assert (event_node(store, now["bo"])["name"], event_node(store, alone)["documents"]) == ("Kept", 4)
+        assert [resolve_event(store, was[name])[0] for name in ("bo", "cy")] == [now["ana"], now["di"]]
+        assert_sound(store)
+
+
 def test_an_event_keeps_its_id_and_name_when_its_oldest_cluster_is_detached(albums, store):
     was, home = events_by_author(store), homes(store)
     event = albums.join(was["bo"], was["cy"])
@@ -89,7 +106,7 @@ def test_each_detached_leader_gets_an_id_of_its_own(albums, store):
     albums.join(albums.join(was["ana"], was["bo"]), was["cy"])
     alone = {name: albums.detach(cluster[name]) for name in ("ana", "bo")}
     assert events_by_author(store) == was | alone | {"cy": was["ana"]}
-    assert len({*alone.values(), *was.values()}) == 6
+    assert (alone["ana"] in was.values(), alone["bo"]) == (False, was["bo"])
     assert_sound(store)
 
 

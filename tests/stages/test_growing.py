@@ -24,7 +24,11 @@ from tests.stages.scenes import (
 )
 
 
-def test_parts_keep_their_clusters_and_ids_and_a_reset_equals_one_load(workspace, store, photos):
+def test_without_revision_parts_keep_their_clusters_and_ids_and_a_reset_equals_one_load(
+    workspace, store, photos, monkeypatch
+):
+    monkeypatch.setattr("graphevent.stages.revision.RECENT_DOCUMENTS", 0)
+    monkeypatch.setattr("graphevent.stages.revision.MIN_WINDOW_DOCUMENTS", 0)
     documents, said = photos
     workspace.run(documents, comments=said)
     expected = graph_lines(store)
@@ -42,6 +46,9 @@ def test_parts_keep_their_clusters_and_ids_and_a_reset_equals_one_load(workspace
     assert_sound(store)
     workspace.cluster(reset=True)
     workspace.merge()
+    # But for the ids that have been given on the way, which still resolve.
+    assert all(resolve_event(store, event) for _, event in before.values())
+    store.run_text("MATCH (d:Document) REMOVE d.former_ids, d.holds_ids", write=True)
     assert graph_lines(store) == expected
 
 
@@ -92,6 +99,16 @@ def test_a_reply_that_becomes_a_comment_leaves_its_cluster_and_event(albums, sto
     assert albums.cluster().repaired == 2
     albums.merge()
     assert (len(homes(store)), albums.status().clusters) == (11, 3)
+    assert_sound(store)
+
+
+def test_an_event_made_of_replies_passes_its_id_and_name_to_their_parent(workspace, store, cli, tmp_path):
+    replies = album("race", "bo", 1).with_columns(in_reply_to_status_id=pl.lit("ana-kite-0"))
+    workspace.run(replies)
+    event = workspace.rename(events_by_author(store)["bo"], "The bridge")
+    album("kite", "ana", 0, size=1).write_parquet(path := tmp_path / "parent.parquet")
+    assert f'"The bridge" of {event} passes to the event of document ana-kite-0' in cli("run", path).err
+    assert (workspace.event(event)["name"], workspace.status().events) == ("The bridge", 1)
     assert_sound(store)
 
 

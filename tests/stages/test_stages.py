@@ -153,7 +153,7 @@ def test_a_trained_model_is_usable_and_training_leaves_the_graph_alone(
 ):
     workspace.load(photos[0])
     before = contents(store)
-    assert "Cannot write" in cli("train", "--out", tmp_path / "absent" / "model.json").err
+    assert "There is no folder" in cli("train", "--out", tmp_path / "absent" / "model.json").err
     assert cli("train", "--out", model := tmp_path / "model.json", "--json").json["documents"] == 1500
     assert contents(store) == before
     assert cli("cluster", "--model", model).status == cli("merge").status == 0

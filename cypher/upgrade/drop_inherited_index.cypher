@@ -1,0 +1,2 @@
+// An index of format 1.
+DROP INDEX graphevent_cluster_inherited IF EXISTS

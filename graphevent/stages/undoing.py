@@ -1,0 +1,82 @@
+"""Listing corrections, and undoing any one of them."""
+
+from itertools import takewhile
+
+import polars as pl
+
+from graphevent.errors import NotFoundError
+from graphevent.graph.connection import Store
+from graphevent.graph.corrections import Correction, Record, corrected_documents, read_record
+from graphevent.graph.events import in_whole_events, read_members
+from graphevent.graph.frames import frame_of, read_one
+from graphevent.graph.readiness import require_events
+from graphevent.progress import Progress
+from graphevent.stages.merge import decide, last_choices
+from graphevent.stages.merge_context import read_batch
+from graphevent.stages.regroup import finish_regroup, regroup
+from graphevent.stages.repair import repair
+
+_ENTRY = {"number": pl.Int64, "kind": pl.String, "name": pl.String}
+
+
+def _uses(store: Store, record: Record) -> pl.DataFrame:
+    """Each correction's `number`, with each cluster `id` that it applies to."""
+    marked = corrected_documents(store, record).explode("corrections").rename({"corrections": "number"})
+    entries = frame_of([(number, *entry) for number, entry in record.items()], _ENTRY)
+    return marked.join(entries.filter(~pl.col("kind").is_in(["undone", "stay"])), on="number")
+
+
+def list_corrections(store: Store) -> pl.DataFrame:
+    """`in_force` is false for one that later corrections have overruled on all its documents."""
+    uses = _uses(store, read_record(store))
+    members = read_members(store, uses["id"].drop_nulls().unique().to_list()).select("id", "event")
+    holds = pl.col("number").eq_missing(pl.col("joined")) | pl.col("number").eq_missing(pl.col("named"))
+    return (
+        uses.join(members, on="id", how="left")
+        .group_by(*_ENTRY)
+        .agg(pl.sum("documents"), events=pl.col("event").drop_nulls().unique().sort(), in_force=holds.any())
+        .sort("number")
+    )
+
+
+def undo(store: Store, number: int, progress: Progress) -> list[str]:
+    """Earlier corrections hold again, and the model places the rest. Returns the events concerned."""
+    finish_regroup(store)
+    through = require_events(store).merged_through
+    assert through is not None
+    record = read_record(store)
+    if number not in _uses(store, record)["number"]:
+        raise NotFoundError(f"There is no correction {number}. `graphevent corrections` lists them.")
+    repair(store, "undo", progress)
+    marked = (
+        _uses(store, record).filter(pl.col("position") <= through, number=number)["id"].unique().to_list()
+    )
+    clusters = sorted(in_whole_events(store, marked))
+    is_rename = record[number].kind == "rename"
+    # Its number stays on the documents, and so in the record.
+    record[number] = Correction("undone")
+    following = range(number + 1, max(record) + 1)
+    for later in takewhile(lambda later: record[later].kind == "stay", following):
+        record[later] = Correction("undone")
+    if is_rename or not clusters:
+        before, after = read_members(store, clusters), read_members(store, clusters, record)
+    else:
+        before, after = _merged_again(store, clusters, marked, through, record)
+    members = regroup(store, "undo", before, after, record=record, progress=progress).members
+    return members["event"].unique(maintain_order=True).to_list()
+
+
+def _merged_again(
+    store: Store, clusters: list[str], freed: list[str], through: int, record: Record
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    before, links = read_batch(store, clusters, [], through, record)
+    model, settings = last_choices(store)
+    assert model
+    is_freed = pl.col("id").is_in(freed)
+    loose = before.with_columns(pl.when(~is_freed).then(pl.col("event", "partner")))
+    after = decide(model.method, settings, loose, clusters, links)
+    touched = after["event"].is_in(after.filter(pl.col("id").is_in(clusters))["event"].implode())
+    # A part that once was an event takes back its own id, however large it is.
+    former = [name for name, *_ in read_one(store, "read/former_ids")]
+    after = after.with_columns(leaving=("e" + pl.col("event").str.slice(1)).is_in(former))
+    return before.filter(touched), after.filter(touched)
