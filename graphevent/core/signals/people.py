@@ -4,6 +4,7 @@ import zlib
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from graphevent.core import tuning
 from graphevent.core.context import Context, log_hours
@@ -25,7 +26,6 @@ from graphevent.core.signals.base import (
 )
 from graphevent.core.signals.overlap import overlap
 from graphevent.core.signals.recent import Growing, Recent, recent_by, touch
-from graphevent.core.timelines import MIDDLE
 from graphevent.hashing import EMPTY, empty_table, pair_key, slot_of
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, add_up, gather, row_of_entries, strongest, with_dense_keys
@@ -64,8 +64,8 @@ class People(Signal):
         named = author >= 0
         people = gather(members.cluster[named], author[named], np.ones((named.sum(), 1)), members.count)
         kept = strongest(people, people.values[:, 0], tuning.PROFILE_AUTHORS)
-        names = window.documents["author"].drop_nulls().unique().sort()
-        hashes = np.array([zlib.crc32(name.encode()) for name in names], np.int64)
+        names = window.documents["author"].drop_nulls().unique().sort().cast(pl.Binary).to_list()
+        hashes = np.fromiter(map(zlib.crc32, names), np.int64, len(names))
         return Summary({"authors": np.diff(people.offsets)}, as_listed(kept._replace(keys=hashes[kept.keys])))
 
     def prepare(self, clusters: Clusters) -> Rows:
@@ -82,16 +82,9 @@ class People(Signal):
         return _Grouped(authors, traits)
 
     def propose(self, groups: Groups) -> list[Search]:
-        authors, time = groups.parts[self.name].authors, groups.parts["time"]
-        keys, everyone = (
-            strongest(authors, authors.values[:, 0], tuning.INDEXED_AUTHORS),
-            np.ones(len(groups), bool),
-        )
-        uploaded = time.uploads.marks[:, MIDDLE]
-        return [
-            Search(keys, time.moment, everyone, wanted=2, scanned=2),
-            Search(keys, np.where(np.isnan(uploaded), time.moment, uploaded), everyone, wanted=1, scanned=2),
-        ]
+        authors = groups.parts[self.name].authors
+        keys = strongest(authors, authors.values[:, 0], tuning.INDEXED_AUTHORS)
+        return [Search(keys, groups.parts["time"].moment, np.ones(len(groups), bool), wanted=2, scanned=2)]
 
     def measure(self, groups: Groups, pairs: np.ndarray) -> Columns:
         names = ("shared_authors", *sided("by_shared_authors"))
