@@ -50,16 +50,16 @@ _DETAILS = """platform: platform; handle: handle screenname userscreenname autho
     likes: likes likecount likescount favoritecount favorites numlikes diggcount likedbycount
     publicmetricslikecount"""
 # Columns that tell who may see a row. All that a table has are read.
-AUDIENCE_NAMES = described("""private: private isprivate visibility privacy privacystatus privacyvalue
-    statusprivacystatus audience protected isprotected userprotected authorprotected ownerisprivate
-    groupisprivate authorsecret; public: public ispublic visibilityispublic;
-    type: type kind posttype messagetype subtype facebooksubtype threadentrytype;
-    recipient: recipient recipientid recipientscreenname isdirect isdm isdirectmessage""")
+_VISIBILITY = "visibility privacy privacystatus privacyvalue statusprivacystatus audience"
+AUDIENCE_NAMES = described(f"""private: private isprivate protected isprotected userprotected authorprotected
+    ownerisprivate groupisprivate authorsecret; public: public ispublic visibilityispublic;
+    visibility: {_VISIBILITY}; recipient: recipient recipientid recipientscreenname isdirect isdm;
+    type: {_VISIBILITY} type kind posttype messagetype subtype facebooksubtype threadentrytype""")
 DOCUMENT_NAMES = described(f"""id: idstr id {_POST_ID} messageid commentid uri; author: {_AUTHOR};
     title: title headline phototitle posttitle subject; description: {_OWN_WORDS} description {_TEXT};
     tags: tags hashtags usertags keywords tag taglist entitieshashtags; machine_tags: machinetags;
     taken_at: takenat datetaken taken takendate takentime timetaken datetimeoriginal capturedat capturetime;
-    uploaded_at: uploadedat {_POSTED}; zone: timezone tz zone utcoffset;
+    uploaded_at: uploadedat {_POSTED}; zone: timezone tz utcoffset;
     latitude: latitude lat geolat geolatitude locationlatitude locationlat gpslatitude decimallatitude
     coordinateslatitude coordinateslat;
     longitude: longitude lon long lng geolon geolng geolongitude locationlongitude locationlon locationlng

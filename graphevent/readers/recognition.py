@@ -28,7 +28,7 @@ def platform_format(source: Source) -> Format | None:
             return format
     if not json_values.recognises(source):
         return None
-    sample = [unwrapped(one) for one in json_values.Records(source).sample() if isinstance(one, dict)]
+    sample = [unwrapped(one) for one in json_values.Records(source).sample()]
     votes = {format: sum(map(format.knows_record, sample)) for format in _FORMATS}
     best = max(votes, key=votes.__getitem__)
     return best if votes[best] and 4 * votes[best] >= len(sample) else None

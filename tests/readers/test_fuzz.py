@@ -114,7 +114,8 @@ def test_splitting_an_array_agrees_with_the_json_module(write, tmp_path, use_tin
     use_tiny_pieces()
     draw = random.Random(4)
     values = [{text: [text, {"a": draw.choice(ODD_VALUES)}]} for text in nonsense(draw, 200)] + ODD_VALUES
+    objects = [value for value in values if isinstance(value, dict)]
     for indent in (None, 1):
         (source,) = Inputs(None, tmp_path).files(write("values.json", json.dumps(values, indent=indent)))
-        found = [json.loads(raw) for _, raw in Records(source)]
-        assert found == json.loads(json.dumps(values).replace('"\\ud800"', '"\\ufffd"'))
+        found = list(Records(source).objects())
+        assert found == json.loads(json.dumps(objects).replace('"\\ud800"', '"\\ufffd"'))

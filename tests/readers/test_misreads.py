@@ -151,6 +151,10 @@ def test_direct_messages_never_load(load, marks):
     assert load(table(**marks), include_private=True, mapping={"private": ""}).column("id") == ["p0"]
 
 
+def test_numbers_under_a_name_of_two_meanings_change_nothing(load):
+    assert load(table(visibility=[1], zone=[3])).column("uploaded_at") == [WHEN]
+
+
 def test_a_broken_row_that_may_be_private_is_not_kept(load):
     loaded = load(f"id,text,date,visibility\n1,a,{WHEN},public\n2,secret,words,{WHEN},direct\n")
     assert not loaded.rejects[0]["content"]

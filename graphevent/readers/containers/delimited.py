@@ -88,10 +88,9 @@ def _pieces(
                 reread, end = reread + end - at, at + 1
                 cells = _alone(lines[at].rstrip("\n"), columns, separator)
             if reread > 20 * (first + len(lines)):
-                raise InputError(
-                    f"{source.name}, line {first + at}: the quotes do not pair. Export it again."
-                )
+                raise InputError(f"{source.name}, line {first + at}: the quotes do not pair. Correct them.")
             fault = len(cells) != width and f"it has {len(cells)} fields where the header has {width}"
+            is_open = is_open and cells[-1].startswith('"')
             if not lines[end - 1].endswith("\n") and (is_open or source.cut_short):
                 fault = "it is cut off inside a quoted field" if is_open else "the file is cut off here"
             if not _is_text(*cells):

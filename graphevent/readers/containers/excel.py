@@ -15,7 +15,7 @@ import psutil
 from graphevent.errors import InputError
 from graphevent.readers import limits
 from graphevent.readers.columns import distinct
-from graphevent.readers.containers.table import HEADER_WITHIN, ROW, Table, header_rank, without_empty_rows
+from graphevent.readers.containers.table import HEADER_WITHIN, ROW, Table, header_rank
 from graphevent.readers.inputs import ZIP_MAGIC, open_zip
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
@@ -97,7 +97,8 @@ def _table(name: str, cells: pl.DataFrame, mapping: Mapping[str, str]) -> Table:
     top = cells.head(HEADER_WITHIN).rows()
     header = max(range(len(top)), key=lambda number: header_rank(top[number], mapping))
     cells.columns = distinct(top[header])
-    rows = without_empty_rows(cells.with_row_index(ROW, offset=1).slice(header + 1))
+    rows = cells.with_row_index(ROW, offset=1).slice(header + 1)
+    rows = rows.filter(pl.any_horizontal(pl.exclude(ROW).str.contains(r"\S")))
     # A date cell is given as its midnight.
     dated = pl.col(pl.String).str.ends_with(" 00:00:00").all()
     rows = rows.with_columns(pl.when(dated).then(pl.col(pl.String).str.head(-9)).otherwise(pl.col(pl.String)))

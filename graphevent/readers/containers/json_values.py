@@ -1,9 +1,9 @@
 """The records of a JSON file: its lines, or what ijson finds in its array or under one of its keys."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -16,22 +16,19 @@ from graphevent.readers import limits
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
 
-# Some records, after their numbers.
-Batch = tuple[Sequence[int], list[bytes]]
-
 # An account archive and Flickr's default response wrap their JSON in JavaScript.
 _PRELUDE = re.compile(rb"(?:\s*(?://|#).*\n)*\s*(?:window\.YTD\.[\w.]+\s*=|jsonFlickrApi\(|```\w*)?\s*")
 _OBJECT_LINE = re.compile(rb'^\{\s*".*\}[ \t]*$', re.MULTILINE)
 _OPENS = re.compile(rb'\{\s*["}]|\[\s*(?:[{\]\[]|null|$)')
 # Collectors write these, though JSON forbids them: half an emoji, and NaN where a key's value is.
-_ESCAPE = re.compile(rb"(?i)\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))")
+_ESCAPE = re.compile(rb"\\(?i:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))")
 _NAN = re.compile(rb'"(?<!\\"):\s*+(?:\[[\s\d.,e+-]*+)?-?(?:NaN|Infinity)(?:[\s\d.,e+-]|NaN|Infinity)*+')
 _LOOSE_END = re.compile(rb"^\s*+,(?=\s*+\])")
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"\n'))
 _STEP = bytes((letter in b"[{") - (letter in b"]}") & 0xFF for letter in range(256))
 _PART_BYTES = 2**18
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
-ANY, OBJECT = msgspec.json.Decoder(), msgspec.json.Decoder(dict[str, Any])
+_OBJECT = msgspec.json.Decoder(dict[str, Any])
 
 
 def recognises(source: Source) -> bool:
@@ -55,22 +52,18 @@ def is_lines(source: Source) -> bool:
 
 def lists(source: Source, *, whole: bool = False) -> dict[str, list[str]]:
     """Path -> keys, for each outermost list of objects in the head, or the whole, of a file's object."""
-    paths = dict.fromkeys(map(itemgetter(0), _events(source, whole)))
+    events = Counter(map(itemgetter(0, 1), _events(source, whole)))
     found: dict[str, list[str]] = {}
-    for path, _, key in (path.partition(".item.") for path in paths if not path.startswith("item.")):
+    for path, _, key in (path.partition(".item.") for path, _ in events if not path.startswith("item.")):
         if key:
             found.setdefault(path, []).append(key)
-    return found
+    return {} if whole and events["", "start_map"] > 1 else found
 
 
 def beside(source: Source) -> dict[str, Any]:
     """Path -> value, for the scalars in the head that lie outside any list."""
     events = (event for event in _events(source, False) if event[1] in ("string", "number", "boolean"))
     return {path: value for path, _, value in events if "item" not in path.split(".")}
-
-
-def has_several(source: Source) -> bool:
-    return sum(event[:2] == ("", "start_map") for event in _events(source, False)) > 1
 
 
 def _events(source: Source, whole: bool) -> Iterator[tuple[str, str, Any]]:
@@ -89,41 +82,43 @@ class Records:
     """`under` is the path of a list, with `item` for a list on the way. `unit` is what numbers count."""
 
     def __init__(self, source: Source, under: str | None = None) -> None:
-        self._source, self._under = source, under
+        self._source, self._under, self.size = source, under, 0
         self.unit = "line" if under is None and is_lines(source) else "record"
 
-    def __iter__(self) -> Iterator[tuple[int, bytes]]:
-        return chain.from_iterable(zip(*batch, strict=True) for batch in self.batches())
+    def objects(self, sink: Sink | None = None) -> Iterator[dict[str, Any]]:
+        """The sink, if there is one, is kept at each record and is given those that are not objects."""
+        size, self.size = min(_PART_BYTES, limits.CHUNK_BYTES), 0
+        for number, raw in self._lines(size) if self.unit == "line" else self._values(size):
+            self.size += len(raw)
+            if sink:
+                sink.at(number, len(raw))
+            try:
+                yield decode(raw)
+            except ValueError as error:
+                if sink:
+                    sink.reject(f"it is cut off, or is not a valid JSON object ({error})", raw)
 
-    def sample(self, count: int = 200) -> list[dict[str, Any]]:
-        """The first objects that can be parsed."""
-        values, size = [], 0
-        with suppress(NoPostsError, _BrokenError):
-            for number, raw in self:
-                with suppress(ValueError):
-                    values.append(decode(raw))
-                if number >= count or ((size := size + len(raw)) > _PART_BYTES and len(values) > 2):
+    def sample(self) -> list[dict[str, Any]]:
+        """The first objects that can be parsed. A fault is left for whoever reads the file to report."""
+        values = []
+        with suppress(InputError):
+            for value in self.objects():
+                values.append(value)
+                if len(values) >= (3 if self.size > _PART_BYTES else 200):
                     break
         return values
 
-    def batches(self) -> Iterator[Batch]:
-        size = min(_PART_BYTES, limits.CHUNK_BYTES)
-        return self._lines(size) if self.unit == "line" else self._values(size)
-
-    def _lines(self, size: int) -> Iterator[Batch]:
+    def _lines(self, size: int) -> Iterator[tuple[int, bytes]]:
         first = 1
         for text in self._source.parts(b"\n", size):
-            lines = text.split(b"\n")
-            numbers = [number for number, line in enumerate(lines, first) if line and not line.isspace()]
-            raws = [lines[number - first] for number in numbers]
             for number, marks in enumerate(_marks(text).split(b"\n"), first):
                 if len(marks) > limits.NESTING:
                     depth = _depths(b"".join(marks.split(b'"')[::2])).max(initial=0)
                     limits.check_nesting(f"{self._source.name}, line {number}", depth)
-            yield numbers, raws
-            first += len(lines) - 1
+            yield from (one for one in enumerate(text.split(b"\n"), first) if one[1] and not one[1].isspace())
+            first += text.count(b"\n")
 
-    def _values(self, size: int) -> Iterator[Batch]:
+    def _values(self, size: int) -> Iterator[tuple[int, bytes]]:
         source, values, first, waiting = self._source, ijson.sendable_list(), 1, 0
         top = "item" if source.head.startswith(b"[", _start(source.head)) else ""
         parser = ijson.items_coro(values, f"{self._under}.item" if self._under else top, multiple_values=True)
@@ -135,23 +130,19 @@ class Records:
                     parser.close()
             except (ijson.JSONError, UnicodeDecodeError) as error:
                 fault = str(error).partition("\n")[0][:100]
-            raws = list(map(_ENCODER.encode, values))
+            limits.check_record(source.name, waiting := 0 if values else waiting + len(text))
+            yield from enumerate(map(_ENCODER.encode, values), first)
+            first += len(values)
             values.clear()
-            if fault and is_last and text.strip(b", \t\n"):
-                raws.append(text)
-            source.cut_short |= bool(fault) and is_last and not text.strip(b", \t\n")
-            waiting = 0 if raws else waiting + len(text)
-            limits.check_record(source.name, waiting)
-            yield range(first, first + len(raws)), raws
-            first += len(raws)
             if fault and not is_last:
                 # After a lost quote or bracket, nothing tells where the later records start.
                 why = f"breaks at record {first}: it is not valid JSON ({fault}). Correct it."
-                raise _BrokenError(f"{source.name} {why}") if first > 1 else NoPostsError(source.name, why)
-
-
-class _BrokenError(InputError):
-    pass
+                raise InputError(f"{source.name} {why}") if first > 1 else NoPostsError(source.name, why)
+            if fault and text.strip(b", \t\n"):
+                # The end of a record cannot show whether it was private, so none of it is kept.
+                yield first, b""
+            elif fault:
+                source.cut_short = True
 
 
 def _checked(source: Source, texts: Iterable[bytes]) -> Iterator[bytes]:
@@ -179,34 +170,19 @@ def _depths(brackets: bytes) -> np.ndarray:
 def _standard(text: bytes) -> bytes:
     if b"NaN" in text or b"Infinity" in text:
         text = _NAN.sub(lambda value: re.sub(rb"-?(?:NaN|Infinity)", b"null", value[0]), text)
-    return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], text)
+    has_halves = b"\\ud" in text or b"\\uD" in text
+    return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], text) if has_halves else text
 
 
-def decode(raw: bytes | msgspec.Raw, decoder: Any = OBJECT) -> Any:
+def decode(raw: bytes) -> dict[str, Any]:
     """Raises ValueError."""
     try:
-        return decoder.decode(raw)
+        return _OBJECT.decode(raw)
     except msgspec.DecodeError:
-        return decoder.decode(_standard(bytes(raw)).replace(b"\t", b" ").rstrip(b", "))
-
-
-def decoded(records: Iterable[tuple[int, bytes]], decoder: Any, sink: Sink) -> Iterator[Any]:
-    """Each record that fits the decoder's type. The others are rejected."""
-    for number, raw in records:
-        sink.at(number, len(raw))
-        try:
-            yield decode(raw, decoder)
-        except ValueError as error:
-            sink.reject(why_undecodable(error), raw)
+        return _OBJECT.decode(_standard(raw).replace(b"\t", b" ").rstrip(b", "))
 
 
 def records(source: Source, sink: Sink, under: str | None = None) -> Iterator[dict[str, Any]]:
     found = Records(source, under)
     sink.begin(source.name, found.unit)
-    return decoded(found, OBJECT, sink)
-
-
-def why_undecodable(error: ValueError) -> str:
-    if isinstance(error, msgspec.ValidationError):
-        return f"it is not in this file's format ({error})"
-    return f"it is cut off or is not valid JSON ({error})"
+    return found.objects(sink)

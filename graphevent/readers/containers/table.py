@@ -27,12 +27,3 @@ def header_rank(cells: Sequence[str | None], mapping: Mapping[str, str]) -> tupl
     """The first row with the highest rank is the header."""
     filled = [cell for cell in cells if cell and cell.strip()]
     return familiarity(filled, mapping), len(filled) > 1
-
-
-def without_empty_rows(rows: pl.DataFrame) -> pl.DataFrame:
-    blank = pl.Series([True]).extend_constant(True, max(rows.height - 1, 0))
-    for column in rows.drop(ROW):
-        blank &= column.str.strip_chars().fill_null("") == ""
-        if not blank.any():
-            return rows
-    return rows.filter(~blank)

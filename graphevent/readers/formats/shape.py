@@ -174,6 +174,4 @@ def having(*groups: str) -> Callable[[Record], bool]:
 def beside(source: Source, name: str) -> Iterator[Record]:
     """The objects in a small file of the same download, such as the owner's profile."""
     for companion in source.companions(name):
-        for _, raw in json_values.Records(companion):
-            with suppress(ValueError):
-                yield json_values.decode(raw)
+        yield from json_values.Records(companion).objects()

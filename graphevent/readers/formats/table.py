@@ -11,7 +11,7 @@ from graphevent.readers.columns import COMMENT_NAMES, DOCUMENT_NAMES, match, sim
 from graphevent.readers.containers.table import ROW, Table
 from graphevent.readers.formats import table_values as values
 from graphevent.readers.formats import tools
-from graphevent.readers.formats.table_plan import Plan, audience_columns, lacking
+from graphevent.readers.formats.table_plan import TIMES, Plan, audience_columns, lacking
 from graphevent.readers.options import ReadOptions
 from graphevent.readers.sink import Sink
 from graphevent.readers.spool import Spool
@@ -22,17 +22,15 @@ from graphevent.tables import DOCUMENTS
 _ONLY_ON_DOCUMENTS = {"title", "tags", "taken_at", "latitude", "label"}
 _EXPORTS = (["id", "cluster_id", "event_id", "event_name"], ["id", "parent", "document_id", "event_id"])
 _OF_A_REPOST = "^(row|id|author|handle|display_name|platform|audience|repost_of|uploaded_at)$"
-_JOINED = {"more_text", "private", "public", "type"}
+_JOINED = {"more_text", "private", "public", "visibility", "type"}
 
 
 def holds_comments(table: Table, mapping: Mapping[str, str]) -> bool:
-    fields, others = (match(table.columns, names, mapping) for names in (COMMENT_NAMES, DOCUMENT_NAMES))
-    if (
-        not {"parent", "author"} <= fields.keys()
-        or _ONLY_ON_DOCUMENTS & others.keys()
-        or tools.recognise(table.columns)
-    ):
+    if table.columns[:4] == _EXPORTS[1] or tools.recognise(table.columns):
         return table.columns[:4] == _EXPORTS[1]
+    fields, others = (match(table.columns, names, mapping) for names in (COMMENT_NAMES, DOCUMENT_NAMES))
+    if not {"parent", "author"} <= fields.keys() or _ONLY_ON_DOCUMENTS & others.keys():
+        return False
     parent, own_id = simplified(fields["parent"]), simplified(fields.get("id", ""))
     if fields["parent"] == mapping.get("document") or parent == "document":
         return True
@@ -56,14 +54,12 @@ def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
         if not number:
             plan.check_against(piece)
         rows = _settled(piece, plan, sink)
-        plan.count(piece, rows)
+        plan.watch(piece, rows)
         if "is_repost" in rows.columns and "repost_of" not in plan.sources and "id" in rows.columns:
             # A repost that names no original waits until every post that it may repeat has been seen.
             is_bare = text(rows, "is_repost").str.contains(values.TRUE).fill_null(False)
             words, name = text(rows, "description"), text(rows, "handle").fill_null(text(rows, "author"))
-            key = (
-                words.zip_with(is_bare, "RT @" + name + ": " + words).str.head(100).str.to_lowercase().hash()
-            )
+            key = words.zip_with(is_bare, "RT @" + name + ": " + words).str.head(99).str.to_lowercase().hash()
             waiting.add(rows.with_columns(key=key).filter(is_bare))
             originals.append(pl.DataFrame({"key": key, "repost_of": text(rows, "id")}).filter(~is_bare))
             rows = rows.filter(~is_bare)
@@ -92,21 +88,18 @@ def pieces(table: Table, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataF
 def _fields(piece: pl.DataFrame, sources: Mapping[str, list[str]]) -> pl.DataFrame:
     fields: dict[str, pl.Series | pl.Expr] = {"row": piece[ROW]}
     for field, columns in sources.items():
+        texts = [as_text(piece[one]) for one in columns] if len(columns) > 1 or field in _JOINED else []
         if field in _JOINED:
-            fields[field] = pl.concat_str(
-                [as_text(piece[one]) for one in columns], separator="\n", ignore_nulls=True
-            )
-        elif len(columns) > 1:
-            texts = [as_text(piece[one]) for one in columns]
-            fields[field] = pl.coalesce(*(one.replace(["", "0"], None) for one in texts), *texts)
+            fields[field] = pl.concat_str(texts, separator="\n", ignore_nulls=True)
         else:
-            fields[field] = piece[columns[0]]
+            filled_ones = (one.replace(["", "0"], None) for one in texts)
+            fields[field] = pl.coalesce(*filled_ones, *texts) if texts else piece[columns[0]]
     return pl.select(value.alias(field) for field, value in fields.items())
 
 
 def _settled(piece: pl.DataFrame, plan: Plan, sink: Sink) -> pl.DataFrame:
     rows = values.details(values.audience(_fields(piece, plan.sources)))
-    for field in plan.mapped & {"id", "author", "taken_at", "uploaded_at", "latitude", "longitude", "parent"}:
+    for field in plan.mapped.keys() & {"id", "author", "latitude", "longitude", "parent", *TIMES}:
         if rows.schema.get(field) == pl.String:
             # A path through a list gives a list, of which the first counts.
             rows = rows.with_columns(pl.col(field).str.replace(r"(?s)^\x1f([^\x1f]*).*", "$1"))
@@ -118,22 +111,17 @@ def _settled(piece: pl.DataFrame, plan: Plan, sink: Sink) -> pl.DataFrame:
         if not tool.platform and "platform" not in plan.sources:
             rows = rows.with_columns(platform=ids.platforms(text(rows, "url")))
     rows = values.references(values.place(rows), is_tool=bool(tool))
-    for field in {"taken_at", "uploaded_at"} & plan.sources.keys():
-        if field in plan.halves:
-            rows = rows.with_columns(values.date_and_clock(*piece[plan.halves[field]]).alias(field))
+    for field in TIMES & plan.sources.keys():
+        time = values.date_and_clock(*piece[plan.halves[field]]) if field in plan.halves else rows[field]
         if field == "uploaded_at":
-            rows = rows.with_columns(
-                uploaded_at=values.exact_time(rows, [piece[one] for one in plan.times], sink)
-            )
-        if (
-            is_utc := re.search(r"(?i)(?:\b|_)(?:utc|gmt)\b", plan.sources[field][0])
-        ) or "zone" in rows.columns:
-            zone = text(rows, "").fill_null("+00:00") if is_utc else text(rows, "zone")
-            rows = rows.with_columns(values.in_zone(text(rows, field), zone, sink).alias(field))
-    if {"taken_is_unknown", "taken_at", "uploaded_at"} <= plan.sources.keys():
-        rows = rows.with_columns(
-            taken_at=pl.when(text(rows, "taken_is_unknown").ne_missing("1")).then("taken_at")
-        )
+            time = values.exact_time(time, rows, [piece[one] for one in plan.times], sink)
+        elif "taken_is_unknown" in rows.columns and "uploaded_at" in rows.columns:
+            time = as_text(time).set(text(rows, "taken_is_unknown").eq_missing("1"), None)
+        if re.search(r"(?i)(?:\b|_)(?:utc|gmt)\b", plan.sources[field][0]):
+            time = values.in_zone(as_text(time), pl.repeat("+00:00", rows.height, eager=True), sink)
+        elif "zone" in rows.columns:
+            time = values.in_zone(as_text(time), text(rows, "zone"), sink)
+        rows = rows.with_columns(time.alias(field))
     if "is_no_post" in rows.columns:
         sink.not_post(int(rows["is_no_post"].sum()))
         rows = rows.filter(~pl.col("is_no_post"))
@@ -143,8 +131,7 @@ def _settled(piece: pl.DataFrame, plan: Plan, sink: Sink) -> pl.DataFrame:
 def _add(rows: pl.DataFrame, sink: Sink) -> None:
     if (is_repost := filled(text(rows, "repost_of")).is_not_null()).any():
         reposts = rows.filter(is_repost).select(_OF_A_REPOST, kind=pl.lit("repost"))
-        sink.add(
-            sink.comments, reposts.rename({"repost_of": "parent", "uploaded_at": "created_at"}, strict=False)
-        )
+        renamed = {"repost_of": "parent", "uploaded_at": "created_at"}
+        sink.add(sink.comments, reposts.rename(renamed, strict=False))
     kept = (name for name in (*DOCUMENTS, "machine_tags", "audience", "row") if name in rows.columns)
     sink.add(sink.documents, rows.filter(~is_repost).select(kept))

@@ -2,21 +2,16 @@
 
 import polars as pl
 
+from graphevent.readers.columns import AUDIENCE_NAMES
 from graphevent.readers.sink import DIRECT, PRIVATE, Sink
 from graphevent.readers.values import ids, places, times, zones
 from graphevent.readers.values.cells import LIST_MARK, as_text, filled, has_value, rewrite, shown, text
 
-TRUE, FALSE = (
-    r"(?im)^ *(?:true|t|yes|y|1|1\.0|wahr|vrai) *$",
-    r"(?im)^ *(?:false|f|no|n|0|0\.0|falsch|faux) *$",
-)
-_PRIVATE = (
-    r"(?i)priva|protect|follower|friend|famil|only.?me|self|secret|closed|limited|circle|no[nt].?public"
-)
+TRUE = r"(?im)^ *(?:true|t|yes|y|1|1\.0|wahr|vrai) *$"
+FALSE = r"(?im)^ *(?:false|f|no|n|0|0\.0|falsch|faux) *$"
+_PRIVATE = r"(?i)priva|protect|follower|friend|famil|only.?me|self|secret|closed|limited|circle|no[nt].?publ"
 _DIRECT = r"(?im)^ *(?:dm|direct|specified|mentioned.?only|(?:direct|private).?(?:message|mention)s?) *$"
-_CLOCK_ALONE = (
-    r"(?i)^(?:1899-12-3[01] )?([0-9]{1,2}(?:[:h][0-9]{2}.*|(?:\.[0-9]{2}){1,2}(?: ?[ap]m)?| ?[ap]m))$"
-)
+_CLOCK_ALONE = r"(?i)^(?:1899-12-3[01] )?(\d\d?(?:[:h]\d\d.*|(?:\.\d\d){1,2}(?: ?[ap]m)?| ?[ap]m))$"
 _WHOLE_TIME = r"[0-9][T ,]+[0-9]{1,2}:[0-9]{2}|^[0-9]{9,}"
 # Where a program printed whole objects into a cell, the keys that hold each field, best first.
 _PRINTED = {
@@ -30,38 +25,30 @@ _OBJECT = r"""^\[?(?:\{["']\w+["']:|[A-Z]\w+\(\w+=)"""
 
 
 def audience(rows: pl.DataFrame) -> pl.DataFrame:
-    if not {"private", "public", "type", "recipient"} & {*rows.columns}:
+    if not AUDIENCE_NAMES.keys() & rows.columns:
         return rows
-    recipient = filled(text(rows, "recipient"))
-    direct = text(rows, "type").str.contains(_DIRECT) | ~recipient.str.contains(FALSE)
-    private = text(rows, "private").str.contains(f"{TRUE}|{_PRIVATE}") | text(rows, "public").str.contains(
-        FALSE
-    )
-    marked = pl.when(direct).then(pl.lit(DIRECT)).when(private).then(pl.lit(PRIVATE))
-    return rows.with_columns(audience=marked).drop("private", "public", "type", "recipient", strict=False)
+    flag, public, word, recipient, kind = (text(rows, field) for field in AUDIENCE_NAMES)
+    direct = kind.str.contains(_DIRECT) | flag.str.contains(_DIRECT) | ~filled(recipient).str.contains(FALSE)
+    private = flag.str.contains(f"{TRUE}|{_PRIVATE}") | word.str.contains(_PRIVATE)
+    marked = pl.when(direct).then(pl.lit(DIRECT)).when(private | public.str.contains(FALSE))
+    return rows.with_columns(audience=marked.then(pl.lit(PRIVATE))).drop(AUDIENCE_NAMES, strict=False)
 
 
 def details(rows: pl.DataFrame) -> pl.DataFrame:
     if (is_object := text(rows, "author").str.contains(_OBJECT)).any():
         account = pl.when(is_object).then("author")
-        rows = rows.with_columns(
-            **{one: pl.coalesce(text(rows, one), account) for one in ("handle", "display_name")}
-        )
+        rows = rows.with_columns(pl.coalesce(text(rows, one), account) for one in ("handle", "display_name"))
     for field in _PRINTED.keys() & rows.columns:
         if (is_object := (cells := text(rows, field)).str.contains(_OBJECT)).any():
             rows = rows.with_columns(rewrite(cells, is_object, _from_printed))
-    in_address = text(rows, "url").str.extract(ids.TWEET_URL).replace("i", None)
-    return (
-        rows.with_columns(handle=text(rows, "handle").fill_null(in_address)) if in_address.count() else rows
-    )
+    in_url = text(rows, "url").str.extract(ids.TWEET_URL).replace("i", None)
+    return rows.with_columns(text(rows, "handle").fill_null(in_url)) if in_url.count() else rows
 
 
 def _from_printed(cells: pl.Series) -> pl.Series:
-    keys = (rf"""\b(?:{key})["']?(?:: ?|=)("[^"]+"|'[^']+'|[0-9]+)""" for key in _PRINTED[cells.name])
-    found = [cells.str.extract_all(key).list.eval(pl.element().str.extract(key)) for key in keys]
-    best = (
-        found[0].zip_with(found[0].list.len() > 0, found[-1]).list.eval(pl.element().str.strip_chars("\"'"))
-    )
+    keys = (rf"""\b(?:{key})["']?(?:: ?|=)(?:"([^"]+)"|'([^']+)'|([0-9]+))""" for key in _PRINTED[cells.name])
+    found = [cells.str.extract_all(key).list.eval(pl.element().str.replace(key, "$1$2$3")) for key in keys]
+    best = found[0].zip_with(found[0].list.len() > 0, found[-1])
     return best.list.join(" ") if cells.name in ("links", "mentions") else best.list.first()
 
 
@@ -79,36 +66,27 @@ def references(rows: pl.DataFrame, *, is_tool: bool) -> pl.DataFrame:
         is_bare, shared = text(rows, "description").is_null(), text(rows, "share_of")
         rows = rows.with_columns(repost_of=shared.set(~is_bare, None), quoted=shared.set(is_bare, None))
     fields = {"parent", "root", "repost_of", "quoted"} & {*rows.columns}
-    if (
-        fields
-        and "id" not in rows.columns
-        and text(rows, "url").fill_null("").str.contains(ids.TWEET_URL).all()
-    ):
+    are_tweets = fields and text(rows, "url").fill_null("").str.contains(ids.TWEET_URL).all()
+    if are_tweets and "id" not in rows.columns:
         rows, is_tool = rows.with_columns(id="url"), True
     if is_tool or not text(rows, "id").str.starts_with("http").any():
         for column in (text(rows, field) for field in {"id", *fields} & {*rows.columns}):
             rows = rows.with_columns(column.str.extract(ids.TWEET_URL, 2).fill_null(column))
     if "root" in rows.columns and (is_tool or "parent" not in rows.columns):
         # A reply that names only its thread answers the thread's first post.
-        parent = text(rows, "parent")
-        rows = rows.with_columns(
-            parent=filled(parent).fill_null(filled(text(rows, "root"))).fill_null(parent)
-        )
+        parent, root = text(rows, "parent"), filled(text(rows, "root"))
+        rows = rows.with_columns(filled(parent).fill_null(root).fill_null(parent))
     return rows
 
 
 def words(rows: pl.DataFrame, platform: str | None) -> pl.DataFrame:
     own, links = text(rows, "description"), text(rows, "links")
     if "more_text" in rows.columns:
-        rows = rows.with_columns(
-            description=pl.concat_str(own, "more_text", separator="\n", ignore_nulls=True)
-        )
+        rows = rows.with_columns(pl.concat_str(own, "more_text", separator="\n", ignore_nulls=True))
     if "links" in rows.columns:
         # The links in a tweet's text are short forms of those in its column.
         is_tweet = text(rows, "platform").fill_null(platform or "") == "twitter"
-        rows = rows.with_columns(
-            links=links.fill_null(LIST_MARK).zip_with(is_tweet, links + " " + own.fill_null(""))
-        )
+        rows = rows.with_columns(links.fill_null("").zip_with(is_tweet, links + " " + own.fill_null("")))
     # An empty cell means no tags; only a table without the column has its hashtags taken instead.
     return rows.with_columns(tags=text(rows, "tags").fill_null(LIST_MARK)) if "tags" in rows.columns else rows
 
@@ -127,20 +105,21 @@ def in_zone(time: pl.Series, zone: pl.Series, sink: Sink) -> pl.Series:
     """Each time, with its row's zone after it if it ends in a clock."""
     is_local = time.str.contains(r"(?i)(?:[ T][0-9]+:[0-9:.]+|[ap]m)\s*$").fill_null(False)
     zone = zone.str.strip_chars().str.replace(r"^([0-9:]+)$", "+$1").set(~is_local | ~has_value(zone), None)
-    unknown = [name for name in zone.drop_nulls().unique().sort() if not zones.find(name) and len(name) > 4]
-    if unknown:
+    # An abbreviation of several meanings goes on, to be refused by name.
+    names = zone.filter(~zone.str.contains("^[A-Z]{3,4}$")).unique().sort()
+    if unknown := [name for name in names if not zones.find(name)]:
         sink.note(f"Some rows' zones are not known, such as {shown(unknown[0])}; --timezone names theirs.")
     return (time + " " + zone.replace(unknown, None)).fill_null(time)
 
 
-def exact_time(rows: pl.DataFrame, others: list[pl.Series], sink: Sink) -> pl.Series:
+def exact_time(time: pl.Series, rows: pl.DataFrame, others: list[pl.Series], sink: Sink) -> pl.Series:
     """The time of upload. A local one gives way to an epoch, an offset or a tweet's id that is near it."""
     tweet = text(rows, "url").str.extract(ids.TWEET_URL, 2).fill_null(ids.tidy(text(rows, "id")))
     sure = [times.stated(column) for column in others]
     exact = pl.select(pl.coalesce(*sure, ids.tweet_times(pl.lit(tweet)))).to_series()
     if not exact.count():
-        return rows["uploaded_at"]
-    better, is_moved = times.corrected(rows["uploaded_at"], exact)
+        return time
+    better, is_moved = times.corrected(time, exact)
     if is_moved:
         sink.note("Local times are replaced by those that an epoch, an offset or the tweet's id gives.")
-    return pl.select(pl.coalesce(map(as_text, (better, rows["uploaded_at"], *sure)))).to_series()
+    return pl.select(pl.coalesce(map(as_text, (better, time, *sure)))).to_series()

@@ -50,7 +50,8 @@ _TWARC = {
 # The first that fits is taken.
 TOOLS = [
     Tool("reddit-table", "reddit", "subreddit|link_id subreddit|parent_id",
-         "description: selftext body text; root: link_id thread_id link; url: permalink; links: url",
+         """description: selftext body text; root: link_id thread_id link; url: permalink; links: url;
+         handle: author; likes: score""",
          {**_without("^t[13]_", "id", "parent"), **_without(r"^\[(?:deleted|removed)\]$", "description"),
           "root": col("root").str.extract(r"(?:/comments/|^(?:t3_)?)(\w+)(?:/|$)"),
           "url": coalesce("url", "links").str.replace("^/", "https://www.reddit.com/"),
@@ -113,7 +114,7 @@ TOOLS = [
          photo; uploaded_at: post_created created""", _without("^.*?:=:", "links")),
     Tool("meta-content-library", "facebook", "creation_time surface.id|shared_post_id|statistics.share_count",
          _META),
-    Tool("meta-content-library", "instagram", "creation_time post_owner.id|owner.id|mcl_url", _META),
+    Tool("meta-content-library", "instagram", "creation_time text post_owner.id|owner.id|mcl_url", _META),
     Tool("tiktok-research", "tiktok", "create_time video_description", """id: id video_id; url: video_url;
          description: video_description; tags: hashtag_names; handle: username author_name"""),
     Tool("tiktok-research", "tiktok", "create_time video_id parent_comment_id",

@@ -15,19 +15,7 @@ NO_VALUE = ["", "-", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "nil", "non
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXACT_FLOATS = 2**53
 # Where exports keep the text of a tag, a link, a mention or a MongoDB value that is an object.
-_TEXT_KEYS = (
-    "_content",
-    "expanded_url",
-    "screen_name",
-    "username",
-    "text",
-    "tag",
-    "name",
-    "url",
-    "$date",
-    "$oid",
-    "$numberLong",
-)
+_TEXT_KEYS = ("_content", "expanded_url", "screen_name", "username", "text", "tag", "name", "$date", "$oid")
 
 
 def without_surrogates(text: str) -> str:
@@ -107,11 +95,7 @@ def filled(column: pl.Series) -> pl.Series:
 
 def text(rows: pl.DataFrame, field: str) -> pl.Series:
     """A column as text, which is all null if there is no such column."""
-    return (
-        as_text(rows[field])
-        if field in rows.columns
-        else pl.Series(field, dtype=pl.String).clear(rows.height)
-    )
+    return as_text(rows[field]) if field in rows else pl.Series(field, dtype=pl.String).clear(rows.height)
 
 
 def shown(value: object) -> str:

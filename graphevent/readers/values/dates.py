@@ -21,36 +21,27 @@ _ZONE = re.compile(
     r"|(?i:utc|gmt|z|[ecmp][sd]t|[ce]es?t)|(?!JAN|FEB|MA[RY]|APR|JU[NL]|AUG|SEP|OCT|NOV|DEC)[A-Z]{2,5})\b[)\]]?"
 )
 _PART = re.compile(r"(?i)[0-9]+|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
-_SPELLED = pl.Schema({"day": pl.Int64(), "zone": pl.String(), "is_date": pl.Boolean()})
+_SPELLED = pl.Schema({"text": pl.String(), "day": pl.Int64(), "zone": pl.String(), "is_date": pl.Boolean()})
 
 
 def spelled(text: pl.Series, order: str) -> pl.DataFrame:
     """`clock` (epoch ms as if in UTC), `zone` as written, and the flags `is_date` and `has_clock`."""
     text = text.str.normalize("NFKC").str.replace_many(["−", "\t", "\n"], ["-", " ", " "])
     # EXIF, then the compact form of ISO 8601.
-    text = text.str.replace(
-        r"^([0-9]{4}):?([0-9]{2}):?([0-9]{2})(?:[Tt _]?([0-9]{6})|($|[Tt ]))", "$1-$2-$3 $4"
-    )
+    text = text.str.replace(r"^(\d{4}):?(\d\d):?(\d\d)(?:[Tt _]?(\d{6})|$|[Tt ])", "$1-$2-$3 $4")
     text = text.str.replace(r"^([0-9-]{10} [0-9]{2})([0-9]{2})([0-9]{2})", "$1:$2:$3")
     # dateutil is slow, but without their clocks most values are equal.
-    days = text.str.replace(_CLOCK, "\t")
-    read = pl.DataFrame(
-        [_day(day, order) for day in days.unique(maintain_order=True)], _SPELLED, orient="row"
-    )
-    read = days.to_frame("text").join(
-        read.with_columns(text=days.unique(maintain_order=True)), "text", "left", maintain_order="left"
-    )
+    days = text.str.replace(_CLOCK, "\t").to_frame("text")
+    read = pl.DataFrame([(day, *_day(day, order)) for day in days["text"].unique()], _SPELLED, orient="row")
+    read = days.join(read, "text", "left", maintain_order="left")
     hour, minute, second = (pl.col(name).cast(pl.Int64).fill_null(0) for name in "HMS")
     half = pl.coalesce("half", "hour_half").str.to_lowercase()
     seconds = ((hour % 12 + 12 * (half == "p")).fill_null(hour) * 60 + minute) * 60 + second
     milliseconds = pl.col("f").str.pad_end(3, "0").str.head(3).cast(pl.Int64).fill_null(0)
     possible = (hour <= 24) & (minute < 60) & (second <= 60) & (seconds <= 86400)
-    return read.hstack(text.str.extract_groups(_CLOCK).struct.unnest()).select(
-        "zone",
-        "is_date",
-        clock=pl.when(possible).then(pl.col("day") + seconds * 1000 + milliseconds),
-        has_clock=pl.col("H").is_not_null(),
-    )
+    clock = pl.when(possible).then(pl.col("day") + seconds * 1000 + milliseconds)
+    read = read.hstack(text.str.extract_groups(_CLOCK).struct.unnest())
+    return read.select("zone", "is_date", clock=clock, has_clock=pl.col("H").is_not_null())
 
 
 @lru_cache(2**16)
@@ -61,25 +52,21 @@ def _day(text: str, order: str) -> tuple[int | None, str | None, bool]:
     while found := _ZONE.match(after):
         zones.append(found[1])
         after = after[found.end() :]
-    date = re.sub(r"\(.*\)|\b(?:UTC|Tues|Thurs?)\b|[\s,·年月日]", " ", f"{before} {after}").strip(" -")
+    date = re.sub(
+        r"\(.*\)|(?i:\b(?:utc|(?:mon|tue|wed|thu|fri|sat|sun)\w*)\b)|[\s,·年月日]", " ", f"{before} {after}"
+    ).strip(" -")
     # dateutil would fill in a missing part, and swap a day and a month that cannot be as they stand.
     if len(parts := _PART.findall(date)) != 3:
         return None, None, False
-    by_order = all(map(str.isdigit, parts)) and len(parts[0]) <= 2
+    is_numeric = not re.search(r"[^\d ./-]", date)
+    order = "ymd" if not is_numeric or len(parts[0]) > 2 else order
     try:
-        day = parser.parse(
-            "/".join(parts) if by_order and not re.search("[^0-9 ./-]", date) else date,
-            default=datetime(1, 1, 1),
-            dayfirst=by_order and order == "dmy",
-            yearfirst=by_order and order == "ymd",
-        )
+        first = {"dayfirst": order == "dmy", "yearfirst": is_numeric and order == "ymd"}
+        day = parser.parse("/".join(parts) if is_numeric else date, default=datetime(1, 1, 1), **first)
+        if is_numeric and day.month != int(parts[order.index("m")]):
+            return None, None, True
+        year = day.year - 100 * (day.year > 2068 and str(day.year) not in parts)
+        midnight = datetime(year, day.month, day.day, tzinfo=UTC)
     except (ValueError, OverflowError):
-        return None, None, not re.search(r"[^\W\d]", date)
-    if all(map(str.isdigit, parts)) and day.month != int(parts[not by_order or order != "mdy"]):
-        return None, None, True
-    year = day.year - 100 * (day.year > 2068 and str(day.year) not in parts)
-    return (
-        int(datetime(year, day.month, day.day, tzinfo=UTC).timestamp()) * 1000,
-        next(iter(zones), None),
-        True,
-    )
+        return None, None, is_numeric
+    return int(midnight.timestamp()) * 1000, next(iter(zones), None), True

@@ -35,13 +35,9 @@ _SLACK_SECONDS = 366 * 86_400
 def tidy(column: pl.Series) -> pl.Series:
     column = as_text(column)
     # ="0123" and '0123 are how exports keep a spreadsheet from reading an id as a number.
-    column = rewrite(
-        column,
-        column.str.contains(r"^[^0-9a-zA-Z]|[^0-9a-zA-Z]$"),
-        lambda ids: ids.str.replace_all(r"^[\s\x00\u{feff}\x1f]+|[\s\x00]+$", "").str.replace(
-            r"""^="(.*)"$|^'([0-9]+)'?$""", "${1}${2}"
-        ),
-    )
+    padding, wrapped = r"^[\s\x00\u{feff}\x1f]+|[\s\x00]+$", r"""^="(.*)"$|^'([0-9]+)'?$"""
+    odd = column.str.contains(r"^[^0-9a-zA-Z]|[^0-9a-zA-Z]$")
+    column = rewrite(column, odd, lambda ids: ids.str.replace_all(padding, "").str.replace(wrapped, "$1$2"))
     return blank_to_null(column)
 
 
@@ -49,9 +45,8 @@ def platforms(column: pl.Series) -> pl.Series:
     """One name for each platform, from any spelling of it or an address on it. Other names stay."""
     name = tidy(column).str.to_lowercase()
     host = name.str.extract(r"^(?:https?://)?(?:[\w-]+\.)*([\w-]+)\.[a-z]+(?:/|$)")
-    known = host.fill_null(name.str.replace_all(r"[\W_]", "")).replace_strict(
-        _PLATFORM_OF, default=None, return_dtype=pl.String
-    )
+    word = host.fill_null(name.str.replace_all(r"[\W_]", ""))
+    known = word.replace_strict(_PLATFORM_OF, default=None, return_dtype=pl.String)
     return known.fill_null(name.set(name.str.contains("/").fill_null(False), None))
 
 
@@ -60,9 +55,8 @@ def tweet_times(ids: pl.Expr) -> pl.Expr:
     number = ids.cast(pl.Int64, strict=False)
     moment = number // 2**22 + _TWITTER_EPOCH_MS
     # Other platforms have ids as long, which would date their posts decades ahead.
-    return pl.when(number > _LAST_SEQUENTIAL_TWEET, moment < (time.time() + _SLACK_SECONDS) * 1000).then(
-        moment
-    )
+    latest = (time.time() + _SLACK_SECONDS) * 1000
+    return pl.when(number > _LAST_SEQUENTIAL_TWEET, moment < latest).then(moment)
 
 
 def from_content(rows: pl.DataFrame) -> pl.Series:

@@ -18,29 +18,21 @@ _PAIR = rf"(?:^\s*(?:loc:|geo:)?|[\[(\x1f]){_BOTH}(?:$|[\])\x1f]|,[ 0-9.]+\])"
 _WIDEST = 1.0
 
 
-def pair(column: pl.Series, field: str) -> tuple[pl.Series, pl.Series]:
+def pair(column: pl.Series, field: str) -> list[pl.Series]:
     """The latitudes and longitudes, still as text, in a column of one of PAIRS."""
     if field == "box":
         corners = column.str.extract_all(_NUMBER).cast(pl.List(pl.Float64), strict=False)
-        x, y = corners.list.gather_every(2), corners.list.gather_every(2, 1)
-        is_wide = (x.list.max() - x.list.min() > _WIDEST) | (y.list.max() - y.list.min() > _WIDEST)
-        middles = (
-            ((one.list.min() + one.list.max()) / 2).round(9).set(is_wide.fill_null(True), None)
-            for one in (y, x)
-        )
-        return as_text(next(middles)), as_text(next(middles))
+        axes = [(one.list.min(), one.list.max()) for one in (corners.list.gather_every(2, n) for n in (1, 0))]
+        is_wide = pl.select(pl.any_horizontal(high - low > _WIDEST for low, high in axes)).to_series()
+        return [as_text(((low + high) / 2).round(9).set(is_wide.fill_null(True), None)) for low, high in axes]
     column = column.str.replace(r"^\s*(-?[0-9]+),([0-9]+)[; ]+(-?[0-9]+),([0-9]+)\s*$", "$1.$2;$3.$4")
     first, second = column.str.extract_groups(_PAIR).struct.unnest()
     # GeoJSON and WKT put the longitude first, and people the latitude.
     is_swapped = (column.str.contains(r"(?i)point|[\[\x1f]") & (field == "point")) | (field == "lon_lat")
     is_swapped = (is_swapped & ~first.str.contains("[NS]") | first.str.contains("[EW]")).fill_null(False)
-    named = (
-        column.str.extract(rf"""(?i)\b{key}["']?\s*[:=]\s*["']?({_NUMBER})""")
-        for key in ("lat(?:itude)?", "l(?:ng|on|ong|ongitude)")
-    )
-    return next(named).fill_null(second.zip_with(is_swapped, first)), next(named).fill_null(
-        first.zip_with(is_swapped, second)
-    )
+    by_order = {"lat(?:itude)?": (second, first), "l(?:ng|on|ong|ongitude)": (first, second)}
+    by_key = {key: column.str.extract(rf"""(?i)\b{key}\W*?[:=][ "']*({_NUMBER})""") for key in by_order}
+    return [by_key[key].fill_null(one.zip_with(is_swapped, other)) for key, (one, other) in by_order.items()]
 
 
 def degrees(column: pl.Series, limit: float) -> tuple[pl.Series, pl.Series]:
