@@ -1,14 +1,9 @@
 """A cluster's digest: a few short excerpts, each with its author, time and point.
 
-A *voice* is one author, or one document that has none. A digest keeps the voices whose hashes are lowest.
+A *person* is one author, or one document that has none. A digest keeps the people whose hashes are lowest.
 That is a fair sample, and the lowest of several digests are the lowest of all their documents together, so
-an event hears the same voices however its documents were cut into windows and clusters.
+an event has the same sample however its documents were cut into clusters.
 """
-
-import zlib
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,75 +13,73 @@ from graphevent.core.weights import WEIGHT
 from graphevent.core.window import Window
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, key_count, offsets_of
+from graphevent.summaries.digest_format import (
+    CHARACTERS,
+    EXCERPT,
+    HEADER,
+    ONLY_COPIED,
+    SEPARATOR,
+    VERSION_2,
+    Digests,
+    pack_digests,
+)
+from graphevent.summaries.onsets import onsets
+from graphevent.summaries.witnesses import find_witnesses
 
-MAX_VOICES = 32
-# With fewer voices than this, each gives several excerpts from different parts of its visit.
+MAX_PEOPLE = 32
+MAX_POSTERS = 96  # posts vary more than captions do
+# With fewer people than this, each gives several excerpts, from different times.
 FEW_EXCERPTS = 4
-SEPARATOR = "\x1f"
-_CHARACTERS = {"title": 100, "tags": 300, "description": 200}
-FIELDS = (*_CHARACTERS, "id")
 _LATE_UPLOAD_HOURS = 30 * 24
 
 # How far to believe an excerpt's moment.
 UPLOADED, TAKEN_LONG_BEFORE, TAKEN = 1, 2, 4
 
-# The layouts are part of the graph's format. Times are hours since 1970.
-HEADER = np.dtype([("excerpts", "u1"), ("nameless", "<u4"), ("window_voices", "<u4"), ("ends", "<f8", 2)])
-EXCERPT = np.dtype(
-    [
-        ("voice", "<u4"),
-        ("documents", "<u4"),  # how many of this voice's documents it stands for
-        ("moment", "<f8"),
-        ("ends", "<f8", 2),  # the first and last moment of those documents
-        ("clock", "u1"),
-        ("point", "<f4", 2),  # latitude and longitude
-        ("bytes", "<u4"),  # the length of its text
-    ]
-)
-
-
-class Digests(NamedTuple):
-    headers: np.ndarray  # HEADER, one for each cluster
-    excerpts: np.ndarray  # EXCERPT, cluster by cluster
-    text: bytes  # each excerpt's FIELDS in turn
-
 
 def digest_clusters(window: Window, cluster_of: np.ndarray) -> list[bytes]:
     """The bytes that each Cluster stores. Documents of cluster -1 only lent their term statistics."""
     documents, context = window.documents, window.context
-    voice = _voices(documents, context.author)
+    witnesses = find_witnesses(documents, context)
     rows = np.flatnonzero(cluster_of >= 0)
-    rows = rows[np.argsort(context.moment[rows], kind="stable")]
-    rows = rows[np.argsort(cluster_of[rows].astype(np.int64) << 32 | voice[rows], kind="stable")]
-    starts = offsets_of(np.bincount(cluster_of[rows]))
+    rows = rows[np.lexsort((context.moment[rows], cluster_of[rows]))]
+    cluster, moments = cluster_of[rows].astype(np.int64), context.moment[rows]
+    starts = offsets_of(np.bincount(cluster))
+
+    # A person counts for as much as their best document in the cluster.
+    pairs, pair = np.unique(cluster << 32 | witnesses.person[rows], return_inverse=True)
+    credit = np.zeros(len(pairs))
+    np.maximum.at(credit, pair, witnesses.credit[rows])
+    person = witnesses.person[rows] | ONLY_COPIED * (credit[pair] == 0)
+    order = np.argsort(cluster << 32 | person, kind="stable")
+    rows, pair, person = rows[order], pair[order], person[order]
 
     vectors = window.weights.vectors
     merit = _typicality(vectors, rows, starts, key_count(vectors))
     # A title in words can name an event, which the most typical tags seldom do.
     merit *= 1 + documents["title"].str.contains(r"\p{L}\p{L} \p{L}").fill_null(False).to_numpy()[rows]
-    counts, first, last, best, located = _choose(starts, voice[rows], merit, context.place[rows, 0])
+    limit = MAX_POSTERS if witnesses.of_posts else MAX_PEOPLE
+    counts, first, last, best, located = _choose(starts, person, merit, context.place[rows, 0], limit)
 
-    texts = _texts(documents[rows[best]])
+    texts = _texts(witnesses.texts[rows[best]])
     excerpts = np.zeros(len(best), EXCERPT)
-    excerpts["voice"], excerpts["documents"] = voice[rows[best]], last - first + 1
+    excerpts["person"], excerpts["documents"] = person[best], last - first + 1
     excerpts["moment"], excerpts["clock"] = context.moment[rows[best]], _clocks(context)[rows[best]]
     excerpts["ends"] = context.moment[rows[np.column_stack([first, last])]]
     excerpts["point"] = documents.select("latitude", "longitude")[rows[located]].to_numpy()
     excerpts["bytes"] = texts.str.len_bytes().to_numpy()
+    excerpts["author"] = witnesses.author[rows[best]]
+    excerpts["credit"], excerpts["rising"] = credit[pair[best]], witnesses.rising[rows[best]]
 
     headers = np.zeros(len(counts), HEADER)
-    headers["excerpts"], headers["window_voices"] = counts, pl.Series(voice).n_unique()
-    headers["nameless"] = np.bincount(cluster_of[rows], context.author[rows] < 0)
-    for side, extreme in enumerate((np.minimum, np.maximum)):
-        headers["ends"][:, side] = extreme.reduceat(context.moment[rows], starts[:-1])
-    return _pack(Digests(headers, excerpts, texts.str.join("").item().encode()))
-
-
-def _voices(documents: pl.DataFrame, author: np.ndarray) -> np.ndarray:
-    nameless = author < 0
-    names = [*documents["author"].drop_nulls().unique().sort(), *documents["id"].filter(nameless)]
-    hashes = np.fromiter(map(zlib.crc32, map(str.encode, names)), np.int64, len(names))
-    return hashes[np.where(nameless, author.max() + np.cumsum(nameless), author)]
+    headers["version"], headers["excerpts"] = VERSION_2, counts
+    headers["anonymous"] = np.bincount(cluster, context.author[rows] < 0)
+    headers["ends"] = moments[np.column_stack([starts[:-1], starts[1:] - 1])]
+    headers["onset"] = onsets(starts, moments, np.ones(len(moments)))
+    headers["people"], headers["credit"] = np.bincount(pairs >> 32), np.bincount(pairs >> 32, credit)
+    headers["window_people"] = pl.Series(witnesses.person).n_unique()
+    headers["window_accounts"] = min(witnesses.accounts, 255)
+    headers["of_posts"], headers["by_post"] = witnesses.of_posts, witnesses.by_post
+    return pack_digests(Digests(headers, excerpts, texts.str.join("").item().encode()))
 
 
 def _clocks(context: Context) -> np.ndarray:
@@ -100,7 +93,7 @@ def _texts(documents: pl.DataFrame) -> pl.Series:
         .fill_null("")
         .str.slice(0, characters)
         .str.replace_all(SEPARATOR, " ", literal=True)
-        for name, characters in _CHARACTERS.items()
+        for name, characters in CHARACTERS.items()
     ]
     return documents.select(pl.concat_str(*fields, "id", separator=SEPARATOR)).to_series()
 
@@ -124,25 +117,27 @@ def _typicality(vectors: Rows, rows: np.ndarray, starts: np.ndarray, vocabulary:
 
 
 @kernel
-def _choose(starts: np.ndarray, voice: np.ndarray, merit: np.ndarray, place: np.ndarray) -> tuple:
-    """Cut each kept voice's documents into stretches.
+def _choose(
+    starts: np.ndarray, person: np.ndarray, merit: np.ndarray, place: np.ndarray, limit: int
+) -> tuple:
+    """Cut each kept person's documents into stretches.
 
     Returns how many each cluster has, and each one's first, last and best document, and one with a point.
     """
-    counts, found = np.zeros(len(starts) - 1, np.int64), np.empty((4, len(voice)), np.int64)
-    runs = np.empty(MAX_VOICES + 1, np.int64)
+    counts, found = np.zeros(len(starts) - 1, np.int64), np.empty((4, len(person)), np.int64)
+    runs = np.empty(limit + 1, np.int64)
     used = 0
     for cluster in range(len(counts)):
-        voices, position = 0, starts[cluster]
-        while position < starts[cluster + 1] and voices < MAX_VOICES:
-            runs[voices] = position
-            while position < starts[cluster + 1] and voice[position] == voice[runs[voices]]:
+        people, position = 0, starts[cluster]
+        while position < starts[cluster + 1] and people < limit:
+            runs[people] = position
+            while position < starts[cluster + 1] and person[position] == person[runs[people]]:
                 position += 1
-            voices += 1
-        runs[voices] = position
-        for run in range(voices):
+            people += 1
+        runs[people] = position
+        for run in range(people):
             length = runs[run + 1] - runs[run]
-            parts = min(length, max(1, FEW_EXCERPTS // voices))
+            parts = min(length, max(1, FEW_EXCERPTS // people))
             counts[cluster] += parts
             for part in range(parts):
                 first, end = runs[run] + length * part // parts, runs[run] + length * (part + 1) // parts
@@ -155,23 +150,3 @@ def _choose(starts: np.ndarray, voice: np.ndarray, merit: np.ndarray, place: np.
                 found[0, used], found[1, used], found[2, used], found[3, used] = first, end - 1, best, located
                 used += 1
     return counts, found[0, :used], found[1, :used], found[2, :used], found[3, :used]
-
-
-def _pack(digests: Digests) -> list[bytes]:
-    offsets = offsets_of(digests.headers["excerpts"])
-    parts = (
-        (digests.headers.tobytes(), np.arange(len(offsets)) * HEADER.itemsize),
-        (digests.excerpts.tobytes(), offsets * EXCERPT.itemsize),
-        (digests.text, offsets_of(digests.excerpts["bytes"])[offsets]),
-    )
-    pieces = ([data[start:end] for start, end in pairwise(cuts.tolist())] for data, cuts in parts)
-    return list(map(b"".join, zip(*pieces, strict=True)))
-
-
-def unpack_digests(packed: Sequence[bytes]) -> Digests:
-    head = HEADER.itemsize
-    headers = np.frombuffer(b"".join([digest[:head] for digest in packed]), HEADER)
-    ends = (head + headers["excerpts"].astype(np.int64) * EXCERPT.itemsize).tolist()
-    excerpts = b"".join([digest[head:end] for digest, end in zip(packed, ends, strict=True)])
-    text = b"".join([digest[end:] for digest, end in zip(packed, ends, strict=True)])
-    return Digests(headers, np.frombuffer(excerpts, EXCERPT), text)

@@ -7,9 +7,15 @@ import polars as pl
 
 from graphevent.core.context import as_times
 from graphevent.core.profiles import Profiles
+from graphevent.core.window import Window
 from graphevent.summaries import names
-from graphevent.summaries.digests import unpack_digests
+from graphevent.summaries.agreement import find_agreement
+from graphevent.summaries.counts import count_events
+from graphevent.summaries.digest_format import unpack_digests
+from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.extents import event_points, event_times
+from graphevent.summaries.headlines import find_headlines
+from graphevent.summaries.kinds import EVENT
 from graphevent.summaries.phrases import find_phrases
 from graphevent.summaries.places import nearest_towns
 from graphevent.summaries.ranking import rank_events
@@ -17,10 +23,11 @@ from graphevent.summaries.samples import sample_events
 from graphevent.summaries.wording import read_words, tidy
 from graphevent.tables import TIME
 
-_FEW_POSTS = 5
 DESCRIPTIONS = pl.Schema(
     {
         "name": pl.String(),
+        "headline": pl.String(),
+        "headline_document": pl.String(),
         "keywords": pl.List(pl.String),
         "start": TIME,
         "end": TIME,
@@ -48,45 +55,45 @@ def describe_events(
     event_of = np.asarray(event_of, np.int64)
     unpacked = unpack_digests(digests)
     sample = sample_events(event_of, unpacked)
-    documents = np.bincount(event_of, profiles.facts["documents"])
-    people = author_counts + np.bincount(event_of, unpacked.headers["nameless"])
-    population = np.zeros(len(people))
-    np.maximum.at(population, event_of, unpacked.headers["window_voices"])
-    times = event_times(sample, event_of, unpacked.headers["ends"])
+    counts = count_events(event_of, unpacked.headers, profiles.facts["documents"], author_counts)
+    # A lone post is only quoted. Most of a raw stream are such, and their words would be most of the work.
+    is_lone_post = pl.Series((counts.of_posts & (counts.documents == 1))[sample.event])
+    wording, text = read_words(tidy(sample.texts.select(pl.when(~is_lone_post).then(pl.all()).name.keep())))
+    words, phrases = find_phrases(sample, wording, event_of, profiles)
+    ranks = rank_events(sample, wording, words, phrases, counts)
+    start, end = event_times(sample, event_of, unpacked, (ranks["kind"] == EVENT).to_numpy())
     latitude, longitude = event_points(sample)
-
-    wording, text = read_words(tidy(sample.texts))
-    words, phrases = find_phrases(sample, wording, times.in_peak, event_of, profiles)
-    representatives, foremost = names.representatives(sample, words, wording)
-    events = pl.DataFrame(
-        {
-            "shared_name": names.shared_names(sample, words, phrases, wording, text),
-            "own_name": names.own_names(sample.texts[foremost]),
-            "excerpts": np.diff(sample.offsets),
-            "is_post": (sample.texts["title"] == "").gather(foremost),
-            "keywords": names.keywords(phrases, wording, text),
-            "start": as_times(times.start),
-            "end": as_times(times.end),
-            "latitude": latitude,
-            "longitude": longitude,
-            "documents": documents,
-            "authors": author_counts,
-            "representatives": representatives,
-        },
-        nan_to_null=True,
-    ).hstack(nearest_towns(latitude, longitude))
-    events = events.hstack(rank_events(sample, phrases, times, people, documents, population))
-    return events.with_columns(name=_name()).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
-
-
-def _name() -> pl.Expr:
-    day = pl.col("start").dt.strftime("%-d %B %Y")
-    wordless = pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", ")
-    # The word or two that a few posts have in common say less than any one of them does.
-    is_thin = (
-        pl.col("is_post")
-        & (pl.col("excerpts") < _FEW_POSTS)
-        & ~pl.col("shared_name").str.contains(r"[^·] [^·]")
+    agreed = find_agreement(sample, wording, words, start)
+    facts = {
+        "keywords": names.keywords(phrases, wording, text),
+        "start": as_times(start),
+        "end": as_times(end),
+        "latitude": latitude,
+        "longitude": longitude,
+        "documents": counts.documents,
+        "authors": author_counts,
+        "representatives": names.representatives(sample, words, wording),
+        "of_posts": counts.of_posts | (np.bincount(sample.event, sample.texts["title"] != "") == 0),
+        "is_lone": np.diff(sample.offsets) == 1,
+        "tags": sample.texts["tags"].gather(sample.offsets[:-1]),
+    }
+    events = pl.DataFrame(facts, nan_to_null=True).with_columns(
+        *ranks,
+        *nearest_towns(latitude, longitude),
+        *find_headlines(sample, wording, words, agreed),
+        *names.shared_phrases(sample, words, phrases, wording, text, agreed.gist),
     )
-    quoted = pl.when(is_thin | (pl.col("excerpts") == 1)).then("own_name")
-    return pl.coalesce(quoted, "shared_name", "own_name", wordless)
+    return events.with_columns(name=names.choose_name()).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
+
+
+def describe_documents(window: Window, group_of: np.ndarray) -> pl.DataFrame:
+    """The same for any groups of a window's documents, numbered from 0, such as stories or developments.
+
+    A group stands out against the whole window. Documents of group -1 are only that background.
+    """
+    named = pl.DataFrame({"group": group_of, "author": window.documents["author"]}).drop_nulls().unique()
+    count = int(group_of.max()) + 1
+    authors = np.bincount(named["group"].to_numpy() + 1, minlength=count + 1)[1:]
+    return describe_events(
+        np.arange(count), digest_clusters(window, group_of), window.profiles(group_of), authors
+    )

@@ -1,58 +1,75 @@
-"""When and where each event was, by the majority of its voices: one wrong clock or geotag moves nothing."""
-
-from typing import NamedTuple
+"""When and where each event was. A majority decides, so that one wrong clock or geotag moves nothing."""
 
 import numpy as np
 
 from graphevent.core.context import on_sphere
 from graphevent.kernels import kernel
-from graphevent.summaries.digests import MAX_VOICES, UPLOADED
+from graphevent.sparse import offsets_of
+from graphevent.summaries.digest_format import Digests
+from graphevent.summaries.digests import UPLOADED
+from graphevent.summaries.kinds import MIN_PEOPLE
+from graphevent.summaries.onsets import TRICKLE_HOURS, onsets
 from graphevent.summaries.samples import Sample
 from graphevent.units import EARTH_KM
 
-PEAK_HOURS = 14 * 24.0
-# A moment is believed within this many hours of the median, plus so many median deviations.
+# A camera's clock is believed within this many hours of the median, plus so many median deviations.
 _SLACK_HOURS = 3 * 24.0
 _DEVIATIONS = 6.0
-_TALK_LINGERS = 2.0  # posts, unlike photos, go on this many times longer afterwards
 _SAME_PLACE_KM = 100.0
 _MIN_LOCATED_SHARE = 0.1
 
 
-class Times(NamedTuple):
-    """In hours since 1970."""
+def event_times(
+    sample: Sample, event_of: np.ndarray, digests: Digests, has_burst: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each event's start and end, in hours since 1970. Without a burst, they cover all its documents."""
+    count, excerpts, event = len(has_burst), sample.excerpts, sample.event
+    start, end = _extremes(event_of, digests.headers["ends"], count)
 
-    start: np.ndarray
-    end: np.ndarray
-    in_peak: np.ndarray  # for each excerpt, whether it lies in its event's busiest two weeks
+    # Each person has one vote, shared among their excerpts, and a little more if they made many documents.
+    person = np.cumsum(sample.is_main) - 1
+    made = np.bincount(person, excerpts["documents"])[person]
+    votes, is_taken = excerpts["clock"] * excerpts["documents"] / made**0.9, excerpts["clock"] != UPLOADED
+    by_camera = np.bincount(event, votes * is_taken) > np.bincount(event, votes) / 2
+    start = np.where(has_burst & ~by_camera, _burst_starts(event_of, digests), start)
+
+    # Where times taken are the majority, a late upload must not lengthen the group.
+    is_upload = digests.excerpts["clock"] == UPLOADED
+    owner = np.repeat(event_of, digests.headers["excerpts"])
+    has_uploads = by_camera & (np.bincount(owner, is_upload) > 0)
+    taken = _extremes(owner[~is_upload], digests.excerpts["ends"][~is_upload], count)
+    start, end = np.where(has_uploads, taken, (start, end))
+
+    moment, starts = np.ascontiguousarray(excerpts["moment"]), sample.offsets[:-1]
+    middle = _medians(event, starts, moment, votes * (is_taken | ~by_camera[event]))[event]
+    slack = _SLACK_HOURS + _DEVIATIONS * _medians(event, starts, np.abs(moment - middle), votes)[event]
+    moments, middle = np.column_stack([moment, excerpts["ends"]]), middle[:, None]
+    is_believed = is_taken[:, None] & (np.abs(moments - middle) <= slack[:, None])
+    believed = _extremes(event, np.where(is_believed, moments, middle), count)
+    start, end = np.where(by_camera & has_burst & (sample.people >= MIN_PEOPLE), believed, (start, end))
+    return start, end
 
 
-def event_times(sample: Sample, event_of: np.ndarray, cluster_ends: np.ndarray) -> Times:
-    excerpts, event, starts = sample.excerpts, sample.event, sample.offsets[:-1]
-    moment = np.ascontiguousarray(excerpts["moment"])
-    # Each voice has one say, shared among its excerpts, and a little more if it made many documents.
-    speaker = np.cumsum(sample.leads) - 1
-    made = np.bincount(speaker, excerpts["documents"])[speaker]
-    say = excerpts["clock"] * excerpts["documents"] / made**0.9
-    middle = _medians(event, starts, moment, say)
-    slack = _SLACK_HOURS + _DEVIATIONS * _medians(event, starts, np.abs(moment - middle[event]), say)
+def _extremes(event: np.ndarray, moments: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    first, last = np.full(count, np.inf), np.full(count, -np.inf)
+    np.minimum.at(first, event, moments.min(axis=1))
+    np.maximum.at(last, event, moments.max(axis=1))
+    return first, last
 
-    # Where times taken are the majority, a late upload must not lengthen the event.
-    taken = excerpts["clock"] != UPLOADED
-    by_camera = np.bincount(event, say * taken) > np.bincount(event, say) / 2
-    counted = taken | ~by_camera[event]
-    # Clusters' own ends add the voices that a full sample left out.
-    crowded = ((sample.voices == MAX_VOICES) & ~by_camera)[event_of]
-    owner = np.concatenate([np.repeat(event[counted], 3), np.repeat(event_of[crowded], 2)])
-    moments = np.concatenate(
-        [np.column_stack([moment, excerpts["ends"]])[counted].ravel(), cluster_ends[crowded].ravel()]
-    )
-    lag = (moments - middle[owner]) / slack[owner]
-    believed = (lag >= -1) & (lag <= np.where(by_camera, 1, _TALK_LINGERS)[owner])
-    start, end = middle.copy(), middle.copy()
-    np.minimum.at(start, owner[believed], moments[believed])
-    np.maximum.at(end, owner[believed], moments[believed])
-    return Times(start, end, _in_peak(sample.offsets, moment, sample.leads))
+
+def _burst_starts(event_of: np.ndarray, digests: Digests) -> np.ndarray:
+    """From when each sampled person first posted, and each cluster's own first post and onset."""
+    headers = digests.headers
+    stands_for = np.maximum(headers["people"] / headers["excerpts"], 1)
+    event = np.concatenate([np.repeat(event_of, headers["excerpts"]), event_of, event_of])
+    moments = np.concatenate([digests.excerpts["ends"][:, 0], headers["ends"][:, 0], headers["onset"]])
+    weights = np.concatenate([np.repeat(stands_for, headers["excerpts"]), np.zeros(2 * len(event_of))])
+    order = np.lexsort((moments, event))
+    start = onsets(offsets_of(np.bincount(event)), moments[order], weights[order])
+    # The sample of a large cluster misses most first reports, which its own onset saw.
+    saw_more = (stands_for > 1) & (headers["onset"] > start[event_of] - TRICKLE_HOURS)
+    np.minimum.at(start, event_of[saw_more], headers["onset"][saw_more])
+    return start
 
 
 def _medians(event: np.ndarray, starts: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -62,22 +79,6 @@ def _medians(event: np.ndarray, starts: np.ndarray, values: np.ndarray, weights:
     passed = np.cumsum(whole)
     half = (passed - whole)[starts] + np.add.reduceat(whole, starts) / 2
     return values[order[np.searchsorted(passed, half)]]
-
-
-@kernel
-def _in_peak(offsets: np.ndarray, moment: np.ndarray, leads: np.ndarray) -> np.ndarray:
-    inside = np.zeros(len(moment), np.bool_)
-    for event in range(len(offsets) - 1):
-        most, opening = -1, 0.0
-        for first in range(offsets[event], offsets[event + 1]):
-            voices = 0
-            for other in range(offsets[event], offsets[event + 1]):
-                voices += leads[other] and 0 <= moment[other] - moment[first] <= PEAK_HOURS
-            if voices > most:
-                most, opening = voices, moment[first]
-        for other in range(offsets[event], offsets[event + 1]):
-            inside[other] = 0 <= moment[other] - opening <= PEAK_HOURS
-    return inside
 
 
 def event_points(sample: Sample) -> tuple[np.ndarray, np.ndarray]:

@@ -1,114 +1,148 @@
-"""The choice among an event's phrases: the best one, and a second where the best is too terse to say much."""
+"""The sentence that tells each event best, and the clause that could name it."""
 
 import numpy as np
+import polars as pl
 
-from graphevent.kernels import kernel
-from graphevent.summaries.phrases import Phrases, Words
-from graphevent.summaries.wording import TITLE, Wording
+from graphevent.core.tokens import HASH_BASE, tokenize
+from graphevent.hashing import SPREAD
+from graphevent.summaries.agreement import OWN_WORD, Agreement
+from graphevent.summaries.digests import UPLOADED
+from graphevent.summaries.phrases import Words
+from graphevent.summaries.samples import Sample
+from graphevent.summaries.sentences import ELLIPSIS, cut_clauses, cut_sentences
+from graphevent.summaries.wording import Wording
 
-_TERSE_CHARACTERS = 20
-# A second phrase must score this much of the first, and be used by this share of the speakers.
-_SECOND_SCORE = 0.12
-_SECOND_SHARE = 0.15
-# So many words may stand between the two in a phrase that has both, as "in" does in "Floods in Colorado".
-_LINKING_WORDS = 2
-_JOINED_SHARE = 0.1  # one speaker's such phrase will do only in a small crowd
-_CASE_BIT = 32
+_SHORTLIST = 12
+_LONG_TEXT = 3.0  # own words beyond this cost lie in other sentences
+_LATENESS = 0.4  # what the last post loses against the first
+_CONTENT_SHARE = 0.55
+_MIN_VARIETY = 0.7  # a text with a smaller share of distinct words stutters
+_MAX_CLAUSE_WIDTH = 90
+# The width that halves a text's score, and how much its author's own words count against it.
+_HEADLINE, _CLAUSE = (140, 0.5), (85, 1.0)
+# Signs of something other than a plain statement, and what each leaves of a text's score.
+_FLAWS = {
+    rf"{ELLIPSIS}$": 0.3,
+    r"^\p{Ll}": 0.6,  # its start may be missing
+    r", \S+$": 0.7,
+    r"[?？؟]": 0.6,
+    r"[!！]": 0.8,
+    r"[#$]\p{L}": 0.9,
+    r"[#$]\w+ [#$]\p{L}|#\w+$": 0.8,
+    "@": 0.7,
+    r"\p{Lu}{4} \p{Lu}{2}|\p{Lu}{8}": 0.7,
+}
 
-
-@kernel
-def best_phrases(words: Words, phrases: Phrases, wording: Wording, is_shared: np.ndarray) -> np.ndarray:
-    """Each event's first and second phrase; -1 for none."""
-    chosen, scores = np.full((2, len(is_shared)), -1), np.zeros(len(phrases.first))
-    for event in range(len(is_shared)):
-        begin, end = phrases.offsets[event], phrases.offsets[event + 1]
-        lead = second = both = -1
-        for phrase in range(begin, end):
-            for word in range(phrases.first[phrase], phrases.last[phrase] + 1):
-                share = max(words.share[word], phrases.share[phrase])
-                scores[phrase] += words.worth[word] * np.sqrt(share) * phrases.appeal[phrase]
-            if lead < 0 or scores[phrase] > scores[lead]:
-                lead = phrase
-        if lead >= 0 and _is_terse(phrases, wording, lead, is_shared[event]):
-            needed = _SECOND_SCORE * scores[lead]
-            for phrase in range(begin, end):
-                is_common = phrases.uses.speakers[phrase] > 1 and phrases.share[phrase] >= _SECOND_SHARE
-                if (
-                    is_common
-                    and scores[phrase] > needed
-                    and not _overlaps(words, phrases, wording, phrase, lead)
-                ):
-                    second, needed = phrase, scores[phrase]
-        if second >= 0:
-            for phrase in range(begin, end):
-                is_heard = phrases.uses.speakers[phrase] > 1 or phrases.share[phrase] >= _JOINED_SHARE
-                is_better = is_heard and (both < 0 or scores[phrase] > scores[both])
-                if is_better and _joins(words, phrases, phrase, lead, second):
-                    both = phrase
-        if both >= 0:
-            lead, second = both, -1
-        for phrase in range(begin, end):
-            for turn, pick in enumerate((lead, second)):
-                if pick >= 0 and phrases.uses.key[phrase] == phrases.uses.key[pick]:
-                    held = chosen[turn, event]
-                    if held < 0 or phrases.polish[phrase] > phrases.polish[held]:
-                        chosen[turn, event] = phrase
-    return chosen
+_text = pl.col("text")
+# An ideograph or syllable says about as much as three letters.
+_WIDTH = _text.str.len_chars() + _text.str.count_matches(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]") * 2
 
 
-@kernel
-def _is_terse(phrases: Phrases, wording: Wording, phrase: int, is_shared: bool) -> bool:
-    first, last, tokens = phrases.first[phrase], phrases.last[phrase], wording.tokens
-    if tokens.end[last] - tokens.start[first] >= _TERSE_CHARACTERS:
-        return False
-    if phrases.is_word[phrase]:
-        return True
-    # Two words that many people put in their titles are the event's own name.
-    is_proper = (
-        tokens.row[first] % 3 == TITLE and phrases.share[phrase] >= 0.3 and not wording.is_number[first]
+def find_headlines(sample: Sample, wording: Wording, words: Words, agreed: Agreement) -> pl.DataFrame:
+    """For each event: its `headline`, the `headline_document`, its best `clause`, and that clause's `gist`.
+
+    Null where there is nothing to quote.
+    """
+    is_lone = np.diff(sample.offsets) == 1
+    listed = _shortlist(sample, wording, words, agreed)
+    sentences = cut_sentences(
+        sample.texts.with_columns(
+            event=sample.event,
+            is_lone=is_lone[sample.event],
+            is_photo=sample.excerpts["clock"] != UPLOADED,
+            lateness=agreed.lateness,
+        ).filter(listed)
     )
-    return is_shared and not is_proper
+    first = sentences.filter("is_lone").unique("event", keep="first")
+    rivals = sentences.filter(~pl.col("is_lone")).with_columns(is_sentence=True)
+    rivals = pl.concat([rivals, cut_clauses(rivals).with_columns(is_sentence=False)])
+    rivals = _judged(rivals, _word_table(sample, wording, words, agreed, listed))
+
+    headlines = pl.concat([first, _best(rivals.filter("is_sentence"), *_HEADLINE).select(first.columns)])
+    can_name = (pl.col("width") <= _MAX_CLAUSE_WIDTH) & (pl.col("variety") > _MIN_VARIETY)
+    clauses = _best(rivals.filter(can_name, ~_text.str.ends_with(ELLIPSIS)), *_CLAUSE)
+    quoted = headlines.select("event", headline="text", headline_document="id")
+    return (
+        pl.DataFrame({"event": np.arange(len(is_lone))})
+        .join(quoted, "event", "left", maintain_order="left")
+        .join(clauses.select("event", "gist", clause="text"), "event", "left", maintain_order="left")
+        .drop("event")
+    )
 
 
-@kernel
-def _joins(words: Words, phrases: Phrases, phrase: int, lead: int, second: int) -> bool:
-    """Whether a phrase has all the words of two others, and little else."""
-    spare = phrases.last[phrase] - phrases.first[phrase] + 1
-    for part in (lead, second):
-        for wanted in range(phrases.first[part], phrases.last[part] + 1):
-            found = False
-            for word in range(phrases.first[phrase], phrases.last[phrase] + 1):
-                found |= words.key[word] == words.key[wanted]
-            if not found:
-                return False
-            spare -= 1
-    return spare <= _LINKING_WORDS
+def _best(candidates: pl.DataFrame, width: int, caution: float) -> pl.DataFrame:
+    merit = pl.Series(_merit(candidates["gist"].to_numpy(), candidates["own"].to_numpy(), caution))
+    score = merit * candidates["form"] / (1 + (candidates["width"] / width) ** 2)
+    return candidates.sort(score, descending=True, maintain_order=True).unique("event", keep="first")
 
 
-@kernel
-def _overlaps(words: Words, phrases: Phrases, wording: Wording, one: int, other: int) -> bool:
-    for word in range(phrases.first[one], phrases.last[one] + 1):
-        for said in range(phrases.first[other], phrases.last[other] + 1):
-            if words.is_weak[word] or words.is_weak[said]:
-                continue
-            if (
-                words.key[word] == words.key[said]
-                or _echoes(wording, word, said)
-                or _echoes(wording, said, word)
-            ):
-                return True
-    return phrases.uses.key[one] == phrases.uses.key[other]
+def _merit(gist: np.ndarray, own: np.ndarray, caution: float) -> np.ndarray:
+    return (gist + 1e-3) ** 2 / (gist + caution * own + 0.1)
 
 
-@kernel
-def _echoes(wording: Wording, word: int, other: int) -> bool:
-    """Whether a word's first letters occur in another, as "floods" does in "flooding" and "qldfloods"."""
-    start, end, points = wording.tokens.start, wording.tokens.end, wording.points
-    length = min(5, end[word] - start[word])
-    for place in range(start[other], end[other] - length + 1):
-        same = 0
-        for letter in range(length):
-            same += points[start[word] + letter] | _CASE_BIT == points[place + letter] | _CASE_BIT
-        if same == length and length >= 3:
-            return True
-    return False
+def _shortlist(sample: Sample, wording: Wording, words: Words, agreed: Agreement) -> np.ndarray:
+    """Which excerpts are worth cutting into sentences: the best of each event, judged whole."""
+    excerpt, count = wording.tokens.row // 3, len(sample.event)
+    counts = words.is_vote | ~sample.is_main[excerpt]
+    gist, own = (np.bincount(excerpt, values * counts, count) for values in (agreed.gist, agreed.own))
+    merit = _merit(gist, np.minimum(own, _LONG_TEXT), 0.5) * (1 - _LATENESS * agreed.lateness)
+    return sample.ranks(-merit) < _SHORTLIST
+
+
+def _word_table(
+    sample: Sample, wording: Wording, words: Words, agreed: Agreement, listed: np.ndarray
+) -> pl.DataFrame:
+    used = np.flatnonzero(listed[wording.tokens.row // 3] & (words.is_shared | words.is_weak))
+    used = used[pl.Series(words.key[used]).is_first_distinct().to_numpy()]
+    return pl.DataFrame(
+        {
+            "word": _in_group(sample.event[wording.tokens.row[used] // 3], wording.tokens.stem[used]),
+            "gist": agreed.gist[used],
+            "own": agreed.own[used],
+            "is_weak": words.is_weak[used],
+        }
+    )
+
+
+def _in_group(group: np.ndarray, stem: np.ndarray) -> np.ndarray:
+    """One hash for the two, which joins faster than two columns."""
+    return stem * HASH_BASE + group * SPREAD
+
+
+def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """Add what each text says that others said too (`gist`), what only few said (`own`), and its `form`."""
+    tokens, _ = tokenize(candidates["text"])
+    used = pl.DataFrame({"word": _in_group(candidates["event"].to_numpy()[tokens.row], tokens.stem)})
+    used = used.join(known, "word", "left", maintain_order="left")
+    is_new = pl.Series(_in_group(tokens.row, tokens.stem)).is_first_distinct().to_numpy()
+    is_weak = used["is_weak"].fill_null(False).to_numpy()
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(tokens.row, values, len(candidates)).astype(np.float64)
+
+    length, content = total(np.ones(len(is_new))), total(~is_weak)
+    variety = (total(is_new & ~is_weak) + 0.01) / (content + 0.01)
+    # Keywords strung together have no stop words.
+    form = variety**3 * np.where(content < length, 1, 0.8)
+    # Opinions and asides are mostly stop words.
+    form *= np.minimum(content / np.maximum(length, 1) / _CONTENT_SHARE + 0.01, 1) ** 2
+    # One that ends in a stop word was probably cut short by a link.
+    form *= np.where(total(is_weak & (np.diff(tokens.row, append=-1) != 0)) > 0, 0.6, 1)
+    return candidates.with_columns(
+        gist=total(used["gist"].fill_null(0).to_numpy() * is_new),
+        own=total(used["own"].fill_null(OWN_WORD).to_numpy() * is_new),
+        variety=variety,
+        width=_WIDTH,
+        form=_manner() * pl.Series(form) * (1 - _LATENESS * pl.col("lateness")),
+    )
+
+
+def _manner() -> pl.Expr:
+    words = _text.str.count_matches(r"\p{L}\W* |\p{Han}\p{Han}|\p{Thai}{4}") + 1
+    # A title, or a post with a link, is more often a report than a reaction.
+    manner = pl.when(pl.col("is_title") | pl.col("has_link")).then(1.3).otherwise(1.0)
+    manner *= (words / 5).clip(upper_bound=1)
+    for sign, factor in _FLAWS.items():
+        manner *= pl.lit(factor).pow(_text.str.count_matches(sign))
+    is_unclosed = _text.str.count_matches(r"[\"“”«»()\[\]「」]") % 2 == 1
+    return manner * pl.when(is_unclosed).then(0.6).otherwise(1.0)

@@ -6,6 +6,8 @@ ALBUM = "album"  # one person's documents
 MINOR = "minor"  # a lone document, or too few people to tell
 KINDS = (EVENT, TOPIC, ALBUM, MINOR)
 
+MIN_PEOPLE = 3
+
 # The kind "event" scores 2 or more, and the others under 1. Chance can give a small one, so a collection
 # holds no clear event unless its best score reaches this, which takes some four people.
 CLEAR_SCORE = 2.5

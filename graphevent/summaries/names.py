@@ -3,36 +3,70 @@
 import numpy as np
 import polars as pl
 
-from graphevent.core.tokens import clean
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, row_of_entries, strongest
-from graphevent.summaries.headlines import best_phrases
+from graphevent.summaries.digests import MAX_PEOPLE
+from graphevent.summaries.phrase_choice import best_phrases
 from graphevent.summaries.phrases import MAX_CHARACTERS, Phrases, Words
 from graphevent.summaries.samples import Sample
-from graphevent.summaries.wording import BLANK, TITLE, Wording, tidy
+from graphevent.summaries.sentences import ELLIPSIS, has_word
+from graphevent.summaries.wording import BLANK, MACHINE_TAG, TITLE, Wording, without_clutter
 
 MAX_KEYWORDS = 8
 MAX_REPRESENTATIVES = 5
 _RETOLD_WORTH = 0.3
-_LOOSE_PUNCTUATION = r"^[\s:,.;|)-]+|[\s:,;|(-]+$|\s*\(\s*\)"
+_MAX_QUOTED = 80
+_AS_TELLING = 0.95
+_COMMON_PHRASE = 0.3
+# "#Ferguson" reads as a word, but "#RescuePH" and "#bigwet" only as hashtags.
+_PLAIN_WORD = r"(?:\p{Lu}?[\p{Lo}\p{M}]+|\p{Lu}\p{Ll}+)"
+_WORDY_HASHTAG = rf"#({_PLAIN_WORD}(?:$|[^\w#])|\p{{Lo}}+)#?"
 
 
-def shared_names(sample: Sample, words: Words, phrases: Phrases, wording: Wording, text: str) -> pl.Series:
-    """The phrase or two that most of an event's speakers would recognise; null where there is none."""
-    parts = []
-    for chosen in best_phrases(words, phrases, wording, sample.voices > 1):
-        written = _written(phrases, chosen, wording, text).str.replace_all("#", "", literal=True)
-        is_hashtag = np.zeros(len(chosen), np.bool_)
-        is_hashtag[chosen >= 0] = wording.is_hashtag[phrases.first[chosen[chosen >= 0]]]
-        # "#Ferguson" reads as a word, but "#RescuePH" and "#bigwet" only as hashtags.
-        keeps_mark = pl.Series(is_hashtag) & ~written.str.contains(
-            r" |^\p{Lu}?[\p{Lo}\p{M}]+$|^\p{Lu}\p{Ll}+$"
-        )
-        parts.append(pl.when(keeps_mark).then("#" + written).otherwise(written))
-    lead, second = map(_unshouted, parts)
-    raised = lead.str.slice(0, 1).str.to_uppercase() + lead.str.slice(1)
-    capital = pl.when(lead.str.contains(r"^.\p{Lu}")).then(lead).otherwise(raised)  # but "iPhone"
-    return pl.select(pl.coalesce(capital + " · " + second, capital)).to_series()
+def shared_phrases(
+    sample: Sample, words: Words, phrases: Phrases, wording: Wording, text: str, gist: np.ndarray
+) -> pl.DataFrame:
+    """The `phrase` or two that most of each event's people would recognise, and the `phrase_gist`.
+
+    That is the gist of its words if it is one phrase in common use, and else 0.
+    """
+    first, second = best_phrases(words, phrases, wording, sample.people > 1)
+    lead, other = (_printed(phrases, chosen, wording, text) for chosen in (first, second))
+    alone = np.flatnonzero((first >= 0) & (second < 0) & (sample.people <= MAX_PEOPLE))
+    alone = alone[phrases.share[first[alone]] >= _COMMON_PHRASE]
+    passed, total = np.append(0, np.cumsum(gist)), np.zeros(len(first))
+    total[alone] = passed[phrases.last[first[alone]] + 1] - passed[phrases.first[first[alone]]]
+    return pl.select(
+        phrase=_capitalised(pl.coalesce(lead + " · " + other, lead)), phrase_gist=pl.Series(total)
+    )
+
+
+def choose_name() -> pl.Expr:
+    """From the columns of `shared_phrases` and `find_headlines`, and an event's other facts."""
+    # A phrase is a run of words from anywhere in a sentence, so it names posts only if it leaves nothing out.
+    says_more = pl.col("phrase").str.starts_with("#") | (pl.col("gist") * _AS_TELLING > pl.col("phrase_gist"))
+    clause = pl.col("clause").str.replace(r"[\s.。!！]+$", "").str.replace_all(_WORDY_HASHTAG, "$1")
+    quoted, day = _shortened(pl.col("headline")), pl.col("start").dt.strftime("%-d %B %Y")
+    return pl.coalesce(
+        pl.when("is_lone").then(pl.coalesce(quoted, _first_tags())),
+        pl.when("of_posts", says_more).then(_capitalised(_unshouted(clause))),
+        "phrase",
+        quoted,
+        pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", "),
+    )
+
+
+def _printed(phrases: Phrases, chosen: np.ndarray, wording: Wording, text: str) -> pl.Expr:
+    written = _written(phrases, chosen, wording, text).str.replace_all("#", "", literal=True)
+    is_hashtag = np.zeros(len(chosen), np.bool_)
+    is_hashtag[chosen >= 0] = wording.is_hashtag[phrases.first[chosen[chosen >= 0]]]
+    keeps_mark = pl.Series(is_hashtag) & ~written.str.contains(rf" |^{_PLAIN_WORD}$")
+    return _unshouted(pl.when(keeps_mark).then("#" + written).otherwise(written))
+
+
+def _capitalised(text: pl.Expr) -> pl.Expr:
+    raised = text.str.slice(0, 1).str.to_uppercase() + text.str.slice(1)
+    return pl.when(text.str.contains(r"^.\p{Lu}")).then(text).otherwise(raised)  # but "iPhone"
 
 
 def _unshouted(text: pl.Expr) -> pl.Expr:
@@ -40,25 +74,17 @@ def _unshouted(text: pl.Expr) -> pl.Expr:
     return pl.when(is_shouted).then(text.str.to_titlecase()).otherwise(text)
 
 
-def own_names(texts: pl.DataFrame) -> pl.Series:
-    """What each excerpt calls itself: its title, or else the start of its text, or else its first tags."""
-    tags = pl.col("tags").str.split(",").list.filter(_has_word(pl.element())).list.head(4).list.join(", ")
-    fields = tidy(texts, as_sentences=True).with_columns(tags).select("title", "description", "tags")
-    fields = pl.DataFrame([clean(column) for column in fields]).select(
-        pl.all().str.replace_all(rf"[\s{BLANK}]+", " ").str.replace_all(_LOOSE_PUNCTUATION, "")
-    )
-    names = fields.select(
-        name=pl.coalesce(pl.when(_has_word(pl.col(field))).then(field) for field in fields.columns)
-    )
-    name = pl.col("name")
-    shortened = name.str.slice(0, MAX_CHARACTERS).str.replace(r"[\s,;:.]+\S{0,15}$", "") + "…"
-    return names.select(
-        pl.when(name.str.len_chars() > MAX_CHARACTERS).then(shortened).otherwise(name)
-    ).to_series()
+def _shortened(text: pl.Expr) -> pl.Expr:
+    start = text.str.slice(0, MAX_CHARACTERS).str.replace(r"[\s,;:.]+\S{0,15}$", "") + ELLIPSIS
+    return pl.when(text.str.len_chars() > _MAX_QUOTED).then(start).otherwise(text)
 
 
-def _has_word(text: pl.Expr) -> pl.Expr:
-    return text.str.contains(r"(?:^|[^\p{L}0-9])\p{L}{2,}(?:$|[^\p{L}0-9])|\p{L}{4}|\p{Han}")
+def _first_tags() -> pl.Expr:
+    tags = without_clutter(pl.col("tags").str.replace_all(MACHINE_TAG, "")).str.replace_all(BLANK, " ")
+    listed = (
+        tags.str.split(",").list.filter(has_word(pl.element())).list.head(4).list.join(", ").str.strip_chars()
+    )
+    return pl.when(listed != "").then(_shortened(listed))
 
 
 def keywords(phrases: Phrases, wording: Wording, text: str) -> pl.Series:
@@ -71,14 +97,14 @@ def keywords(phrases: Phrases, wording: Wording, text: str) -> pl.Series:
     return _lists(best.offsets, _written(phrases, best.keys, wording, text).str.to_lowercase())
 
 
-def representatives(sample: Sample, words: Words, wording: Wording) -> tuple[pl.Series, np.ndarray]:
-    """Ids of a few telling documents that differ from each other, and the excerpt of each event's first."""
+def representatives(sample: Sample, words: Words, wording: Wording) -> pl.Series:
+    """Ids of a few telling documents that differ from each other."""
     spans = np.searchsorted(wording.tokens.row, 3 * np.arange(len(sample.event) + 1))
     in_title = (wording.tokens.row % 3 == TITLE) & ~wording.is_number
     has_title = np.bincount(wording.tokens.row[in_title] // 3, minlength=len(sample.event)) > 0
-    chosen = _varied(sample.offsets, spans, words, np.cumsum(sample.leads), 1.0 + has_title)
+    chosen = _varied(sample.offsets, spans, words, np.cumsum(sample.is_main), 1.0 + has_title)
     offsets = np.searchsorted(np.flatnonzero(chosen >= 0), MAX_REPRESENTATIVES * np.arange(len(chosen) + 1))
-    return _lists(offsets, sample.texts["id"].gather(chosen[chosen >= 0])), chosen[:, 0]
+    return _lists(offsets, sample.texts["id"].gather(chosen[chosen >= 0]))
 
 
 def _written(phrases: Phrases, chosen: np.ndarray, wording: Wording, text: str) -> pl.Series:
@@ -97,7 +123,7 @@ def _lists(offsets: np.ndarray, values: pl.Series) -> pl.Series:
 
 @kernel
 def _varied(
-    offsets: np.ndarray, spans: np.ndarray, words: Words, speaker: np.ndarray, welcome: np.ndarray
+    offsets: np.ndarray, spans: np.ndarray, words: Words, person: np.ndarray, preference: np.ndarray
 ) -> np.ndarray:
     """Take the excerpt whose words are worth most, discount those words and its author, and repeat."""
     chosen = np.full((len(offsets) - 1, MAX_REPRESENTATIVES), -1)
@@ -114,13 +140,13 @@ def _varied(
                     if counted_in[words.key[word]] != reading:
                         counted_in[words.key[word]] = reading
                         worth += words.worth[word] * words.share[word] * fresh[words.key[word]]
-                worth *= welcome[excerpt] / (10 + spans[excerpt + 1] - spans[excerpt]) ** 0.3
+                worth *= preference[excerpt] / (10 + spans[excerpt + 1] - spans[excerpt]) ** 0.3
                 if worth > most:
                     best, most = excerpt, worth
             chosen[event, turn] = best
             for word in range(spans[best], spans[best + 1]):
                 fresh[words.key[word]] = min(fresh[words.key[word]], _RETOLD_WORTH) * _RETOLD_WORTH
             for excerpt in range(offsets[event], offsets[event + 1]):
-                if speaker[excerpt] == speaker[best]:
-                    welcome[excerpt] *= 0.0 if excerpt == best else 0.1
+                if person[excerpt] == person[best]:
+                    preference[excerpt] *= 0.0 if excerpt == best else 0.1
     return chosen

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from graphevent.core.profiles import Profiles
-from graphevent.core.tokens import HASH_BASE
+from graphevent.core.tokens import appended
 from graphevent.kernels import kernel
+from graphevent.summaries.digests import MAX_PEOPLE
+from graphevent.summaries.rises import stored_rises
 from graphevent.summaries.samples import Sample
 from graphevent.summaries.wording import BREAK, DESCRIPTION, GLUED, RUN_ON, SPACE, TITLE, Wording
 from graphevent.summaries.words import Tally, event_terms, tally, weak_words
@@ -22,10 +24,12 @@ class Words(NamedTuple):
 
     offsets: np.ndarray  # where each event's start
     key: np.ndarray
-    share: np.ndarray  # of the event's speakers
+    is_vote: np.ndarray
+    share: np.ndarray  # of the event's voters
     is_shared: np.ndarray
     is_weak: np.ndarray
     worth: np.ndarray  # nothing for a weak word
+    rise: np.ndarray  # the mean over those who used it
 
 
 class Phrases(NamedTuple):
@@ -42,47 +46,50 @@ class Phrases(NamedTuple):
 
 
 def find_phrases(
-    sample: Sample, wording: Wording, in_peak: np.ndarray, event_of: np.ndarray, profiles: Profiles
+    sample: Sample, wording: Wording, event_of: np.ndarray, profiles: Profiles
 ) -> tuple[Words, Phrases]:
     terms = event_terms(event_of, profiles.terms)
-    # People vote on a shared event's name. With one voice, its excerpts do.
-    opens = sample.leads | (sample.voices == 1)[sample.event]
-    speaker_of, speakers = np.cumsum(opens), np.bincount(sample.event, opens)
+    voter_of, voters = np.cumsum(sample.is_voter), np.bincount(sample.event, sample.is_voter)
     excerpt = wording.tokens.row // 3
-    speaker, peak, crowd = speaker_of[excerpt], in_peak[excerpt], speakers[sample.event][excerpt]
+    voter, crowd = voter_of[excerpt], voters[sample.event][excerpt]
 
     offsets = np.searchsorted(excerpt, sample.offsets)
-    counted = tally(offsets, wording.tokens.stem, speaker, peak, terms)
-    share, is_shared = counted.speakers / crowd, counted.speakers > 1
+    counted = tally(offsets, wording.tokens.stem, voter, terms)
+    share, is_shared = counted.voters / crowd, counted.voters > 1
     is_weak = weak_words(wording, offsets, counted, share)
     worth = counted.worth * np.select([is_weak, wording.is_number], [0, 0.2], 1)
-    words = Words(offsets, counted.key, share, is_shared, is_weak, worth)
+    rise = stored_rises(sample.excerpts["rising"], excerpt, wording.tokens.stem)
+    rise = np.bincount(counted.key, rise * counted.is_vote)[counted.key] / counted.voters
+    words = Words(offsets, counted.key, counted.is_vote, share, is_shared, is_weak, worth, rise)
 
     # A number that nobody repeats is a counter, as in "Parade 17", and parts phrases as punctuation does.
     counter = wording.is_number & ~is_shared
     joint = wording.joint.copy()
     joint[(np.append(counter, False) | np.append(False, counter)) & (joint == SPACE)] = BREAK
     wording = wording._replace(joint=joint)
-    first, last, stem, spaces = _list_phrases(wording, words, counter, crowd > 1)
+    # A larger sample is of posts, which have clauses enough to be named by one.
+    first, last, stem, spaces = _list_phrases(wording, words, counter, (crowd > 1) & (crowd <= MAX_PEOPLE))
 
     phrase_offsets = np.searchsorted(first, offsets)
-    uses = tally(phrase_offsets, stem, speaker[first], peak[first], terms)
+    uses = tally(phrase_offsets, stem, voter[first], terms)
     # Under a title, a description is often its author's boilerplate, and in an album nobody outvotes it.
     has_title = (sample.texts["title"] != "").to_numpy()
-    description_form = np.select([~has_title, sample.voices[sample.event] > 1], [1.05, 0.6], 0.2)
+    description_form = np.select([~has_title, sample.people[sample.event] > 1], [1.05, 0.6], 0.2)
     audience = crowd[first]
     form, polish = _forms(wording, is_weak, description_form, first, last)
-    appeal = form * np.sqrt((uses.speakers - 0.6) / audience)
+    appeal = form * np.sqrt((uses.voters - 0.6) / audience)
     return words, Phrases(
-        phrase_offsets, first, last, spaces == 0, uses, uses.speakers / audience, appeal, polish
+        phrase_offsets, first, last, spaces == 0, uses, uses.voters / audience, appeal, polish
     )
 
 
-def _list_phrases(wording: Wording, words: Words, counter: np.ndarray, has_company: np.ndarray) -> np.ndarray:
+def _list_phrases(
+    wording: Wording, words: Words, counter: np.ndarray, takes_phrases: np.ndarray
+) -> np.ndarray:
     room = 2 * len(counter)
     while True:
         found = np.empty((4, room), np.int64)
-        count = _fill(wording, words, counter, has_company, found)
+        count = _fill(wording, words, counter, takes_phrases, found)
         if count <= room:
             return found[:, :count]
         room = count
@@ -90,7 +97,7 @@ def _list_phrases(wording: Wording, words: Words, counter: np.ndarray, has_compa
 
 @kernel
 def _fill(
-    wording: Wording, words: Words, counter: np.ndarray, has_company: np.ndarray, found: np.ndarray
+    wording: Wording, words: Words, counter: np.ndarray, takes_phrases: np.ndarray, found: np.ndarray
 ) -> int:
     """List each phrase's first and last word, stem and spaces while there is room. Returns how many exist."""
     tokens, joint = wording.tokens, wording.joint
@@ -106,7 +113,7 @@ def _fill(
         for last in range(first, len(counter)):
             if last > first and joint[last] != GLUED:
                 spaces += 1
-                if joint[last] == BREAK or not has_company[first]:
+                if joint[last] == BREAK or not takes_phrases[first]:
                     break
             if (
                 counter[last]
@@ -118,11 +125,7 @@ def _fill(
             if spaces and not (is_shared or in_title):
                 break
             # The hash of the words run together, so that "Zombie Walk" and `zombiewalk` are one phrase.
-            for _ in range(tokens.end[last] - tokens.start[last] - 1):
-                spelling *= HASH_BASE
-            is_plural = tokens.stem[last] != tokens.word[last]
-            stem = (spelling if is_plural else spelling * HASH_BASE) + tokens.stem[last]
-            spelling = spelling * HASH_BASE + tokens.word[last]
+            spelling, stem = appended(spelling, tokens, last)
             content += not (words.is_weak[last] or wording.is_number[last])
 
             is_heading = opens_title and joint[last + 1] == BREAK
@@ -130,12 +133,8 @@ def _fill(
             is_tidy = not (loose_start or loose_end) and (is_shared or spaces < _COMPOUND_WORDS)
             if content and joint[last + 1] != GLUED and (is_heading or is_tidy):
                 if count < found.shape[1]:
-                    found[0, count], found[1, count], found[2, count], found[3, count] = (
-                        first,
-                        last,
-                        stem,
-                        spaces,
-                    )
+                    found[0, count], found[1, count] = first, last
+                    found[2, count], found[3, count] = stem, spaces
                 count += 1
     return count
 

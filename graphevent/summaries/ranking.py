@@ -1,57 +1,45 @@
-"""Each event's kind and score.
-
-The evidence for an event is the number of people who, within two weeks, used the same word or tag, times how
-far that word stood out from its usual rate. Size alone would put albums and landmarks first.
-"""
+"""Each event's kind and score. Size alone would put albums, landmarks and spam first."""
 
 import numpy as np
 import polars as pl
 
-from graphevent.sparse import row_of_entries
 from graphevent.summaries import kinds
-from graphevent.summaries.extents import PEAK_HOURS, Times
-from graphevent.summaries.phrases import Phrases
-from graphevent.summaries.samples import Sample
+from graphevent.summaries.counts import Counts
+from graphevent.summaries.evidence import in_photos, in_posts
+from graphevent.summaries.kinds import MIN_PEOPLE
+from graphevent.summaries.phrases import Phrases, Words
+from graphevent.summaries.samples import PEAK_HOURS, Sample
+from graphevent.summaries.wording import Wording
 
-MIN_PEOPLE = 3
-_MIN_BURST = 0.3
 _MIN_PEAK_SHARE = 0.4
 _ALBUM_SHARE = 0.8
 _CROWD = 6
-_SMALL_COLLECTION = 1000
+_MIN_OUTING_PHOTOS = 5
 
 
 def rank_events(
-    sample: Sample,
-    phrases: Phrases,
-    times: Times,
-    people: np.ndarray,
-    documents: np.ndarray,
-    population: np.ndarray,
+    sample: Sample, wording: Wording, words: Words, phrases: Phrases, counts: Counts
 ) -> pl.DataFrame:
-    """`population` is how many voices were in the window that each event came from."""
-    # A small collection that is mostly one group has no usual rate for that group's words to stand out from.
-    dominance = np.minimum(people / population, 1) * (population <= _SMALL_COLLECTION)
-    uses, event = phrases.uses, row_of_entries(phrases.offsets)
-    burst = np.maximum(uses.burst, np.where(dominance >= 0.5, dominance, 0)[event])
-    signal = (uses.at_peak - 1) * burst * (burst >= _MIN_BURST) * (sample.voices > 1)[event]
-    signal = np.maximum(signal, 0)
-    count = len(people)
-    evidence, witnessed = np.zeros(count), np.zeros(count)
-    np.maximum.at(evidence, event, signal)
-    np.maximum.at(witnessed, event, signal * (uses.at_peak >= MIN_PEOPLE))
-    scale = np.maximum(people - 1, 0) / np.maximum(sample.voices - 1, 1)
-    peak_share = np.bincount(sample.event, sample.leads & times.in_peak) / sample.voices
-
-    is_event = (witnessed * scale >= 1) & (peak_share >= _MIN_PEAK_SHARE)
-    is_album = (documents > 1) & (people < _CROWD) & (sample.main_share >= _ALBUM_SHARE)
-    is_topic = (people >= MIN_PEOPLE) & (
-        (times.end - times.start > PEAK_HOURS) | (peak_share < 1) | (people >= _CROWD)
+    nearly, people = np.where(
+        counts.of_posts, in_posts(sample, wording, words, counts), in_photos(sample, wording, phrases, counts)
     )
+    evidence = nearly * (people >= MIN_PEOPLE)
+    peak_share = np.bincount(sample.event, sample.is_main & sample.in_peak) / sample.people
+    is_confirmed = (counts.people >= MIN_PEOPLE) | counts.is_personal
+    is_event = (evidence >= 1) & is_confirmed & (counts.of_posts | (peak_share >= _MIN_PEAK_SHARE))
+
+    # Nobody else can confirm one person's outing, and its photos need have no words.
+    at_peak = np.bincount(sample.event, sample.excerpts["documents"] * sample.in_peak)
+    photos = counts.documents * at_peak / np.bincount(sample.event, sample.excerpts["documents"])
+    is_outing = counts.is_personal & ~counts.of_posts & (photos >= _MIN_OUTING_PHOTOS)
+    evidence = np.where(is_outing, evidence + np.sqrt(photos), evidence)
+    is_event |= is_outing
+
+    is_album = (counts.documents > 1) & (counts.people < _CROWD) & (sample.main_share >= _ALBUM_SHARE)
+    is_topic = (counts.people >= _CROWD) | ((counts.people >= MIN_PEOPLE) & (counts.hours > PEAK_HOURS))
     kind = np.select([is_event, is_album, is_topic], [kinds.EVENT, kinds.ALBUM, kinds.TOPIC], kinds.MINOR)
     # Below 1: first what was nearly an event, then by people, and last the albums and lone documents by size.
-    doubtful = ~is_album * (evidence * scale * peak_share**2 + 0.05 * np.log(people)) + 0.002 * np.log(
-        documents
-    )
-    score = np.where(is_event, 1 + witnessed * scale, doubtful / (1 + doubtful))
+    doubtful = ~is_album * (nearly * peak_share**2 + 0.05 * np.log(np.maximum(counts.witnesses, 1)))
+    doubtful += 0.002 * np.log(counts.documents)
+    score = np.where(is_event, 1 + evidence, doubtful / (1 + doubtful))
     return pl.DataFrame({"kind": kind, "score": score.round(4)})

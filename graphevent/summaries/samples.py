@@ -5,52 +5,82 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from graphevent.kernels import kernel
 from graphevent.sparse import offsets_of
-from graphevent.summaries.digests import FEW_EXCERPTS, FIELDS, MAX_VOICES, SEPARATOR, Digests
+from graphevent.summaries.digest_format import FIELDS, ONLY_COPIED, SEPARATOR, Digests
+from graphevent.summaries.digests import FEW_EXCERPTS, MAX_PEOPLE, MAX_POSTERS
+from graphevent.summaries.kinds import MIN_PEOPLE
+
+PEAK_HOURS = 14 * 24.0
 
 
 class Sample(NamedTuple):
-    """Excerpts in order of event, then of voice."""
+    """Excerpts in order of event, then of person."""
 
     offsets: np.ndarray  # where each event's excerpts start
     event: np.ndarray
     excerpts: np.ndarray  # EXCERPT
-    leads: np.ndarray  # true for the excerpt of each voice that stands for most documents
-    voices: np.ndarray  # how many each event's sample has
-    main_share: np.ndarray  # the share of each event's sampled documents that its busiest voice made
+    is_main: np.ndarray  # true for the excerpt of each person that stands for most documents
+    in_peak: np.ndarray  # whether it lies in its event's busiest two weeks
     texts: pl.DataFrame  # FIELDS
+    # The rest are for each event.
+    people: np.ndarray
+    main_share: np.ndarray  # the share of the sampled documents that the busiest author made
+
+    @property
+    def is_voter(self) -> np.ndarray:
+        """People vote on an event's words. Where there is one person, each of their excerpts does."""
+        return self.is_main | (self.people == 1)[self.event]
+
+    def ranks(self, *keys: np.ndarray) -> np.ndarray:
+        """Each excerpt's place in its event, from 0, sorted as by `np.lexsort`."""
+        ranks = np.empty(len(self.event), np.int64)
+        ranks[np.lexsort((*keys, self.event))] = np.arange(len(ranks)) - self.offsets[self.event]
+        return ranks
 
 
 def sample_events(event_of: np.ndarray, digests: Digests) -> Sample:
     excerpts = digests.excerpts
     event = np.repeat(event_of.astype(np.int64), digests.headers["excerpts"])
-    columns = {name: np.ascontiguousarray(excerpts[name]) for name in ("voice", "documents", "moment")}
+    columns = {name: np.ascontiguousarray(excerpts[name]) for name in ("person", "documents", "moment")}
     order = (
         pl.DataFrame({"event": event, **columns})
         .with_row_index()
-        .sort("event", "voice", "documents", "moment", "index", descending=[False, False, True, False, False])
+        .sort(
+            "event", "person", "documents", "moment", "index", descending=[False, False, True, False, False]
+        )
     )["index"].to_numpy()
-    event, voice = event[order], columns["voice"][order]
+    event, hashes = event[order], columns["person"][order]
 
-    leads = np.diff(event << 32 | voice, prepend=-1) != 0
-    speaker = np.cumsum(leads) - 1
-    heard = np.bincount(event[leads])
-    first_speaker = offsets_of(heard)[:-1]
-    turn = np.arange(len(event)) - np.flatnonzero(leads)[speaker]
-    within = speaker - first_speaker[event] < MAX_VOICES
-    kept = within & (turn < np.maximum(1, 2 * FEW_EXCERPTS // heard)[event])
+    is_main = np.diff(event << 32 | hashes, prepend=-1) != 0
+    person = np.cumsum(is_main) - 1
+    everyone, writers = np.bincount(event, is_main), np.bincount(event, is_main & (hashes < ONLY_COPIED))
+    first_person = offsets_of(everyone)[:-1]
+    limit = np.where(np.bincount(event_of, ~digests.headers["of_posts"]), MAX_PEOPLE, MAX_POSTERS)
+    # Copies must not outvote people who wrote for themselves.
+    people = np.minimum(np.where(writers >= MIN_PEOPLE, writers, everyone), limit).astype(np.int64)
+    turn = np.arange(len(event)) - np.flatnonzero(is_main)[person]
+    within = person - first_person[event] < people[event]
+    kept = within & (turn < np.maximum(1, 2 * FEW_EXCERPTS // people)[event])
 
-    made = np.bincount(speaker, columns["documents"][order] * within)
-    main_share = np.maximum.reduceat(made, first_speaker) / np.add.reduceat(made, first_speaker)
+    offsets, chosen = offsets_of(np.bincount(event[kept])), order[kept]
+    authors = event[within] << 32 | excerpts["author"][order[within]]
     return Sample(
-        offsets_of(np.bincount(event[kept])),
+        offsets,
         event[kept],
-        excerpts[order[kept]],
-        leads[kept],
-        np.minimum(heard, MAX_VOICES),
-        main_share,
-        _texts(digests, order[kept]),
+        excerpts[chosen],
+        is_main[kept],
+        _in_peak(offsets, columns["moment"][chosen], is_main[kept]),
+        _texts(digests, chosen),
+        people,
+        _main_share(authors, columns["documents"][order[within]]),
     )
+
+
+def _main_share(authors: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    pairs, pair = np.unique(authors, return_inverse=True)
+    made, starts = np.bincount(pair, documents), offsets_of(np.bincount(pairs >> 32))[:-1]
+    return np.maximum.reduceat(made, starts) / np.add.reduceat(made, starts)
 
 
 def _texts(digests: Digests, chosen: np.ndarray) -> pl.DataFrame:
@@ -58,3 +88,19 @@ def _texts(digests: Digests, chosen: np.ndarray) -> pl.DataFrame:
     spans = zip(cuts[chosen].tolist(), cuts[chosen + 1].tolist(), strict=True)
     texts = pl.Series([digests.text[start:end] for start, end in spans], dtype=pl.Binary).cast(pl.String)
     return texts.str.splitn(SEPARATOR, len(FIELDS)).struct.rename_fields(FIELDS).struct.unnest()
+
+
+@kernel
+def _in_peak(offsets: np.ndarray, moment: np.ndarray, is_main: np.ndarray) -> np.ndarray:
+    inside = np.zeros(len(moment), np.bool_)
+    for event in range(len(offsets) - 1):
+        most, opening = -1, 0.0
+        for first in range(offsets[event], offsets[event + 1]):
+            people = 0
+            for other in range(offsets[event], offsets[event + 1]):
+                people += is_main[other] and 0 <= moment[other] - moment[first] <= PEAK_HOURS
+            if people > most:
+                most, opening = people, moment[first]
+        for other in range(offsets[event], offsets[event + 1]):
+            inside[other] = 0 <= moment[other] - opening <= PEAK_HOURS
+    return inside

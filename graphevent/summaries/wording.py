@@ -1,11 +1,9 @@
 """Excerpts made ready for naming: clutter removed, cut into words, and the joints between words marked."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-import stopwordsiso
 
 from graphevent.core.tokens import Tokens, tokenize
 from graphevent.kernels import kernel
@@ -27,18 +25,18 @@ _FILE_NAME = "|".join(
         r"[A-Z]+ DIGITAL CAMERA|SONY DSC",
     )
 )
-_MACHINE_TAG = r"[^,]*:[^,]*=[^,]*"
-_MARKUP = r"</?[a-zA-Z][^<>]*(?:>|$)"
+MACHINE_TAG = r"[^,]*:[^,]*=[^,]*"
+_MARKDOWN = r"\*\*+|__+|\[([^\[\]]*)\]\(http[^)\s]*\)?"
 _CLUTTER = "|".join(
     (
-        r"https?(?::[!-~]*|$)|[A-Za-z]*…$",  # links, and words cut short
+        r"</?[a-zA-Z][^<>]*(?:>|$)",
+        r"https?(?::[!-~]*|$)…?|www\.[!-~]+",
         r"(?-u:\b[a-z0-9.-]+\.[a-z]{2,}/)[!-~]*",
         r"[\p{Cc}\u{202A}-\u{202E}\u{2066}-\u{2069}]|\\n",  # these would steer a terminal, or reverse text
     )
 )
-_MENTION = r"(?-u:\b(?:RT|MT|via) )?@[A-Za-z0-9_.]*[A-Za-z0-9_]"
-_ADDRESSEES = rf"^(?:[\s:.]*{_MENTION})+"
-_ENTITIES = {"&amp;": "&", "&quot;": '"', "&#39;": "'", "&lt;": "<", "&gt;": ">", "&nbsp;": " ", "_": " "}
+MENTION = r"(?-u:\b(?:RT|MT|via) )?@[A-Za-z0-9_.]*[A-Za-z0-9_]"
+_ENTITIES = {"&amp;": "&", "&quot;": '"', "&#39;": "'", "&lt;": "<", "&gt;": ">", "&nbsp;": " "}
 
 
 class Wording(NamedTuple):
@@ -50,19 +48,23 @@ class Wording(NamedTuple):
     is_capital: np.ndarray
     is_shouted: np.ndarray
     is_hashtag: np.ndarray
-    stop_languages: np.ndarray  # a bit for each language that counts it a stop word
     points: np.ndarray  # the characters of the text that the tokens' spans refer to
 
 
-def tidy(texts: pl.DataFrame, as_sentences: bool = False) -> pl.DataFrame:
-    """Blank out file names, markup, links and mentions. Sentences keep the mentions inside them."""
-    clutter = f"{_ADDRESSEES if as_sentences else _MENTION}|{_CLUTTER}"
-    fields = texts.select(
-        pl.col("title").str.replace_all(_FILE_NAME, BLANK),
-        pl.col("tags").str.replace_all(_MACHINE_TAG, "").str.replace_all(_FILE_NAME, BLANK),
-        pl.col("description").str.replace_all(_MARKUP, BLANK).str.replace_all(_FILE_NAME, BLANK),
+def tidy(texts: pl.DataFrame) -> pl.DataFrame:
+    """The title, tags and description of each excerpt, with mentions and other clutter blanked out."""
+    fields = texts.select("title", pl.col("tags").str.replace_all(MACHINE_TAG, ""), "description")
+    return fields.select(without_clutter(pl.all().str.replace_all(rf"{MENTION}|[A-Za-z]*…$", BLANK)))
+
+
+def without_clutter(text: pl.Expr, file_names: bool = True) -> pl.Expr:
+    """Blank out markup, links, control characters and file names."""
+    plain = text.str.replace_all(_MARKDOWN, "$1").str.replace_all(_CLUTTER, BLANK).str.replace_many(_ENTITIES)
+    return (
+        plain.str.replace_all(_FILE_NAME, BLANK).str.replace_all("_", " ", literal=True)
+        if file_names
+        else plain
     )
-    return fields.select(pl.all().str.replace_all(clutter, BLANK).str.replace_many(_ENTITIES))
 
 
 def read_words(fields: pl.DataFrame) -> tuple[Wording, str]:
@@ -75,23 +77,9 @@ def read_words(fields: pl.DataFrame) -> tuple[Wording, str]:
     digit, upper = np.zeros((2, max(present, default=0) + 1), np.bool_)
     digit[present] = [chr(point).isdecimal() for point in present]
     upper[present] = [chr(point).isupper() for point in present]
-    stop_words = _stop_words()
-    languages = pl.Series(tokens.word).replace_strict(*stop_words, default=0).to_numpy(writable=True)
     shouted = upper[final] & (tokens.end - tokens.start > 4)
     joint, hashtag = _joints(tokens, points), points[tokens.start - 1] == _HASH
-    return Wording(tokens, joint, digit[initial], upper[initial], shouted, hashtag, languages, points), text
-
-
-@cache
-def _stop_words() -> pl.DataFrame:
-    """Each stop word's hash, and its languages as bits. English is the lowest."""
-    languages = ["en", *sorted(stopwordsiso.langs() - {"en"})][:63]
-    pairs = [(word, 1 << bit) for bit, code in enumerate(languages) for word in stopwordsiso.stopwords(code)]
-    words, bits = zip(*pairs, strict=True)
-    tokens, _ = tokenize(pl.Series(words))
-    single = np.bincount(tokens.row)[tokens.row] == 1
-    found = pl.DataFrame({"word": tokens.word[single], "bits": np.array(bits)[tokens.row[single]]})
-    return found.group_by("word").agg(pl.col("bits").bitwise_or())
+    return Wording(tokens, joint, digit[initial], upper[initial], shouted, hashtag, points), text
 
 
 _SPACE, _HASH, _AMPERSAND, _STOP = map(ord, " #&.")

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.core.profiles import HOLDERS, stored_keys
-from graphevent.core.weights import BURSTY, WEIGHT
+from graphevent.core.stop_words import in_own_language, stop_languages
+from graphevent.core.terms import stored_keys
+from graphevent.core.weights import BURSTY, HOLDERS, WEIGHT
+from graphevent.hashing import EMPTY, empty_table, slot_of
 from graphevent.kernels import kernel
-from graphevent.sparse import Rows, bucket, row_of_entries
+from graphevent.sparse import Rows, bucket, offsets_of, row_of_entries
 from graphevent.summaries.wording import BREAK, TAGS, Wording
 
 _UNPROFILED_WEIGHT = 0.03
@@ -27,104 +29,72 @@ class Tally(NamedTuple):
     """One entry for each use of a word or phrase, with what holds for it throughout its event."""
 
     key: np.ndarray  # the same number for the same spelling in the same event
-    speakers: np.ndarray  # how many of the sample's speakers used it
-    at_peak: np.ndarray  # how many of them in the event's busiest two weeks
+    voters: np.ndarray  # how many of the sample's voters used it
+    is_vote: np.ndarray  # true for each voter's first use
     burst: np.ndarray
     worth: np.ndarray
 
 
 def event_terms(event_of: np.ndarray, terms: Rows) -> Terms:
     offsets, order = bucket(event_of[row_of_entries(terms.offsets)], int(event_of.max()) + 1)
-    # Every cluster has a say that grows slowly with its size, so that one album does not set the weights.
+    # A cluster's weight grows slowly with its size, so that one album does not set the weights.
     values = terms.values / np.sqrt(terms.values[:, HOLDERS, None])
     return Terms(offsets, terms.keys[order], values.take(order, axis=0))
 
 
-def tally(
-    offsets: np.ndarray, stems: np.ndarray, speaker: np.ndarray, in_peak: np.ndarray, terms: Terms
-) -> Tally:
-    """Count uses, listed event by event and speaker by speaker, and look them up in the profiles."""
-    hashes = stored_keys(stems)
-    longest = int(np.diff(offsets).max())
-    key, counts, sums = _tally(offsets, hashes, speaker, in_peak, terms, 4 << longest.bit_length())
+def tally(offsets: np.ndarray, stems: np.ndarray, voter: np.ndarray, terms: Terms) -> Tally:
+    """Count uses, listed event by event and voter by voter, and look them up in the profiles."""
+    key, is_vote, sums = _tally(offsets, stored_keys(stems), voter, terms)
     known = sums[:, WEIGHT] > 0
     weight = np.divide(sums[:, WEIGHT], sums[:, HOLDERS], np.full(len(sums), _UNPROFILED_WEIGHT), where=known)
     burst = np.divide(sums[:, BURSTY], sums[:, WEIGHT], np.zeros(len(sums)), where=known)
     worth = np.sqrt(weight) * (_CALM_WORTH + burst)
-    return Tally(key, counts[0][key], counts[1][key], burst[key], worth[key])
+    return Tally(key, np.bincount(key[is_vote])[key], is_vote, burst[key], worth[key])
 
 
 @kernel
-def _slot(table: np.ndarray, hashes: np.ndarray, first: int, wanted: int) -> int:
-    """Open addressing over uses. Entries before `first` belong to earlier events, and count as free."""
-    slot = wanted & (len(table) - 1)
-    while table[slot] >= first and hashes[table[slot]] != wanted:
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
-
-
-@kernel
-def _tally(
-    offsets: np.ndarray, hashes: np.ndarray, speaker: np.ndarray, in_peak: np.ndarray, terms: Terms, size: int
-) -> tuple:
-    table, key = np.full(size, -1), np.empty(len(hashes), np.int64)
-    counts, latest = np.zeros((2, len(hashes)), np.int32), np.full((2, len(hashes)), -1, np.int32)
-    sums = np.zeros((len(hashes), 3), np.float32)
+def _tally(offsets: np.ndarray, hashes: np.ndarray, voter: np.ndarray, terms: Terms) -> tuple:
+    key, is_vote = np.empty(len(hashes), np.int64), np.empty(len(hashes), np.bool_)
+    latest, sums = np.full(len(hashes), -1, np.int32), np.zeros((len(hashes), 3), np.float32)
     used = 0
     for event in range(len(offsets) - 1):
-        first = offsets[event]
-        for use in range(first, offsets[event + 1]):
-            slot = _slot(table, hashes, first, hashes[use])
-            if table[slot] < first:
-                table[slot], key[use] = use, used
+        if offsets[event] == offsets[event + 1]:
+            continue
+        table = empty_table(offsets[event + 1] - offsets[event])
+        key_in = np.empty(len(table), np.int64)
+        for use in range(offsets[event], offsets[event + 1]):
+            slot = slot_of(table, hashes[use])
+            if table[slot] == EMPTY:
+                table[slot], key_in[slot] = hashes[use], used
                 used += 1
-            key[use] = key[table[slot]]
-            for column in range(1 + in_peak[use]):
-                counts[column, key[use]] += latest[column, key[use]] != speaker[use]
-                latest[column, key[use]] = speaker[use]
+            key[use] = key_in[slot]
+            is_vote[use], latest[key[use]] = latest[key[use]] != voter[use], voter[use]
         for entry in range(terms.offsets[event], terms.offsets[event + 1]):
-            use = table[_slot(table, hashes, first, terms.keys[entry])]
-            if use >= first:
+            slot = slot_of(table, terms.keys[entry])
+            if table[slot] != EMPTY:
                 for column in range(3):
-                    sums[key[use], column] += terms.values[entry, column]
-    return key, counts, sums[:used]
+                    sums[key_in[slot], column] += terms.values[entry, column]
+    return key, is_vote, sums[:used]
 
 
 def weak_words(wording: Wording, offsets: np.ndarray, words: Tally, share: np.ndarray) -> np.ndarray:
-    """Stop words of the event's language, and lone letters.
+    """Stop words and lone letters.
 
     The lists also hold such words as "fire". These count where many people suddenly use them, as a tag or
     beside a word that is in no list.
     """
     tokens = wording.tokens
     letters = tokens.end - tokens.start
-    listed = _in_own_language(offsets, wording.stop_languages)
+    languages = stop_languages(tokens.word)
+    # An event may mix languages, and people mix English into any. One excerpt is often too short to tell.
+    in_excerpt = in_own_language(offsets_of(np.bincount(tokens.row // 3)), languages)
+    listed = (np.bincount(words.key, in_excerpt) >= np.bincount(words.key) / 3)[words.key]
+    listed |= in_own_language(offsets, languages) | (languages & 1 > 0)
     linked = wording.joint[1:-1] != BREAK
     beside_content = np.zeros(len(listed), np.bool_)
     beside_content[1:] |= linked & ~listed[:-1]
     beside_content[:-1] |= linked & ~listed[1:]
     is_placed = beside_content | (tokens.row % 3 == TAGS)
-    redeemed = is_placed & (letters >= 4) & (words.burst >= 0.6) & (share >= 0.35) & (words.speakers >= 3)
+    redeemed = is_placed & (letters >= 4) & (words.burst >= 0.6) & (share >= 0.35) & (words.voters >= 3)
     lone = (letters == 1) & (tokens.word < _FIRST_IDEOGRAPH) & ~wording.is_number
     return (listed & ~redeemed) | lone
-
-
-@kernel
-def _in_own_language(offsets: np.ndarray, languages: np.ndarray) -> np.ndarray:
-    """Which words are stop words in English, or in a language with nearly the most hits in their event."""
-    listed, hits = np.zeros(len(languages), np.bool_), np.zeros(63, np.int64)
-    for event in range(len(offsets) - 1):
-        hits[:] = 0
-        most = 0
-        for token in range(offsets[event], offsets[event + 1]):
-            if languages[token]:
-                for bit in range(63):
-                    hits[bit] += languages[token] >> bit & 1
-        for bit in range(63):
-            most = max(most, hits[bit])
-        spoken = 1
-        for bit in range(63):
-            spoken |= (hits[bit] >= 0.4 * most) << bit
-        for token in range(offsets[event], offsets[event + 1]):
-            listed[token] = languages[token] & spoken != 0
-    return listed

@@ -43,6 +43,36 @@ def crowd(label: str, titles: list[str | None], **common: object) -> list[dict]:
     ]
 
 
+_SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
+_WORDS = ["".join(random.Random(number).sample(_SYLLABLES, 3)) for number in range(1500)]
+
+
+def small_talk(seed: object, words: int = 6) -> str:
+    return " ".join(random.Random(str(seed)).sample(_WORDS, words))
+
+
+def chatter(count: int = 800, hours: tuple[float, float] = (-240, 96)) -> list[dict]:
+    """Unrelated posts by as many people."""
+    texts = [small_talk(number) for number in range(count)]
+    return [row | {"label": row["author"]} for row in posts("chatter", texts, *hours)]
+
+
+def posts(label: str, texts: list[str], first: float = 0, last: float = 6, **common: object) -> list[dict]:
+    """One post for each text, each by another author, evenly spread between two hours."""
+    moments = np.linspace(first, last, len(texts)).round(2)
+    return [
+        {"label": label, "author": f"{label}{number}", "description": text, "uploaded_at": at(moment)}
+        | common
+        for number, (text, moment) in enumerate(zip(texts, moments, strict=True))
+    ]
+
+
+def reports(count: int, *words: str) -> list[str]:
+    """Texts that each use these words, in their own order and among their own small talk."""
+    mixed = ([*words, *small_talk((words, number)).split()] for number in range(count))
+    return [" ".join(random.Random(number).sample(text, len(text))) for number, text in enumerate(mixed)]
+
+
 def frame(rows: list[dict]) -> pl.DataFrame:
     return pl.DataFrame([{"id": f"d{number}"} | row for number, row in enumerate(rows)], DOCUMENTS)
 

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from graphevent.core.profiles import unpack
 from graphevent.core.window import Window
-from graphevent.summaries.digests import MAX_VOICES, digest_clusters, unpack_digests
-from graphevent.summaries.events import DESCRIPTIONS, describe_events
+from graphevent.summaries.digest_format import unpack_digests
+from graphevent.summaries.digests import MAX_PEOPLE, MAX_POSTERS, digest_clusters
+from graphevent.summaries.events import DESCRIPTIONS, describe_documents, describe_events
 from graphevent.summaries.kinds import KINDS
 from graphevent.summaries.samples import sample_events
 from graphevent.training.worlds import photo_world
-from tests.summaries.scenes import at, crowd, describe, everyday, frame
+from tests.summaries.scenes import at, chatter, crowd, describe, everyday, frame
 
 
 def test_a_digest_is_bounded_however_large_its_cluster():
@@ -22,12 +23,13 @@ def test_a_digest_is_bounded_however_large_its_cluster():
 
 
 @pytest.mark.parametrize("clusters", [1, 3, 40])
-def test_an_event_hears_the_same_voices_however_it_was_cut(clusters):
-    rows = crowd("it", ["Regatta"] * 200) * 2
+@pytest.mark.parametrize("size", [MAX_PEOPLE, MAX_POSTERS])
+def test_an_event_has_the_same_sample_however_it_was_cut(clusters, size):
+    rows = crowd("it", ["Regatta"] * 200) * 2 if size == MAX_PEOPLE else chatter(200)
     cluster_of = np.random.default_rng(clusters).permutation(len(rows)) % clusters
     digests = unpack_digests(digest_clusters(Window(frame(rows)), cluster_of))
-    heard = sample_events(np.zeros(clusters, np.int64), digests).excerpts["voice"]
-    assert heard.tolist() == sorted({zlib.crc32(row["author"].encode()) for row in rows})[:MAX_VOICES]
+    heard = sample_events(np.zeros(clusters, np.int64), digests).excerpts["person"]
+    assert heard.tolist() == sorted({zlib.crc32(row["author"].encode()) >> 1 for row in rows})[:size]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -62,6 +64,40 @@ def test_a_description_does_not_depend_on_the_events_described_with_it():
     assert described(slice(5, 6)) == together[5:6]
 
 
+# Three people's photos of a regatta, as release 1 of the digest stored them.
+_VERSION_1 = bytes.fromhex(
+    "030000000003000000ffffffff8f221d41ffffffff97221d41cfc4c33b01000000ffffffff97221d41ffffffff97221d41ff"
+    "ffffff97221d41043d0a37425c8f9a40140000007595caa201000000ffffffff93221d41ffffffff93221d41ffffffff9322"
+    "1d41043d0a37425c8f9a4014000000e3a5cdd501000000ffffffff8f221d41ffffffff8f221d41ffffffff8f221d41043d0a"
+    "37425c8f9a4014000000486172626f757220526567617474611f1f1f6432486172626f757220526567617474611f1f1f6431"
+    "486172626f757220526567617474611f1f1f6430"
+)
+
+
+def test_a_digest_of_version_1_reads_alone_and_beside_new_ones():
+    rows = crowd("it", ["Harbour Regatta"] * 3, latitude=45.76, longitude=4.83)
+    window, together = Window(frame(rows)), np.zeros(3, np.int64)
+    (new,) = digest_clusters(window, together)
+    profiles = unpack(window.packed_profiles(together) * 3)
+    old, *others = describe_events(
+        np.arange(3), [_VERSION_1, new, _VERSION_1], profiles, np.full(3, 3)
+    ).to_dicts()
+    assert others == [old, old]
+    assert (old["name"], old["kind"], old["score"], old["place"]) == (
+        "Harbour Regatta",
+        "event",
+        3,
+        "Lyon, France",
+    )
+    assert (old["start"], old["end"]) == (at(0), at(2))
+
+
+def test_any_groups_of_documents_can_be_described_against_the_rest():
+    rows = [*everyday(), *crowd("it", ["Harbour Regatta"] * 9)]
+    (event,) = describe_documents(Window(frame(rows)), np.array([-1] * 300 + [0] * 9)).to_dicts()
+    assert event == describe(rows)["it"]
+
+
 def test_no_clusters_give_no_rows():
     nothing = np.zeros(0, np.int64)
     assert describe_events(nothing, [], unpack([]), nothing).schema == DESCRIPTIONS
@@ -91,4 +127,5 @@ def test_any_documents_give_whole_descriptions(rows):
         assert event["score"] >= 0
         assert event["documents"] == len(members)
         assert min(members.values()) <= event["start"] <= event["end"] <= max(members.values())
+        assert event["headline_document"] in (members if event["headline"] else [None])
         assert 0 < len(event["representatives"]) == len(set(event["representatives"]) & set(members))

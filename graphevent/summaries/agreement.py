@@ -1,0 +1,44 @@
+"""What an event's people agree on, and what is only one person's claim.
+
+The first reports say what happened, and later posts add rumours and reactions. So a word is agreed as far as
+it is used both in the opening and overall. Many copies of one claim are not agreement.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphevent.summaries.phrases import Words
+from graphevent.summaries.samples import Sample
+from graphevent.summaries.wording import Wording
+
+_OPENING_SHARE, _MIN_OPENING = 1 / 3, 12
+# A word with less agreement than this is partly its author's own.
+_AGREED_SHARE = 0.15
+# More than this adds nothing, so that what happened can weigh as much as the name that everyone uses.
+_FULL_SHARE = 0.5
+OWN_WORD, _OWN_STOP_WORD = 0.3, 0.2  # their cost, where the best words are worth about 1
+
+
+class Agreement(NamedTuple):
+    gist: np.ndarray  # for each word: what it adds to a text that should tell the event
+    own: np.ndarray  # for each word: what it costs as its author's own claim or opinion
+    lateness: np.ndarray  # for each excerpt, from 0 to 1. Strays before the start come last.
+
+
+def find_agreement(sample: Sample, wording: Wording, words: Words, start: np.ndarray) -> Agreement:
+    moment, event, excerpt = sample.excerpts["moment"], sample.event, wording.tokens.row // 3
+    turn = sample.ranks(moment, moment < start[event])
+    excerpts = np.diff(sample.offsets)[event]
+    credit = np.maximum(sample.excerpts["credit"], 0.01) * sample.is_voter
+
+    def share(weight: np.ndarray) -> np.ndarray:
+        total = np.maximum(np.bincount(event, weight), 1e-9)[event]
+        return np.bincount(words.key, (weight / total)[excerpt] * words.is_vote)[words.key]
+
+    in_opening = turn < np.maximum(_OPENING_SHARE * excerpts, _MIN_OPENING)
+    voters = np.bincount(words.key, words.is_vote)[words.key]
+    agreed = np.sqrt(share(credit) * share(credit * in_opening)) * (1 - 1 / voters)
+    gist = words.worth * (0.5 + words.rise) * np.minimum(agreed, _FULL_SHARE) ** 0.7
+    own = np.where(words.is_weak, _OWN_STOP_WORD, OWN_WORD) * np.maximum(1 - agreed / _AGREED_SHARE, 0)
+    return Agreement(gist, own, turn / excerpts)

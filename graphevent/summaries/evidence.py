@@ -1,0 +1,93 @@
+"""How many witnesses each group has of something out of the usual."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphevent.kernels import kernel
+from graphevent.sparse import row_of_entries
+from graphevent.summaries.counts import Counts, highest
+from graphevent.summaries.kinds import MIN_PEOPLE
+from graphevent.summaries.phrases import Phrases, Words
+from graphevent.summaries.rises import MIN_RISE
+from graphevent.summaries.samples import Sample
+from graphevent.summaries.wording import BREAK, GLUED, Wording
+
+# A group that is most of its collection has no usual rate, so words that this share of it used all burst.
+_DEFINING_SHARE = 0.4
+# A word counts in full if so many others used it, or in a large sample this share.
+_AGREEING_PEOPLE, _AGREEING_SHARE = 3, 0.1
+# Two words that stand together in this share of their uses are one name, and the weaker counts for less.
+_NAME_SHARE, _NAME_WEIGHT = 0.7, 0.3
+_FIRST_WORD_WEIGHT = 0.1
+_CHANCE_SHARE = 0.09  # what chatter reaches, since it is grouped by the words that it shares
+
+
+class Evidence(NamedTuple):
+    witnesses: np.ndarray  # beyond the first, each weighted by how far their words stood out
+    people: np.ndarray  # how many of the sample they are
+
+
+def in_photos(sample: Sample, wording: Wording, phrases: Phrases, counts: Counts) -> Evidence:
+    """Those who used the best bursting phrase in the busiest two weeks.
+
+    A phrase, unlike a word, unites a festival's name in a title with the same as one tag.
+    """
+    uses, event = phrases.uses, row_of_entries(phrases.offsets)
+    burst = np.maximum(uses.burst, counts.dominance[event] * (phrases.share >= _DEFINING_SHARE))
+    in_peak = sample.in_peak[wording.tokens.row[phrases.first] // 3]
+    people = np.bincount(uses.key, uses.is_vote & in_peak)[uses.key]
+    scale = np.maximum(counts.witnesses - 1, 0) / np.maximum(sample.people - 1, 1)
+    witnesses = (people - 1) * burst * (burst >= MIN_RISE) * (scale * (sample.people > 1))[event]
+    of_any, of_enough = (
+        highest(event, witnesses * (people >= least), len(scale)) for least in (0, MIN_PEOPLE)
+    )
+    return Evidence(np.where(of_enough >= 1, of_enough, of_any), np.where(of_enough >= 1, MIN_PEOPLE, 0))
+
+
+def in_posts(sample: Sample, wording: Wording, words: Words, counts: Counts) -> Evidence:
+    """Those who share two rising words with others.
+
+    People who report news agree on several things: who, what and where. Chatter and hashtag games share a
+    subject and nothing else, so each person's second strongest word decides.
+    """
+    used = np.flatnonzero(words.is_vote & words.is_shared & ~words.is_weak)
+    strength = _strengths(sample, wording, words, counts, used)
+    # The parts of "#WorstFirstDates" are one word.
+    starts = np.flatnonzero(np.diff(np.cumsum(wording.joint != GLUED)[used], prepend=-1))
+    person = (np.cumsum(sample.is_main) - 1)[wording.tokens.row[used[starts]] // 3]
+    first, second = _two_highest(person, np.maximum.reduceat(strength, starts), int(sample.is_main.sum()))
+    weight = _FIRST_WORD_WEIGHT * first + (1 - _FIRST_WORD_WEIGHT) * second
+
+    event, credit = sample.event[sample.is_main], sample.excerpts["credit"][sample.is_main]
+    mean = np.bincount(event, credit * weight) / np.maximum(np.bincount(event, credit), 1e-9)
+    share = np.maximum(mean - _CHANCE_SHARE, 0) / (1 - _CHANCE_SHARE)
+    # Where posts count as people, one account's live chat must not pass for a crowd.
+    share *= np.where(counts.by_post & ~counts.is_personal, np.minimum(2 * (1 - sample.main_share), 1), 1)
+    witnesses = share * np.maximum(counts.witnesses - 1, 0) * (sample.people > 1)
+    return Evidence(witnesses, np.bincount(event, weight > 0))
+
+
+def _strengths(
+    sample: Sample, wording: Wording, words: Words, counts: Counts, used: np.ndarray
+) -> np.ndarray:
+    event, key, joint = sample.event[wording.tokens.row[used] // 3], words.key[used], wording.joint[used]
+    voters = np.bincount(key)[key]
+    rise = np.maximum(words.rise[used], counts.dominance[event] * (words.share[used] >= _DEFINING_SHARE))
+    needed = np.maximum(np.clip(sample.people - 1, 1, _AGREEING_PEOPLE), _AGREEING_SHARE * sample.people)
+    strength = rise * np.minimum((voters - 1) / needed[event], 1)
+
+    later = np.flatnonzero((np.diff(used) == 1) & (joint[1:] != BREAK) & (joint[1:] != GLUED)) + 1
+    pair = np.unique(key[later - 1] << 32 | key[later], return_inverse=True)[1]
+    later = later[np.bincount(pair)[pair] >= _NAME_SHARE * np.minimum(voters[later - 1], voters[later])]
+    strength[later] -= (1 - _NAME_WEIGHT) * np.minimum(strength[later], strength[later - 1])
+    return strength
+
+
+@kernel
+def _two_highest(group: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    first, second = np.zeros(count), np.zeros(count)
+    for place in range(len(group)):
+        second[group[place]] = max(second[group[place]], min(first[group[place]], values[place]))
+        first[group[place]] = max(first[group[place]], values[place])
+    return first, second

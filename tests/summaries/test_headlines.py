@@ -1,0 +1,80 @@
+import polars as pl
+import pytest
+
+from tests.summaries.scenes import chatter, describe, posts, reports
+
+
+def told(texts: list[str]) -> dict:
+    rows = [row | {"id": f"p{number}"} for number, row in enumerate(posts("it", texts))]
+    return describe([*chatter(300), *rows])["it"]
+
+
+@pytest.mark.parametrize(
+    ("text", "headline"),
+    [
+        ("RT @news_desk: Ferry runs aground https://t.example/1 via @bob", "Ferry runs aground"),
+        (
+            "Dr. Moe says the U.S. ferry lost 3.5 tons. More soon.",
+            "Dr. Moe says the U.S. ferry lost 3.5 tons.",
+        ),
+        ("⚡️**Паром сел на мель**\n\nПодробности [здесь](https://t.example)", "Паром сел на мель"),
+        ("渡轮在港口附近搁浅。无人受伤。", "渡轮在港口附近搁浅。"),
+        ("Floods in #Tarvik #news #rain", "Floods in #Tarvik"),
+        (
+            "Thanks to @ann_b, flight XY12345 &amp; all 20000 fans",
+            "Thanks to @ann_b, flight XY12345 & all 20000 fans",
+        ),
+        ("ferry " * 50, "ferry " * 33 + "fe…"),
+        ("https://t.example/1 🙂", None),
+    ],
+)
+def test_a_lone_post_is_headed_by_its_first_sentence(text, headline):
+    event = told([text])
+    assert (event["headline"], event["headline_document"]) == (headline, headline and "p0")
+
+
+def test_the_headline_is_a_whole_typical_sentence():
+    event = told(
+        [
+            "Ferry aground ferry aground Tarvik ferry aground Tarvik",
+            "Tarvik ferry is aground and its passengers are being rescued by…",
+            "Is the Tarvik ferry aground? Were passengers rescued?",
+            "Sad day. Passengers rescued as ferry runs aground at Tarvik. My aunt saw it.",
+            "Lazy captains ruined the Tarvik ferry, wake up people",
+            "All passengers were rescued, says the coastguard",
+        ]
+    )
+    assert event["headline"] == "Passengers rescued as ferry runs aground at Tarvik."
+    assert event["headline_document"] == "p3"
+    assert event["name"] == "Passengers rescued as ferry runs aground at Tarvik"
+
+
+def test_a_name_is_a_whole_clause_of_a_long_sentence():
+    event = told(
+        [
+            "Pilot was locked out of cockpit before the crash: voice recorder gives the inquiry a first clue",
+            "Report says a pilot got locked out of cockpit before jet hit mountain",
+            "So he was locked out of cockpit before it happened, and then the crash",
+            "Crash inquiry hears that pilot stood locked out of cockpit before descent",
+        ]
+    )
+    assert event["name"] == "Pilot was locked out of cockpit before the crash"
+
+
+def test_a_later_rumour_does_not_name_an_event():
+    news = [*reports(19, "captain", "Moe", "named"), "Ferry captain named as Moe"]
+    rumour = [*reports(14, "captain", "Moe", "spy", "foreign"), *["Captain Moe was a foreign spy"] * 10]
+    event = told(news + rumour)
+    assert event["name"] == event["headline"] == "Ferry captain named as Moe"
+
+
+def test_a_forgotten_post_leaves_the_headline(workspace):
+    texts = ["Passengers rescued as ferry runs aground at Tarvik", *reports(5, "ferry", "aground", "Tarvik")]
+    rows = [row | {"id": f"p{number}"} for number, row in enumerate(posts("it", texts, last=0.1))]
+    workspace.run(pl.DataFrame(rows).drop("label"))
+    cypher = "MATCH (e:Event) RETURN e.headline AS headline, e.headline_document AS id"
+    assert (texts[0], "p0") in workspace.query(cypher=cypher).rows()
+    workspace.forget(document="p0")
+    left = workspace.query(cypher=cypher).rows()
+    assert left
+    assert all(headline == texts[int(id[1])] != texts[0] for headline, id in left)
