@@ -8,6 +8,7 @@ CREATE (c:Comment {
   id: $id[i], parent: $parent[i], kind: $kind[i],
   created_at: CASE WHEN $created_at[i] IS NOT NULL THEN datetime({epochMillis: $created_at[i]}) END,
   text: $text[i], platform: $platform[i], numbered: $numbered[i], title: $title[i], tags: $tags[i],
+  url: $url[i], label: $label[i],
   location: CASE WHEN $latitude[i] IS NOT NULL THEN point({latitude: $latitude[i], longitude: $longitude[i]}) END
 })
 SET c += coalesce($details[i], {})

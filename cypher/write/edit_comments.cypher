@@ -3,7 +3,7 @@
 UNWIND range(0, size($id) - 1) AS i
 MATCH (c:Comment {id: $id[i]})
 SET c += coalesce($details[i], {}), c += {
-  text: $text[i], platform: $platform[i], title: $title[i], tags: $tags[i],
+  text: $text[i], platform: $platform[i], url: $url[i], label: $label[i], title: $title[i], tags: $tags[i],
   created_at: CASE WHEN $created_at[i] IS NOT NULL THEN datetime({epochMillis: $created_at[i]}) END,
   location: CASE WHEN $latitude[i] IS NOT NULL THEN point({latitude: $latitude[i], longitude: $longitude[i]}) END
 }

@@ -3,7 +3,7 @@
 UNWIND range(0, size($id) - 1) AS i
 MATCH (d:Document {id: $id[i]})
 SET d += coalesce($details[i], {}), d += {
-  title: $title[i], description: $description[i], tags: $tags[i], platform: $platform[i],
+  title: $title[i], description: $description[i], tags: $tags[i], platform: $platform[i], url: $url[i], label: $label[i],
   taken_at: CASE WHEN $taken_at[i] IS NOT NULL THEN datetime({epochMillis: $taken_at[i]}) END,
   uploaded_at: CASE WHEN $uploaded_at[i] IS NOT NULL THEN datetime({epochMillis: $uploaded_at[i]}) END,
   arrival: coalesce($uploaded_at[i], d.arrival),

@@ -17,6 +17,8 @@ def find_author(store: Store, name: str) -> str:
     handles = [name.removeprefix("@").lower(), account.removeprefix("@").lower()]
     found = store.read("read/authors_by_id", name=name, platform=platform, account=account, table=TABLE)
     found = found or store.read("read/authors_by_handle", handles=handles, platform=platform, table=TABLE)
+    if not found and name.startswith("@"):
+        return find_author(store, name.lstrip("@"))
     if not found:
         raise NotFoundError(
             f"There is no author {name!r}. Give an id or a handle as `graphevent event ID` shows it."

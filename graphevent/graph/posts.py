@@ -36,7 +36,6 @@ THREAD_LINK: dict[str, Any] = dict.fromkeys(("id", "platform", "parent", "root",
     "numbered": pl.Boolean
 }
 
-_RARE = (*POST_DETAILS, "url", "label", "root")
 # A second writer overlaps one batch's commit with the next one's work; a third gains nothing.
 _WRITERS = 2
 # Long texts make a batch smaller, so that it never strains the server or the network.
@@ -91,7 +90,7 @@ def _sender(store: Store, name: str, extra: Callable[[pl.DataFrame], Row] = lamb
     store = store.for_threads()
 
     def send(batch: pl.DataFrame) -> None:
-        rare = [column for column in batch if column.name in _RARE]
+        rare = [column for column in batch if column.name in POST_DETAILS]
         used = pl.DataFrame([column for column in rare if column.count()])
         details = used.to_dicts() if used.width else None
         columns = batch.drop(column.name for column in rare).to_dict(as_series=False)

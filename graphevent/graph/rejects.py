@@ -5,7 +5,7 @@ import html
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
@@ -23,7 +23,21 @@ _DISTINCT_CHARACTERS = 12
 
 
 def remove_rejects(workspace: Path, needles: Needles) -> None:
-    """Drop each row that holds one of the names or texts, in any letter case and however it is escaped."""
+    for path, rows, found in _search(workspace, needles):
+        if found.all():
+            path.unlink()
+        elif found.any():
+            with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+                kept = (row for row, goes in zip(rows[1:], found, strict=True) if not goes)
+                csv.writer(file).writerows([rows[0], *kept])
+
+
+def is_in_rejects(workspace: Path, name: str) -> bool:
+    return any(found.any() for _, _, found in _search(workspace, Needles([name])))
+
+
+def _search(workspace: Path, needles: Needles) -> Iterator[tuple[Path, list[list[str]], pl.Series]]:
+    """Each file, its rows, and which hold a name or a text, in any letter case and however escaped."""
     files = sorted((workspace / "rejects").glob("*.csv"))
     if not files:
         return
@@ -36,13 +50,7 @@ def remove_rejects(workspace: Path, needles: Needles) -> None:
             rows = list(csv.reader(file))
         # The second and third cells are our own words: the line's number and the reason.
         searched = [_searchable(" ".join(row[:1] + row[3:])) for row in rows[1:]]
-        found = pl.Series(searched, dtype=pl.String).str.contains_any(list(sought))
-        if found.all():
-            path.unlink()
-        elif found.any():
-            with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-                kept = (row for row, goes in zip(rows[1:], found, strict=True) if not goes)
-                csv.writer(file).writerows([rows[0], *kept])
+        yield path, rows, pl.Series(searched, dtype=pl.String).str.contains_any(list(sought))
 
 
 def _spellings(values: Iterable[str | None]) -> set[str]:

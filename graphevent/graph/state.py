@@ -14,12 +14,14 @@ from graphevent.graph.connection import Store, Transaction
 FORMAT = 2
 RESET = "cluster --reset"
 
-# For each command, the interrupted ones that it can neither finish nor work around.
+# For each command, the interrupted ones that it can neither finish nor work around. An interrupted merge
+# leaves events that still quote documents which they no longer hold.
 _WAITS_FOR = {
     "cluster": ("load",),
     "revise": ("load", "forget"),
     "merge": (RESET, "cluster", "forget"),
-    "forget": (RESET,),
+    "forget": (RESET, "merge"),
+    "forget again": (RESET,),
 }
 
 

@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -44,17 +45,19 @@ def forget(
     owe: OweWipe,
     *,
     private: bool = False,
+    rejected: Callable[[str], bool] = lambda name: False,
 ) -> Forgotten:
     """Comments on a forgotten document go with it, and so does any author who is left with nothing.
 
-    Whatever an interrupted `forget` had begun to delete goes too.
+    Whatever an interrupted `forget` had begun to delete goes too. A name that the graph lacks is no error
+    if it is among the `rejected` rows.
     """
     state = read_state(store)
     if not (any(asked.values()) or private or "forget" in state.unfinished):
         raise InputError("Say what to forget, with --author ID, --document ID, --comment ID or --private.")
-    state.require_ready_for("forget")
+    state.require_ready_for("forget again" if "forget" in state.unfinished else "forget")
     refuse_foreign_nodes(store)
-    ids, traces = _find(store, asked, private)
+    ids, traces = _find(store, asked, private, rejected)
     emptied = read_one(store, "read/emptied_nodes", documents=traces["documents"])
     refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"] + emptied)
     if confirm:
@@ -65,7 +68,8 @@ def forget(
         )
     authors_before = count_nodes(store)["Author"]
     with unfinished(store, "forget", forgetting=json.dumps(ids | {"names": list(asked["authors"])})):
-        erase(store, ids, traces, progress, owe)
+        names = [name for given in asked.values() for name in given]
+        erase(store, ids, traces, progress, lambda found: owe(replace(found, names=[*found.names, *names])))
         repair(store, "forget", progress)
     gone_authors = authors_before - count_nodes(store)["Author"]
     return Forgotten(len(traces["documents"]), len(traces["comments"]), gone_authors)
@@ -108,17 +112,22 @@ def _drop_references(store: Store, gone: pl.DataFrame) -> None:
     )
 
 
-def _find(store: Store, asked: Mapping[str, Sequence[str]], private: bool) -> tuple[Ids, Row]:
+def _find(
+    store: Store, asked: Mapping[str, Sequence[str]], private: bool, rejected: Callable[[str], bool]
+) -> tuple[Ids, Row]:
     """The ids to forget, and their traces in the graph."""
     begun: Ids = defaultdict(list, json.loads(read_note(store, "forgetting") or "{}"))
     new = {
         kind: {name.encode(errors="replace").decode() for name in asked[kind]} - set(begun[kind])
         for kind in asked
     }
-    try:
-        new["authors"] = {find_author(store, name) for name in sorted(new["authors"] - set(begun["names"]))}
-    except NotFoundError as error:
-        raise NotFoundError(f"{error} Nothing was deleted.") from None
+    people, new["authors"] = sorted(new["authors"] - set(begun["names"])), set()
+    for name in people:
+        try:
+            new["authors"].add(find_author(store, name))
+        except NotFoundError as error:
+            if not rejected(name):
+                raise NotFoundError(f"{error} Nothing was deleted.") from None
     # A reply is a post to its author, so `--document` names one too, unless a document has that id.
     replies = new["documents"] - set(read_one(store, "read/document_ids", ids=sorted(new["documents"])))
     new |= {"documents": new["documents"] - replies, "comments": new["comments"] | replies}
@@ -126,6 +135,7 @@ def _find(store: Store, asked: Mapping[str, Sequence[str]], private: bool) -> tu
     ids = {kind: sorted({*names, *begun[kind], *marked.get(kind, [])}) for kind, names in new.items()}
     traces = find_traces(store, ids)
     for name in sorted(new["comments"] - set(begun["comments"]) - set(traces["found_comments"])):
-        noun = "document" if name in replies else "comment"
-        raise NotFoundError(f"There is no {noun} {name!r}, so nothing was deleted. Check the id.")
+        if not rejected(name):
+            noun = "document" if name in replies else "comment"
+            raise NotFoundError(f"There is no {noun} {name!r}, so nothing was deleted. Check the id.")
     return ids, traces

@@ -10,7 +10,7 @@ from graphevent.core.merging.candidates import Mapper
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.window import Window, cut_windows
 from graphevent.readers import ReadOptions, Staged
-from graphevent.stages.load import _people, with_author_ids
+from graphevent.stages.load import find_people, with_author_ids
 from graphevent.stages.load_matching import as_comments, match
 from graphevent.stages.load_threads import place_posts
 from graphevent.stages.methods import Method
@@ -23,7 +23,7 @@ def staged_tables(staged: Staged, folder: Path, prefix: str) -> tuple[pl.DataFra
     """The documents, and the comments that are on one, with that document as their `parent`."""
     changes = match(None, staged, folder, ReadOptions(prefix=prefix), lambda rows: None)
     placed = place_posts(None, changes)
-    people, _ = _people(None, changes, placed, sorted(changes.table_platforms(placed)))
+    people, _ = find_people(None, changes, placed, sorted(changes.table_platforms(placed)))
     placed = placed.drop_nulls("document").select("id", "role", "document", "on_platform")
     replies = placed.filter(pl.col("document") != pl.col("id"), role="reply").select("id", "document")
     posts = with_author_ids(changes.scan("documents").collect(), people)

@@ -45,7 +45,7 @@ def load(
         placed = place_posts(stored, changes, mending=mending)
         notices = Notices.read(store, staged)
         table_platforms = sorted({*state.table_platforms, *changes.table_platforms(placed)})
-        people, authors = _people(stored, changes, placed, table_platforms)
+        people, authors = find_people(stored, changes, placed, table_platforms)
     _count(summary, changes, placed)
 
     remember_inputs(store, staged.files)
@@ -60,7 +60,7 @@ def load(
             posts.write_authors(store, authors, advance)
         summary.dissolved = _write_posts(store, changes, placed, people, rows, progress)
         summary.removed, summary.marked_private = notices.apply(store)
-        if summary.removed or (mending and staged.notices):
+        if (summary.removed or (mending and staged.notices)) and not state.resetting:
             # Their words must leave the names of events at once.
             repair(store, "load", progress)
     brought = (pl.read_parquet(piece, glob=False)["id"] for piece in staged.documents + staged.comments)
@@ -79,7 +79,7 @@ def _count(summary: LoadSummary, changes: Changes, placed: pl.DataFrame) -> None
     summary.attached = placed.filter(_MOVED, pl.col("role").is_in(["orphan", "waiting"])).height
 
 
-def _people(
+def find_people(
     store: Store | None, changes: Changes, placed: pl.DataFrame, table_platforms: list[str]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Everyone in the input with their Author's id, and the authors that are new or have changed."""

@@ -60,7 +60,7 @@ def merge(
     }
     state = read_state(store)
     is_rebuild = replace(state, **choices) != state
-    if state.revising or (graph_counts(store)["unmerged"] and not is_rebuild and not state.unfinished):
+    if state.revising or (graph_counts(store)["unmerged"] and not is_rebuild):
         reopen_recent(store)
         if read_state(store).revising:
             cluster(store, None, executor, progress)

@@ -28,9 +28,9 @@ _ALL_TIME = 2**62
 
 
 def reopen_recent(store: Store) -> None:
-    """Begin a revision, if there are both events and new documents, and none has begun."""
+    """Begin a revision, if there are both events and new documents, and nothing was interrupted."""
     state, documents = read_state(store), count_nodes(store)["Document"]
-    if state.merged_through is None or state.merged_through < 0 or state.rewriting:
+    if state.merged_through is None or state.merged_through < 0 or state.interrupted:
         return
     (new,) = store.read("read/new_span", through=state.merged_through)
     if not new["documents"]:

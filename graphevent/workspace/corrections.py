@@ -102,6 +102,7 @@ class CorrectionVerbs(WorkspaceBase):
         Example:
             workspace.forget(author="ana")
         """
+        from graphevent.graph.rejects import is_in_rejects
         from graphevent.stages.forget import forget
 
         given = {"authors": author, "documents": document, "comments": comment}
@@ -110,8 +111,9 @@ class CorrectionVerbs(WorkspaceBase):
         with self.writing("forget") as store:
             owed = self._owed_wipe()
             owe = partial(self._owe_wipe, request=request)
+            rejected = partial(is_in_rejects, self.folder)
             try:
-                return forget(store, asked, confirm, self.progress, owe, private=private)
+                return forget(store, asked, confirm, self.progress, owe, private=private, rejected=rejected)
             except NotFoundError:
                 if not (owed and owed["request"] == request):
                     raise

@@ -52,7 +52,7 @@ class LoadVerbs(WorkspaceBase):
             summary = workspace.load("photos.csv", comments="comments.csv", mapping={"author": "who"})
             print(summary.documents, summary.rejected)
         """
-        from graphevent.readers import ReadOptions, stage
+        from graphevent.readers import ReadOptions, Staged, stage
         from graphevent.stages.demo import clear_demo
         from graphevent.stages.load import keep_rejects, load
         from graphevent.stages.partial_loads import abandon_loads
@@ -69,7 +69,9 @@ class LoadVerbs(WorkspaceBase):
             include_private,
         )
         if abandon and not dry_run:
-            with self.writing("load") as store:
+            with self.writing("load") as store, scratch_folder() as folder:
+                # Even a load of nothing places what an interrupted one has left waiting.
+                load(store, Staged([], [], [], None), folder, options, LoadSummary(), self.progress)
                 abandon_loads(store)
         if not listed(sources) and not options.comments:
             if abandon:

@@ -1,5 +1,7 @@
 """Nothing is overwritten or left half loaded in silence, and what a source withdraws is withdrawn."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 
@@ -125,6 +127,22 @@ def test_an_interrupted_load_is_remembered_until_it_is_run_again_or_abandoned(wo
     assert workspace.status().unfinished == ["load"]
     assert cli("load", "--abandon").status == 0
     assert workspace.status().unfinished == []
+
+
+def test_a_load_can_be_abandoned_at_once(workspace):
+    load_rows(workspace, post("a"))
+    with pytest.raises(Killed), killed_at_write(3):
+        load_rows(workspace, post("b"))
+    assert workspace.status().unfinished == ["load"]
+    workspace.load(abandon=True)
+    assert workspace.cluster().documents == 1
+
+
+def test_someone_whose_only_row_was_rejected_can_be_forgotten(workspace):
+    rows = {"id": ["a", "b", "c"], "author": ["ana", "bo", "zed"], "text": "Hi", "date": [NOON, NOON, None]}
+    rejects = Path(workspace.load(pl.DataFrame(rows)).rejects)
+    assert workspace.forget(author="zed").documents == 0
+    assert not rejects.exists()
 
 
 def test_a_file_that_was_loaded_is_known_under_any_path(workspace, store, tmp_path):

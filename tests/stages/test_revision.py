@@ -1,8 +1,11 @@
 """Recent events are made again with each addition, and settled ones are not."""
 
 import polars as pl
+import pytest
 
+from graphevent import NotReadyError
 from graphevent.graph.readiness import resolve_event
+from graphevent.stages.revision import reopen_recent
 from graphevent.training.worlds import as_tables, post_world
 from tests.graphs import check_every_kill, wipe
 from tests.stages.scenes import (
@@ -72,6 +75,17 @@ def test_corrections_hold_and_what_others_have_linked_to_is_left_alone(albums, s
     store.run_text("MATCH (e:Event {id: $id}) CREATE (:Note)-[:ABOUT]->(e)", {"id": was["di"]}, write=True)
     assert albums.run(album("race", "eve", 8)).cluster.revised == 12
     assert events_by_author(store).items() >= was.items()
+    assert_sound(store)
+
+
+def test_forget_waits_for_an_interrupted_revision(albums, store):
+    albums.load(album("kite", "eve", 5))
+    with albums.writing("test"):
+        reopen_recent(store)
+    with pytest.raises(NotReadyError, match="`graphevent merge` was interrupted"):
+        albums.forget(author="ana")
+    albums.merge()
+    assert albums.forget(author="ana").documents == 4
     assert_sound(store)
 
 
