@@ -26,7 +26,8 @@ _POST_ID = "tweetid statusid postid photoid documentid docid mediaid imageid"
 _AUTHOR = """author authorid useridstr userid ownerid ownernsid nsid accountid authordid user owner username
     screenname userscreenname authorusername authorhandle handle userhandle authorscreenname authorlogin
     ownerusername authorname ownername account accountacct creator photographer postedby fromuser userusername
-    userlogin accountusername authordisplayname userdisplayname fromuserid fromusername channelid"""
+    userlogin accountusername authordisplayname userdisplayname fromuserid fromusername channelid
+    influencer"""
 # Beside one of these, a column `description` is the author's biography or a link's blurb.
 _OWN_WORDS = "fulltext text tweettext posttext message tweet rawcontent selftext"
 _TEXT = f"{_OWN_WORDS} body content caption textcontent post descriptioncontent desc"
@@ -56,7 +57,8 @@ AUDIENCE_NAMES = described(f"""private: private isprivate protected isprotected 
     visibility: {_VISIBILITY}; recipient: recipient recipientid recipientscreenname isdirect isdm;
     type: {_VISIBILITY} type kind posttype messagetype subtype facebooksubtype threadentrytype""")
 DOCUMENT_NAMES = described(f"""id: idstr id {_POST_ID} messageid commentid uri; author: {_AUTHOR};
-    title: title headline phototitle posttitle subject; description: {_OWN_WORDS} description {_TEXT};
+    title: title headline phototitle posttitle subject; description: {_OWN_WORDS} description {_TEXT}
+    comment commenttext textoriginal textdisplay videodescription hitsentence snippet;
     tags: tags hashtags usertags keywords tag taglist entitieshashtags; machine_tags: machinetags;
     taken_at: takenat datetaken taken takendate takentime timetaken datetimeoriginal capturedat capturetime;
     uploaded_at: uploadedat {_POSTED}; zone: timezone tz utcoffset;

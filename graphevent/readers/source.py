@@ -163,11 +163,10 @@ class Source:
 
 
 def _paired(text: bytes) -> bytes:
-    if b"\xed" not in text:
-        return text
-    return _SURROGATES.sub(
-        lambda run: without_surrogates(run[0].decode("utf-8", "surrogatepass")).encode(), text
-    )
+    def whole(halves: re.Match[bytes]) -> bytes:
+        return without_surrogates(halves[0].decode("utf-8", "surrogatepass")).encode()
+
+    return _SURROGATES.sub(whole, text) if b"\xed" in text else text
 
 
 def _detected(text: bytes) -> str:
@@ -178,7 +177,8 @@ def _detected(text: bytes) -> str:
     if 2 * len(intact.translate(None, _ASCII)) > len(sample.translate(None, _ASCII)):
         sample = intact
     # A few accents fit many encodings about equally, and then the commonest is the best guess.
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
+    declared = b"".join(re.findall(rb"^<\?xml[^>]*encoding[^>]*>", text[:200]))
+    guesses = chardet.detect_all(declared + sample, True, include_encodings=None if declared else _ENCODINGS)
     best = max(guesses, key=lambda guess: guess["confidence"] + 0.05 * (guess["encoding"] == "Windows-1252"))
     return best["encoding"] or "utf-8"
 

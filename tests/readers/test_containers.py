@@ -45,6 +45,13 @@ def test_damaged_utf8_costs_a_row_and_is_never_another_encoding(load):
     assert "not utf-8 text" in loaded.rejects[0]["reason"]
 
 
+def test_xml_may_declare_an_encoding_and_a_namespace(load):
+    photos = f'<photos xmlns="urn:a"><photo id="1" dateTaken="{WHEN}"><title>Łódź</title></photo></photos>'
+    declared = f'<?xml version="1.0" encoding="ISO-8859-2"?>{photos}'
+    assert load(declared.encode("latin2")).column("title") == ["Łódź"]
+    assert load(declared.replace("ISO-8859-2", "UTF-8")).column("title") == ["Łódź"]
+
+
 def test_the_encoding_can_be_named(load):
     assert load(rows("Fête").encode("mac_roman"), encoding="mac_roman").column("description") == ["Fête"]
 
@@ -53,7 +60,10 @@ def test_the_encoding_can_be_named(load):
 def test_nan_and_half_an_emoji_are_mended_but_text_is_not(load, use_tiny_pieces, pack):
     use_tiny_pieces()
     texts = ['a": NaN, }', "\\ud83d }, ]", "cut \ud83d"]
-    posts = [{"id": 2**64 + n, "text": text, "date": WHEN, "x": float("nan")} for n, text in enumerate(texts)]
+    posts = [
+        {"id": 2**64 + n, "text": text, "date": WHEN, "x": ["a", float("nan")]}
+        for n, text in enumerate(texts)
+    ]
     loaded = load(pack(posts))
     assert loaded.column("description") == [*texts[:2], "cut \ufffd"]
     assert loaded.column("id")[0] == str(2**64)

@@ -207,6 +207,13 @@ def test_a_link_card_is_text(load):
     assert loaded.column("description") == ["Lanterns\nPier closed"]
 
 
+def test_a_videos_picture_is_its_preview_and_a_tweets_link_to_it_is_no_link(load):
+    media = [{"variants": [{"url": "https://a.org/v.mp4"}], "preview_image_url": "https://a.org/p.jpg"}]
+    post = {"tweet_id": "1", "text": "a https://t.co/a", "date": FIRST["iso"], "images": json.dumps(media)}
+    loaded = load(json.dumps([{**post, "urls": "https://twitter.com/ann/status/1/video/1"}]))
+    assert loaded.documents.select("picture", "links").rows() == [("https://a.org/p.jpg", None)]
+
+
 def test_twitters_old_archive_leaves_off_or_repeats_its_last_column(load):
     header = "tweet_id,retweeted_status_user_id,timestamp,text,expanded_urls\n"
     loaded = load(f"{header}1,,{FIRST['iso']},a\n2,,{FIRST['iso']},b,http://a.org/,http://b.org/\n")

@@ -20,9 +20,9 @@ from graphevent.readers.source import NoPostsError, Source
 _PRELUDE = re.compile(rb"(?:\s*(?://|#).*\n)*\s*(?:window\.YTD\.[\w.]+\s*=|jsonFlickrApi\(|```\w*)?\s*")
 _OBJECT_LINE = re.compile(rb'^\{\s*".*\}[ \t]*$', re.MULTILINE)
 _OPENS = re.compile(rb'\{\s*["}]|\[\s*(?:[{\]\[]|null|$)')
-# Collectors write these, though JSON forbids them: half an emoji, and NaN where a key's value is.
+# Collectors write these, though JSON forbids them: half an emoji, and NaN after a key or a string.
 _ESCAPE = re.compile(rb"\\(?i:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))")
-_NAN = re.compile(rb'"(?<!\\"):\s*+(?:\[[\s\d.,e+-]*+)?-?(?:NaN|Infinity)(?:[\s\d.,e+-]|NaN|Infinity)*+')
+_NAN = re.compile(rb'"(?<!\\")[:,]\s*+(?:\[[\s\d.,e+-]*+)?-?(?:NaN|Infinity)(?:[\s\d.,e+-]|NaN|Infinity)*+')
 _LOOSE_END = re.compile(rb"^\s*+,(?=\s*+\])")
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"\n'))
 _STEP = bytes((letter in b"[{") - (letter in b"]}") & 0xFF for letter in range(256))
@@ -168,6 +168,7 @@ def _depths(brackets: bytes) -> np.ndarray:
 
 
 def _standard(text: bytes) -> bytes:
+    text = text.replace(b"\t", b" ")
     if b"NaN" in text or b"Infinity" in text:
         text = _NAN.sub(lambda value: re.sub(rb"-?(?:NaN|Infinity)", b"null", value[0]), text)
     has_halves = b"\\ud" in text or b"\\uD" in text
@@ -179,7 +180,7 @@ def decode(raw: bytes) -> dict[str, Any]:
     try:
         return _OBJECT.decode(raw)
     except msgspec.DecodeError:
-        return _OBJECT.decode(_standard(raw).replace(b"\t", b" ").rstrip(b", "))
+        return _OBJECT.decode(_standard(raw).rstrip(b", "))
 
 
 def records(source: Source, sink: Sink, under: str | None = None) -> Iterator[dict[str, Any]]:

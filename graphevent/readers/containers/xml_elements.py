@@ -43,6 +43,7 @@ def elements(source: Source, name: str, sink: Sink) -> Iterator[Element]:
     try:
         for event, element in ElementTree.iterparse(SimpleNamespace(read=read), ("start", "end")):
             if event == "start":
+                element.tag = element.tag.rpartition("}")[2]
                 path.append(element)
                 limits.check_nesting(source.name, len(path))
                 inside = inside or len(path) * (element.tag.lower() == name)

@@ -19,8 +19,10 @@ _PRINTED = {
     **dict.fromkeys(("handle", "mentions"), ("username|screen_name",)),
     "display_name": ("displayname|name",),
     "links": ("expanded_url", "url"),
-    "picture": ("media_url_https|fullUrl|thumbnailUrl|preview_image_url|url",),
+    "picture": ("media_url_https|fullUrl|thumbnailUrl|preview_image_url", "url"),
 }
+# CrowdTangle writes short:=:expanded, and a tweet links to its own pictures and its own longer text.
+_NO_LINK = r"""https?://(?:[^\s"']+?:=:|(?:twitter|x)\.com/(?:i/web/status|[\w/]+/(?:photo|video))/\d+)"""
 _OBJECT = r"""^\[?(?:\{["']\w+["']:|[A-Z]\w+\(\w+=)"""
 
 
@@ -84,6 +86,7 @@ def words(rows: pl.DataFrame, platform: str | None) -> pl.DataFrame:
     if "more_text" in rows.columns:
         rows = rows.with_columns(pl.concat_str(own, "more_text", separator="\n", ignore_nulls=True))
     if "links" in rows.columns:
+        links = links.str.replace_all(_NO_LINK, "")
         # The links in a tweet's text are short forms of those in its column.
         is_tweet = text(rows, "platform").fill_null(platform or "") == "twitter"
         rows = rows.with_columns(links.fill_null("").zip_with(is_tweet, links + " " + own.fill_null("")))

@@ -111,7 +111,7 @@ TOOLS = [
     Tool("crowdtangle", None, "url post_created|created facebook_id|total_interactions|followers_at_posting",
          """id: url; author: facebook_id user_name account; display_name: page_name group_name account name;
          description: message; more_text: link_text description image_text; links: final_link link; picture:
-         photo; uploaded_at: post_created created""", _without("^.*?:=:", "links")),
+         photo; uploaded_at: post_created created"""),
     Tool("meta-content-library", "facebook", "creation_time surface.id|shared_post_id|statistics.share_count",
          _META),
     Tool("meta-content-library", "instagram", "creation_time text post_owner.id|owner.id|mcl_url", _META),

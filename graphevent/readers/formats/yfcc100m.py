@@ -1,8 +1,7 @@
 """YFCC100M: tab-separated with no header, in 23 columns, or in 25 with a line number and a hash."""
 
-import binascii
 import re
-from collections import Counter
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -27,14 +26,8 @@ _ENCODED = ("display_name", "title", "description", "tags", "machine_tags")
 
 def _width(source: Source) -> int | None:
     lines = (line.split(b"\t") for line in source.head.split(b"\n", 20)[:20])
-    widths = Counter(
-        len(cells)
-        for cells in lines
-        if len(cells) in _LAYOUTS
-        and cells[0].isdigit()
-        and b"@N" in cells[_LAYOUTS[len(cells)].index("author")]
-    )
-    return max(widths, key=lambda width: widths[width], default=None)
+    fitting = (cells for cells in lines if len(cells) in _LAYOUTS and cells[0].isdigit())
+    return next((len(one) for one in fitting if b"@N" in one[_LAYOUTS[len(one)].index("author")]), None)
 
 
 def _knows_file(source: Source) -> bool:
@@ -48,28 +41,15 @@ def _read(source: Source, sink: Sink, options: ReadOptions) -> None:
     nowhere = pl.all_horizontal(pl.col("latitude", "longitude").cast(pl.Float64, strict=False) == -1)
     for rows in table.pieces(_FIELDS, sink):
         # Commas inside a tag are encoded, so the tags are split first.
-        rows = rows.with_columns(
-            tags=LIST_MARK + pl.col("tags").fill_null("").str.replace_all(",", LIST_MARK)
-        )
-        rows = rows.with_columns(
-            *(_url_decoded(rows[field]) for field in _ENCODED),
-            latitude=pl.when(nowhere).then(None).otherwise("latitude"),
-        )
+        rows = rows.with_columns(tags=LIST_MARK + rows["tags"].fill_null("").str.replace_all(",", LIST_MARK))
+        rows = rows.with_columns(_url_decoded(rows[field]) for field in _ENCODED)
+        rows = rows.with_columns(latitude=pl.when(nowhere).then(None).otherwise("latitude"))
         sink.add(sink.documents, rows.rename({ROW: "row"}))
 
 
 def _url_decoded(column: pl.Series) -> pl.Series:
     column = column.str.replace_all("+", " ", literal=True)
-    return rewrite(column, column.str.contains("%", literal=True), _percent_decoded)
-
-
-def _percent_decoded(column: pl.Series) -> pl.Series:
-    """Quoted-printable is percent-encoding with another mark, and its C decoder takes a whole column."""
-    joined = column.str.replace_all("\x00|%00", "").str.join("\x00").item().encode()
-    escaped = (
-        re.sub(rb"%(?![0-9A-Fa-f]{2})|%(?=00)", b"%25", joined).replace(b"=", b"=3D").replace(b"%", b"=")
-    )
-    return pl.Series(binascii.a2b_qp(escaped).decode("utf-8", "replace").split("\x00"))
+    return rewrite(column, column.str.contains("%"), lambda cells: pl.Series(list(map(unquote, cells))))
 
 
 FORMAT = Format("yfcc100m", "flickr", Markup.HTML, _read, knows_file=_knows_file)

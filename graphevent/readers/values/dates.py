@@ -18,7 +18,8 @@ _CLOCK = (
 # After the clock: an offset, a place, a long name or an abbreviation. Of several, the first counts.
 _ZONE = re.compile(
     r"[ ,]*[(\[]?((?:(?i:utc|gmt) ?)?[+-][0-9]{1,2}(?::?[0-9]{2})?|[A-Z]\w+/[\w/+-]+|[A-Z][\w. ]+ Time"
-    r"|(?i:utc|gmt|z|[ecmp][sd]t|[ce]es?t)|(?!JAN|FEB|MA[RY]|APR|JU[NL]|AUG|SEP|OCT|NOV|DEC)[A-Z]{2,5})\b[)\]]?"
+    r"|(?i:utc|gmt|z|[ecmp][sd]t|[ce]es?t)"
+    r"|(?!JAN|FEB|MA[RY]|APR|JU[NL]|AUG|SEP|OCT|NOV|DEC|MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]{2,5})\b[)\]]?"
 )
 _PART = re.compile(r"(?i)[0-9]+|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 _SPELLED = pl.Schema({"text": pl.String(), "day": pl.Int64(), "zone": pl.String(), "is_date": pl.Boolean()})

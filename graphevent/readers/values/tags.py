@@ -1,10 +1,11 @@
 """Tags: split as the file separates them, with event machine tags taken out as the label."""
 
+import re
 from collections import Counter
 
 import polars as pl
 
-from graphevent.readers.values.cells import LIST_MARK, rewrite
+from graphevent.readers.values.cells import LIST_MARK, rewrite, without_surrogates
 from graphevent.readers.values.text import blank_to_null, plain
 
 SEPARATORS = {",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
@@ -40,11 +41,8 @@ def marked(column: pl.Series, separator: str) -> pl.Series:
     else:
         loose = column.str.contains(r"^\s*#[^\s,;|]+(?:\s+#[^\s,;|]+)+\s*$")
     column = rewrite(column, loose, _from_words)
-    return rewrite(
-        column,
-        ~column.str.starts_with(LIST_MARK),
-        lambda text: LIST_MARK + text.str.replace_all(separator, LIST_MARK, literal=True),
-    )
+    loose = ~column.str.starts_with(LIST_MARK)
+    return rewrite(column, loose, lambda text: _joined(text.str.split(separator)))
 
 
 def _joined(items: pl.Series) -> pl.Series:
@@ -69,32 +67,18 @@ def _from_written_list(column: pl.Series) -> pl.Series:
     )
     items = inner.str.extract_all(rf"""{_QUOTED}|[^,\s][^,]*""")
     text = _joined(items.list.eval(pl.element().str.replace(r"""(?s)^["'](.*)["']$""", "$1")))
-    return rewrite(text, text.str.contains("\\", literal=True), _without_escapes)
+    return rewrite(text, text.str.contains(r"\\"), lambda cells: pl.Series(list(map(_unescaped, cells))))
 
 
-def _without_escapes(column: pl.Series) -> pl.Series:
-    escapes = column.str.extract_all(r"(?:\\u[0-9a-fA-F]{4})+|\\.").explode().drop_nulls().unique().to_list()
-    letters = [
-        bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be", "replace")
-        if len(escape) > 2
-        else escape[1]
-        for escape in escapes
-    ]
-    longest_first = sorted(zip(escapes, letters, strict=True), key=lambda pair: -len(pair[0]))
-    return column.str.replace_many(dict(longest_first), leftmost=True) if escapes else column
+def _unescaped(text: str) -> str:
+    letters = re.sub(r"\\(?:u([0-9a-fA-F]{4})|(.))", lambda one: one[2] or chr(int(one[1], 16)), text)
+    return without_surrogates(letters)
 
 
 def hashtags(text: pl.Series) -> pl.Series:
     """The hashtags in each text, marked."""
-    return rewrite(
-        text.set(~text.str.contains("[#＃]").fill_null(False), None),
-        text.str.contains("[#＃]"),
-        lambda text: _joined(
-            text.str.replace_all(r"https?://\S+", " ")
-            .str.extract_all(_HASHTAG)
-            .list.eval(pl.element().str.replace(r"^[^#＃]?[#＃]+", ""))
-        ),
-    )
+    words = text.set(~text.str.contains("[#＃]").fill_null(False), None).str.replace_all(r"https?://\S+", " ")
+    return _joined(words.str.extract_all(_HASHTAG)).str.replace_all(r"\x1f[^#＃]?[#＃]+", LIST_MARK)
 
 
 def split(column: pl.Series) -> pl.Series:

@@ -70,9 +70,8 @@ def parse(column: pl.Series, zone: str | None, order: str) -> Times:
 
 def stated(column: pl.Series) -> pl.Series:
     """Epoch milliseconds, for the values that can mean only one moment."""
-    utc = parse(column, None, "dmy").utc.dt.epoch("ms")
     is_vague = _parsed(column, "dmy")["zone"].is_null() | as_text(column).str.contains(dates.NUMERIC_DATE)
-    return utc.set(is_vague, None)
+    return parse(column, None, "dmy").utc.dt.epoch("ms").set(is_vague, None)
 
 
 def corrected(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, bool]:
