@@ -58,7 +58,7 @@ def _quoted(word: str) -> str:
 
 
 def _forms(word: str) -> list[str]:
-    """A word that the analyzer drops gets no other forms, since one of those would then be required."""
+    """A stop word gets no other forms: the index drops the word, and would then require one of the forms."""
     letters = re.findall("[a-z]+", unicodedata.normalize("NFKD", word).lower())
     core = _CORE.search(word)
     if not core or UNINDEXED.issuperset(letters):

@@ -22,7 +22,7 @@ def atlas(latitude: np.ndarray, longitude: np.ndarray) -> dict[str, Any]:
     outlines, undrawn = _outlines()
     patches = _patches(points[towns["code"].is_in(undrawn).to_numpy()], np.concatenate(outlines))
 
-    # Every event's nearest town comes before any event's second nearest.
+    # Ordered so that, at the limit, each event keeps its nearest towns.
     nearest = KDTree(points).query(np.column_stack([longitude, latitude]), _TOWNS_AROUND_EACH)[1].T.ravel()
     around = towns[pl.Series(nearest).unique(maintain_order=True).head(_MAX_TOWNS)]
     named = pl.concat([towns.top_k(_CITIES, by="population"), around]).unique()
@@ -48,7 +48,7 @@ def _outlines() -> tuple[list[np.ndarray], list[str]]:
 
 
 def _patches(towns: np.ndarray, borders: np.ndarray) -> np.ndarray:
-    """Triangles between the towns of undrawn countries and the borders around, lest Hungary be a sea."""
+    """Triangles of land for countries with no outline, such as Hungary, which would look like sea."""
     towns = np.unique((towns * 2).round() / 2, axis=0)
     near = borders[KDTree(towns).query(borders)[0] < _PATCH_DEGREES]
     points = np.concatenate([towns, near])

@@ -80,8 +80,8 @@ function networkFigure(event, showAuthor) {
       seated && shape("text", label, clipped(author.match(/\((@\S+)\)$/)?.[1] ?? author, 16)),
     );
   });
-  const reach = extent(at.map(({ y }) => Math.abs(y)))[1] + 28;
-  const viewBox = `${-RING.width / 2} ${-reach} ${RING.width} ${2 * reach}`;
+  const halfHeight = extent(at.map(({ y }) => Math.abs(y)))[1] + 28;
+  const viewBox = `${-RING.width / 2} ${-halfHeight} ${RING.width} ${2 * halfHeight}`;
   const notes = [
     authors.length < event.authors && `The busiest ${authors.length} of ${number(event.authors)} authors.`,
     links.length ? "Lines are comments; hollow dots only commented." : "No comments by others are known.",

@@ -25,7 +25,7 @@ const replyItem = ({ author, time, text, likes }) =>
 function replyThread({ replies, replyCount }, open) {
   const others = replies.filter((reply) => !open.includes(reply)).sort((a, b) => a.time - b.time);
   const label = open.length ? `${number(others.length)} more` : `Read ${counted(others.length, "reply", "replies")}`;
-  const summary = element("summary", {}, label, replies.length < replyCount && ` (this file holds ${number(replies.length)} of ${number(replyCount)})`);
+  const summary = element("summary", {}, label, replies.length < replyCount && ` (${number(replyCount - replies.length)} left out)`);
   const list = element("ol", { class: "replies" });
   return [
     open.length && element("ol", { class: "replies" }, open.map(replyItem)),
@@ -36,15 +36,16 @@ function replyThread({ replies, replyCount }, open) {
 function postItem(post, open = []) {
   const { id, title, text } = post;
   const tags = post.tags.filter((tag) => !text.includes(`#${tag}`));
+  const pieces = text.split(/(https?:\/\/\S+)/);
   const counts = [post.reposts && counted(post.reposts, "repost"), post.replyCount && counted(post.replyCount, "reply", "replies")];
   return element(
     "li",
     { title: `Document ${id}` },
     title && element("p", { class: "title" }, title),
-    text && element("p", {}, text),
+    text && element("p", {}, pieces.map((piece) => (post.links.includes(piece) ? link(piece) : piece))),
     !title && !text && element("p", { class: "muted" }, `Document ${id}`),
     tags.length && element("p", { class: "tags" }, tags.join(", ")),
-    post.links.map((url) => element("p", { class: "tags" }, link(url))),
+    post.links.filter((url) => !pieces.includes(url)).map((url) => element("p", { class: "tags" }, link(url))),
     byline(post.author, post.time, ...counts, post.url && link(post.url, "Open")),
     replyThread(post, open),
   );

@@ -13,7 +13,7 @@ function timelineChart(choose) {
   const frame = (bubbles) => {
     const [first, last] = bulk(bubbles, "x");
     const [low, high] = extent(bubbles.map((bubble) => bubble.y));
-    const margin = Math.max((last - first) * 0.04, 3600e3);
+    const margin = last > first ? Math.max((last - first) * 0.04, 3600e3) : 3 * 24 * 3600e3;
     return [[first - margin, last + margin], [low - 0.15, high + 0.1 + (high - low) * 0.08]];
   };
   const chart = new Chart(find("#timeline"), { x_axis_type: "datetime" }, locate, frame);
@@ -28,6 +28,7 @@ function timelineChart(choose) {
     axis_line_color: null, minor_tick_line_color: null, major_tick_line_color: null,
     major_label_text_color: colour("muted"), major_label_text_font: colour("sans"),
   });
+  if (narrow.matches) plot.xaxis.ticker = new Bokeh.DatetimeTicker({ desired_num_ticks: 3 });
   plot.xgrid.grid_line_color = colour("line");
   plot.ygrid.grid_line_color = null;
   find("#timeline .hint").textContent = `Height: ${hasAuthors ? "authors" : "documents"}. Zone: ${data.timezone}.`;
