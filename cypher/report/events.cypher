@@ -5,4 +5,5 @@ WITH e ORDER BY e.score DESC, e.id LIMIT $limit
 RETURN e.id AS id, e.name AS name, e.headline AS headline, e.kind AS kind, e.score AS score, e.keywords AS keywords,
        e.start.epochMillis AS start, e.end.epochMillis AS end, e.place AS place,
        e.location.latitude AS latitude, e.location.longitude AS longitude,
-       e.documents AS documents, e.authors AS authors, e.representatives AS representatives
+       e.documents AS documents, e.authors AS authors, e.representatives AS representatives,
+       e.headline_document AS headline_document

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphevent.cli.output import cell, console
 from graphevent.counting import counted
-from graphevent.explore.wording import person
+from graphevent.explore.wording import person, telling_headline
 from graphevent.summaries.kinds import EVENT
 
 if TYPE_CHECKING:
@@ -54,9 +54,8 @@ def who(row: Row) -> str:
 
 
 def headline(event: Row) -> str:
-    """In quotation marks. Empty where there is none, or where the name says as much."""
-    text = excerpt(event.get("headline"))
-    return f"“{text}”" if text and text != event["name"] else ""
+    text = excerpt(telling_headline(event))
+    return text and f"“{text}”"
 
 
 def show_line(text: str = "", style: str = "", *, indent: int = 0, clip: bool = False) -> None:

@@ -131,7 +131,7 @@ def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` show
     last_day = "" if start.date() == end.date() else f"{day(end)} "
     show_line(found["name"], "bold")
     if headline(found):
-        show_line(headline(found), "italic")
+        show_facts([headline(found), found["headline_document"]], "italic")
     for facts in (
         [found["id"], found["kind"], f"score {found['score']:.1f}"],
         [f"{day(start)} {start:%H:%M} to {last_day}{end:%H:%M} UTC"],

@@ -26,6 +26,7 @@ EVENT_COLUMNS = (
     "keywords",
     "representatives",
     "headline",
+    "headline_document",
 )
 # Stands for no limit. Cypher slices a list only by a 32-bit integer.
 MOST = 2**30

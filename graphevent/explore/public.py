@@ -85,18 +85,13 @@ def _in_parts(members: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def _describe(store: Store, members: pl.DataFrame, private: list[str]) -> pl.DataFrame:
-    """Describe events as `cluster` and `merge` do, but from public documents alone, and store nothing."""
+    """Describe events from their public documents, against public neighbours, and store nothing."""
     # Imported here, so that a graph with nothing private does not pay for loading the kernels.
     import numpy as np
 
-    from graphevent.core.profiles import unpack
     from graphevent.core.window import MIN_WINDOW_DOCUMENTS, Window
     from graphevent.graph.windows import neighbour_nodes, read_documents
-    from graphevent.summaries.digests import digest_clusters
-    from graphevent.summaries.events import describe_events
-
-    def numbered(column: pl.Series) -> np.ndarray:
-        return column.rank("dense").cast(pl.Int64).to_numpy() - 1
+    from graphevent.summaries.events import describe_documents
 
     nodes = members["node"].to_list()
     own = in_arrival_order(read_documents(store, nodes).join(members, on="node"))
@@ -104,19 +99,9 @@ def _describe(store: Store, members: pl.DataFrame, private: list[str]) -> pl.Dat
     neighbours = neighbour_nodes(store, last, MIN_WINDOW_DOCUMENTS - own.height, nodes + private)
     borrowed = in_arrival_order(read_documents(store, neighbours)).drop("node")
     window = Window(pl.concat([borrowed, own.select(borrowed.columns)], rechunk=True), borrowed.height)
-    cluster_of = np.concatenate([np.full(borrowed.height, -1), numbered(own["position"])])
-
-    authors = pl.col("author").drop_nulls().n_unique().cast(pl.Int64)
-    events = (
-        own.group_by("event")
-        .agg(authors, pl.col("given_name").sort_by("position").drop_nulls().first())
-        .sort("event")
-    )
-    described = describe_events(
-        numbered(own.unique("position").sort("position")["event"]),
-        digest_clusters(window, cluster_of),
-        unpack(window.packed_profiles(cluster_of)),
-        events["author"].to_numpy(),
-    )
+    event_of = own["event"].rank("dense").cast(pl.Int64).to_numpy() - 1
+    described = describe_documents(window, np.concatenate([np.full(borrowed.height, -1), event_of]))
+    given_name = pl.col("given_name").sort_by("position").drop_nulls().first()
+    events = own.group_by("event").agg(given_name).sort("event")
     named = described.with_columns(id=events["event"], name=pl.coalesce(events["given_name"], "name"))
     return conform(named, pl.Schema(EVENT_ROWS))

@@ -32,7 +32,7 @@ EVENT_ROWS: dict[str, Any] = {
     "place": pl.String,
     **dict.fromkeys(("latitude", "longitude"), pl.Float64),
     **dict.fromkeys(("keywords", "representatives"), _TEXTS),
-    "headline": pl.String,
+    **dict.fromkeys(("headline", "headline_document"), pl.String),
 }
 COMMENT_ROWS: dict[str, Any] = {
     **dict.fromkeys(("id", "parent", "document_id", "event_id", "kind", "author"), pl.String),

@@ -1,6 +1,7 @@
 """People, gaps, distances and probabilities, in words."""
 
 import math
+import re
 
 from graphevent.counting import counted
 from graphevent.explore.lookup import Row
@@ -13,6 +14,12 @@ def person(id: str | None, handle: str | None = None, display_name: str | None =
     """As in "Ana Lima (@ana)". It always holds a handle or an id, by which `author` finds them."""
     key = f"@{handle}" if handle else id or ""
     return f"{display_name} ({key})" if display_name and display_name not in (handle, key) else key
+
+
+def telling_headline(event: Row) -> str:
+    """The event's headline, or nothing if its name already has those words."""
+    name, headline = (re.findall(r"\w+", (event.get(key) or "").casefold()) for key in ("name", "headline"))
+    return "" if set(headline) <= set(name) else event["headline"]
 
 
 def gap(seconds: float) -> str:

@@ -12,7 +12,7 @@ import polars as pl
 from graphevent.core.context import MOMENT
 from graphevent.explore.highlights import POST_LISTS, Reply, fair_share, read_highlights, read_replies
 from graphevent.explore.public import NOTHING, Withheld
-from graphevent.explore.wording import person
+from graphevent.explore.wording import person, telling_headline
 from graphevent.graph.batches import batched
 from graphevent.graph.connection import Store
 from graphevent.graph.frames import frame_of
@@ -110,6 +110,7 @@ def _add_documents(
     for id, highlights in read_highlights(store, starts, shown).items():
         highlights["links"] = [row for row in highlights["links"] if _is_short(row[0])]
         events[id]["highlights"] = highlights
+        named[id] += filter(None, [events[id]["headline_document"]])
         named[id] = list(
             dict.fromkeys(named[id] + [post for name in POST_LISTS for post in highlights[name]])
         )
@@ -142,8 +143,8 @@ def _add_places(store: Store, events: dict[str, Entry], shown: Mapping[str, Any]
     for id in located:
         place_event(events[id], squares.get(id, []))
     for event in events.values():
+        event["headline"] = _clipped(telling_headline(event), CHARACTERS)
         event["name"] = without_geotags(event["name"]) or "Untitled"
-        event["headline"] = _clipped(event["headline"], CHARACTERS)
         event["keywords"] = list(filter(None, map(without_geotags, event["keywords"])))
 
 

@@ -194,6 +194,14 @@ def test_events_can_be_sorted_by_time_or_size(explored, sample, cli):
     assert "A thousand lanterns" in cli("events").out
 
 
+@pytest.mark.parametrize(
+    ("headline", "shown"),
+    [(None, ""), ("Bridge shut.", ""), ("The bridge is shut.", "“The bridge is shut.”")],
+)
+def test_a_headline_is_shown_if_it_adds_to_the_name(headline, shown):
+    assert event_views.headline({"name": "Bridge Shut", "headline": headline}) == shown
+
+
 def test_a_handle_finds_its_author(explored, cli):
     assert explored.author("PERSON_3")["id"] == "person3"
     assert explored.events(author="@Person_3").equals(explored.events(author="person3"))

@@ -49,6 +49,7 @@ function showDetail(event, { tests, search, close }) {
     documents.scrollIntoView({ block: "nearest" });
   };
 
+  const quoted = postsOf(event).find((post) => post.id === event.headline_document);
   const sizes = [counted(event.documents, "document"), event.authors && counted(event.authors, "author")];
   detail.className = `card ${event.kind}`;
   detail.replaceChildren();
@@ -56,7 +57,7 @@ function showDetail(event, { tests, search, close }) {
     element("button", { class: "chip back", click: close }, "← All events"),
     element("div", { class: "kind" }, element("span", { class: "dot" }), `${event.kind} · ${event.id}`),
     element("h2", { dir: "auto" }, event.name),
-    event.headline && event.headline !== event.name && element("blockquote", { dir: "auto" }, event.headline),
+    event.headline && element("blockquote", { dir: "auto" }, event.headline, quoted && byline(quoted.author, quoted.time)),
     element("p", {}, [days.formatRange(event.start, event.end), event.place, sizes.filter(Boolean).join(" by ")].filter(Boolean).join(" · ")),
     element("div", { class: "keywords" }, event.keywords.map((word) => element("button", { class: "chip", click: () => search(word) }, word))),
     event.bars && pace(event, select),

@@ -57,7 +57,7 @@ function sort() {
 
 function eventRow(event) {
   const name = element("a", { href: address(event.id) }, element("span", { class: "dot", title: event.kind }), element("bdi", {}, event.name));
-  const about = [event.place, event.headline !== event.name && event.headline].filter(Boolean).join(" · ") || event.keywords.slice(0, 5).join(", ");
+  const about = [event.place, event.headline].filter(Boolean).join(" · ") || event.keywords.slice(0, 5).join(", ");
   const click = (press) => {
     if (press.ctrlKey || press.metaKey) return;
     press.preventDefault();
