@@ -208,6 +208,12 @@ def write_sample(store: Store, sample: Sample) -> None:
         "SET a.handle = 'Person_' + number, a.display_name = 'Number ' + number",
         write=True,
     )
+    # The event e002 was absorbed by e000.
+    store.run_text(
+        "MATCH (d:Document {id: $id}) SET d.holds_ids = true, d.former_ids = ['e002']",
+        {"id": sample.posts(cluster="c002")[0]["id"]},
+        write=True,
+    )
     update_state(store, merged_through=len(sample.clusters))
 
 
