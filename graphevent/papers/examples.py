@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphevent.core.window import Window
-from graphevent.summaries.digests import digest_clusters
-from graphevent.summaries.events import describe_events
+from graphevent.summaries.events import describe_documents
 
 EXAMPLES = 5
 
@@ -15,21 +14,10 @@ EXAMPLES = 5
 def example_events(window: Window, found: np.ndarray) -> list[dict[str, Any]]:
     """The groups that `events` would list first, with the share of each that its commonest label has."""
     group_of = np.unique(found, return_inverse=True)[1]
-    groups = (
-        window.documents.group_by(group=pl.Series(group_of))
-        .agg(
-            authors=pl.col("author").drop_nulls().n_unique(),
-            purity=pl.col("label").unique_counts().max() / pl.len(),
-        )
-        .sort("group")
-    )
-    described = describe_events(
-        np.arange(groups.height),
-        digest_clusters(window, group_of),
-        window.profiles(group_of),
-        groups["authors"].to_numpy().astype(np.int64),
-    )
-    best = described.with_columns(groups["purity"]).sort("score", descending=True, maintain_order=True)
+    groups = window.documents.group_by(group=pl.Series(group_of))
+    purity = groups.agg(purity=pl.col("label").unique_counts().max() / pl.len()).sort("group")["purity"]
+    described = describe_documents(window, group_of).with_columns(purity)
+    best = described.sort("score", descending=True, maintain_order=True)
     return (
         best.head(EXAMPLES)
         .select(
