@@ -76,7 +76,7 @@ class WorkspaceBase:
     def store(self) -> Store:
         """The connection, for reading. It starts the private server if need be, but makes no workspace."""
         self._require_workspace()
-        if not self._store and self._owed_wipe():
+        if self._owed_wipe() and not self._is_connected():
             try:
                 self._wipe()
             except BusyError:
@@ -170,12 +170,17 @@ class WorkspaceBase:
                 "`graphevent load FILE`, or name another with --workspace."
             )
 
+    def _is_connected(self) -> bool:
+        server = self.server
+        if not (self._store and server) or self._store.guard:
+            return bool(self._store)
+        return server.state.token == self._server_token and bool(server.process())
+
     def _connect(self) -> Store:
         server = self.server
-        if self._store and (not server or self._store.guard):
-            return self._store
-        if self._store and server and server.state.token == self._server_token and server.process():
-            server.mark_used()
+        if self._store and self._is_connected():
+            if server and not self._store.guard:
+                server.mark_used()
             return self._store
         self._disconnect()
         address = server.start(self.progress) if server else self._remote

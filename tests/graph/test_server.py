@@ -236,6 +236,18 @@ def test_a_server_is_found_by_another_path_to_its_folder_and_holds_no_pipe_of_ou
         assert streams == {os.devnull, str(own.server.log)}
 
 
+def test_the_keeper_of_an_earlier_release_is_replaced_and_its_server_kept(own):
+    own.db_start()
+    state = own.server.state
+    marks = ["graphevent.server.keeper", str(own.server.workspace), state.token]
+    with subprocess.Popen([sys.executable, "-c", "input()", *marks], stdin=subprocess.PIPE) as earlier:
+        (own.server.home / "server.json").write_text(json.dumps(asdict(state) | {"keeper": earlier.pid}))
+        own.db_start()
+        assert earlier.poll() is not None
+    assert own.server.state.keeper not in (earlier.pid, state.keeper)
+    assert own.server.process().pid == state.pid
+
+
 def test_a_stopped_workspace_moves_whole_and_then_stops_only_when_unused(own, tmp_path, monkeypatch):
     own.load(documents_table(10, first=-10))
     expected, documents = digest(own.store), own.status().documents

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import psutil
@@ -24,8 +25,8 @@ from graphevent.graph.server.storage import Storage
 from graphevent.progress import SILENT, Progress
 
 _KEEPER = "graphevent.graph.server.keeper"
-# Raise this to have a keeper that an earlier release left running replaced.
-_KEEPER_VERSION = "version=2"
+# A server that outlives an upgrade from 0.1.0 still has this one, which ours replaces.
+_EARLIER_KEEPER = "graphevent.server.keeper"
 _HOME_MARK, _TOKEN_MARK = "-Dgraphevent.home=", "-Dgraphevent.token="
 _READ_PAUSES = (0.02, 0.1, 0.5, 0)
 _STOP_SECONDS = 60
@@ -160,7 +161,8 @@ class LocalServer:
         return bool(running)
 
     def _end_keepers(self) -> None:
-        for keeper in processes.all_marked([_KEEPER], self.workspace):
+        keepers = (processes.all_marked([name], self.workspace) for name in (_KEEPER, _EARLIER_KEEPER))
+        for keeper in chain(*keepers):
             # On Windows a virtual environment's Python is a launcher, with the real one as its child.
             if keeper.pid not in (os.getpid(), os.getppid()):
                 processes.end(keeper, 0)
@@ -181,11 +183,11 @@ class LocalServer:
 
     def _watch(self) -> None:
         state = self.state
-        if not processes.marked(state.keeper, [_KEEPER, state.token, _KEEPER_VERSION], self.workspace):
+        if not processes.marked(state.keeper, [_KEEPER, state.token], self.workspace):
             self._end_keepers()
             # The folder that holds this package, in case it is on no path of a fresh interpreter.
             root = Path(__file__).parents[3]
-            command = [sys.executable, "-m", _KEEPER, str(self.workspace), state.token, _KEEPER_VERSION]
+            command = [sys.executable, "-m", _KEEPER, str(self.workspace), state.token]
             self._save(
                 replace(state, keeper=processes.spawn(command, root, self.log.with_name("keeper.log")))
             )
