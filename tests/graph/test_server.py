@@ -277,6 +277,19 @@ def test_a_stopped_workspace_moves_whole_and_then_stops_only_when_unused(own, tm
         shutil.move(moved.folder, own.folder)
 
 
+def test_a_java_that_ends_at_once_for_want_of_memory_is_explained(tmp_path):
+    (tmp_path / "neo4j").mkdir()
+    (tmp_path / "graphevent.json").write_text('{"format": 1}')
+    (tmp_path / "neo4j" / "password").write_text("spares the setting of one")
+    (tmp_path / "neo4j" / "custom.conf").write_text("server.memory.heap.max_size=1k")
+    workspace = Workspace(tmp_path)
+    watch = workspace.server._watch
+    workspace.server._watch = lambda: (time.sleep(0.3), watch())
+    with pytest.raises(DatabaseError, match=r"too little memory.*Too small maximum heap.*custom\.conf"):
+        workspace.db_start()
+    workspace.server.kill()
+
+
 def test_a_stale_process_id_is_never_signalled(tmp_path):
     (tmp_path / "neo4j").mkdir()
     (tmp_path / "graphevent.json").write_text('{"format": 1}')

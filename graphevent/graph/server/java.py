@@ -190,8 +190,8 @@ def explain_failure(said: str, home: Path) -> str:
     if short := [line for line in lines if _NO_MEMORY.search(line)]:
         return (
             f"Java has too little memory: {_quoted(short[-1])}. Close other programs or raise the limit on "
-            "memory, or set server.memory.heap.max_size and server.memory.pagecache.size, which are best "
-            f"at 512m and 128m or more, in {home / 'custom.conf'}."
+            "memory, or ask for less with the lines server.memory.heap.max_size=512m and "
+            f"server.memory.pagecache.size=128m in {home / 'custom.conf'}."
         )
     causes = (
         [line for line in lines if "Caused by" in line or "ERROR" in line]

@@ -234,12 +234,14 @@ class LocalServer:
         token = secrets.token_hex(8)
         command = java.server_command(self.home, [*self.marks(), _TOKEN_MARK + token])
         pid = processes.spawn(command, self.home, self.log, java.environment(self.home))
+        # At once: a Java that fails at its start is gone by the next spawn.
+        process = psutil.Process(pid)
         # A wipe restarts the server, which is no reason to lose the pin.
         pinned = last.pinned and bool(owed_wipe(self.workspace))
         self._save(State(token, pid, bolt=bolt, http=http, pinned=pinned))
         self.mark_used()
         self._watch()
-        return psutil.Process(pid)
+        return process
 
     def _ensure_password(self) -> None:
         if not self.password_file.exists():
