@@ -7,4 +7,4 @@ CALL () {
 CALL () { MATCH (note:Graphevent {id: 'former_ids'}) DELETE note }
 MATCH (state:Graphevent {id: 'graph'})
 REMOVE state.joins, state.journal, state.resetting
-SET state.format = 2
+SET state.format = 2, state.outdated = CASE WHEN state.model IS NOT NULL THEN true END

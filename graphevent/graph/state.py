@@ -35,6 +35,8 @@ class State:
     partial_loads: Sequence[str] = ()
     # The command that has left the events half written.
     rewriting: str | None = None
+    # An earlier release described the events. The next command that repairs clusters describes them all anew.
+    outdated: bool = False
     # Rises with each change to the events, so that a reader can tell that one came between its reads.
     revision: int = 0
 

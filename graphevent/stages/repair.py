@@ -5,11 +5,11 @@ from itertools import groupby
 import polars as pl
 
 from graphevent.core.window import WINDOW_DOCUMENTS
-from graphevent.graph.batches import write_rows
+from graphevent.graph.batches import write_rows, write_until_done
 from graphevent.graph.connection import Store
 from graphevent.graph.events import delete_by_id, in_whole_events, read_members
 from graphevent.graph.frames import read_frame, read_one
-from graphevent.graph.state import read_note
+from graphevent.graph.state import read_note, read_state, update_state
 from graphevent.graph.windows import read_documents
 from graphevent.progress import Progress
 from graphevent.stages.cluster_window import CLUSTER_TIMES, borrow, open_window, summarise
@@ -24,6 +24,9 @@ def repair(store: Store, command: str, progress: Progress) -> int:
     """Bring every cluster and event up to date with its documents. Returns the number of stale clusters."""
     finish_regroup(store, progress)
     finish_reopening(store)
+    if read_state(store).outdated:
+        write_until_done(store, "write/all_stale")
+        update_state(store, outdated=None)
     stale = read_one(store, "read/stale")
     if not stale:
         return 0

@@ -59,6 +59,7 @@ def test_it_opens_whole_and_its_corrections_and_ids_outlast_a_reset(old):
 
     workspace.run(album("snow", "hal", 500))
     assert check().items() >= expected.items()
+    assert workspace.events()["headline"].null_count() == 0
     with pytest.raises(InputError, match="reddit:alex and twitter:alex"):
         workspace.forget(author="alex")
     assert "mine ABOUT ana []" in graph_lines(store)
