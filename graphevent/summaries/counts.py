@@ -15,7 +15,6 @@ class Counts(NamedTuple):
     witnesses: np.ndarray  # the same with copies discounted, or posts where few accounts made them all
     dominance: np.ndarray  # its share of its window's people, if that is half or more, and else 0
     is_personal: np.ndarray  # whether its collection has too few accounts for others to confirm anything
-    of_posts: np.ndarray  # as against photos
     by_post: np.ndarray  # whether each post counts as a person
     hours: np.ndarray  # from its first document to its last
 
@@ -40,7 +39,6 @@ def count_events(
         counted * total(headers["credit"]) / in_clusters,
         np.minimum(share, 1) * (share >= 0.5),
         most(headers["window_accounts"]) < MIN_PEOPLE,
-        total(headers["of_posts"] * headers["people"]) > in_clusters / 2,
         by_post,
         most(headers["ends"][:, 1]) + most(-headers["ends"][:, 0]),
     )

@@ -36,7 +36,7 @@ HEADER = np.dtype(
         ("people", "<u4"),
         ("credit", "<f4"),  # the sum over those people
         ("window_accounts", "u1"),  # how many made most of the window, up to 255
-        ("of_posts", "?"),  # whether the window was searched for copies and rising words
+        ("of_posts", "?"),  # as against photos, for which copies and rising words are not sought
         ("by_post", "?"),  # whether each post counts as a person
     ]
 )

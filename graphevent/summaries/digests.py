@@ -57,8 +57,9 @@ def digest_clusters(window: Window, cluster_of: np.ndarray) -> list[bytes]:
     merit = _typicality(vectors, rows, starts, key_count(vectors))
     # A title in words can name an event, which the most typical tags seldom do.
     merit *= 1 + documents["title"].str.contains(r"\p{L}\p{L} \p{L}").fill_null(False).to_numpy()[rows]
-    limit = MAX_POSTERS if witnesses.of_posts else MAX_PEOPLE
-    counts, first, last, best, located = _choose(starts, person, merit, context.place[rows, 0], limit)
+    of_posts = np.bincount(cluster, witnesses.is_post[rows]) > np.diff(starts) / 2
+    limits = np.where(of_posts, MAX_POSTERS, MAX_PEOPLE)
+    counts, first, last, best, located = _choose(starts, person, merit, context.place[rows, 0], limits)
 
     texts = _texts(witnesses.texts[rows[best]])
     excerpts = np.zeros(len(best), EXCERPT)
@@ -78,7 +79,7 @@ def digest_clusters(window: Window, cluster_of: np.ndarray) -> list[bytes]:
     headers["people"], headers["credit"] = np.bincount(pairs >> 32), np.bincount(pairs >> 32, credit)
     headers["window_people"] = pl.Series(witnesses.person).n_unique()
     headers["window_accounts"] = min(witnesses.accounts, 255)
-    headers["of_posts"], headers["by_post"] = witnesses.of_posts, witnesses.by_post
+    headers["of_posts"], headers["by_post"] = of_posts, of_posts & witnesses.by_post
     return pack_digests(Digests(headers, excerpts, texts.str.join("").item().encode()))
 
 
@@ -118,18 +119,18 @@ def _typicality(vectors: Rows, rows: np.ndarray, starts: np.ndarray, vocabulary:
 
 @kernel
 def _choose(
-    starts: np.ndarray, person: np.ndarray, merit: np.ndarray, place: np.ndarray, limit: int
+    starts: np.ndarray, person: np.ndarray, merit: np.ndarray, place: np.ndarray, limits: np.ndarray
 ) -> tuple:
     """Cut each kept person's documents into stretches.
 
     Returns how many each cluster has, and each one's first, last and best document, and one with a point.
     """
     counts, found = np.zeros(len(starts) - 1, np.int64), np.empty((4, len(person)), np.int64)
-    runs = np.empty(limit + 1, np.int64)
+    runs = np.empty(MAX_POSTERS + 1, np.int64)
     used = 0
     for cluster in range(len(counts)):
         people, position = 0, starts[cluster]
-        while position < starts[cluster + 1] and people < limit:
+        while position < starts[cluster + 1] and people < limits[cluster]:
             runs[people] = position
             while position < starts[cluster + 1] and person[position] == person[runs[people]]:
                 position += 1

@@ -57,7 +57,7 @@ def describe_events(
     sample = sample_events(event_of, unpacked)
     counts = count_events(event_of, unpacked.headers, profiles.facts["documents"], author_counts)
     # A lone post is only quoted. Most of a raw stream are such, and their words would be most of the work.
-    is_lone_post = pl.Series((counts.of_posts & (counts.documents == 1))[sample.event])
+    is_lone_post = pl.Series((sample.of_posts & (counts.documents == 1))[sample.event])
     wording, text = read_words(tidy(sample.texts.select(pl.when(~is_lone_post).then(pl.all()).name.keep())))
     words, phrases = find_phrases(sample, wording, event_of, profiles)
     ranks = rank_events(sample, wording, words, phrases, counts)
@@ -73,7 +73,7 @@ def describe_events(
         "documents": counts.documents,
         "authors": author_counts,
         "representatives": names.representatives(sample, words, wording),
-        "of_posts": counts.of_posts | (np.bincount(sample.event, sample.texts["title"] != "") == 0),
+        "of_posts": sample.of_posts | (np.bincount(sample.event, sample.texts["title"] != "") == 0),
         "is_lone": np.diff(sample.offsets) == 1,
         "tags": sample.texts["tags"].gather(sample.offsets[:-1]),
     }

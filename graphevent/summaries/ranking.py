@@ -21,17 +21,17 @@ def rank_events(
     sample: Sample, wording: Wording, words: Words, phrases: Phrases, counts: Counts
 ) -> pl.DataFrame:
     nearly, people = np.where(
-        counts.of_posts, in_posts(sample, wording, words, counts), in_photos(sample, wording, phrases, counts)
+        sample.of_posts, in_posts(sample, wording, words, counts), in_photos(sample, wording, phrases, counts)
     )
     evidence = nearly * (people >= MIN_PEOPLE)
     peak_share = np.bincount(sample.event, sample.is_main & sample.in_peak) / sample.people
     is_confirmed = (counts.people >= MIN_PEOPLE) | counts.is_personal
-    is_event = (evidence >= 1) & is_confirmed & (counts.of_posts | (peak_share >= _MIN_PEAK_SHARE))
+    is_event = (evidence >= 1) & is_confirmed & (sample.of_posts | (peak_share >= _MIN_PEAK_SHARE))
 
     # Nobody else can confirm one person's outing, and its photos need have no words.
     at_peak = np.bincount(sample.event, sample.excerpts["documents"] * sample.in_peak)
     photos = counts.documents * at_peak / np.bincount(sample.event, sample.excerpts["documents"])
-    is_outing = counts.is_personal & ~counts.of_posts & (photos >= _MIN_OUTING_PHOTOS)
+    is_outing = counts.is_personal & ~sample.of_posts & (photos >= _MIN_OUTING_PHOTOS)
     evidence = np.where(is_outing, evidence + np.sqrt(photos), evidence)
     is_event |= is_outing
 

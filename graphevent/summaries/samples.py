@@ -25,6 +25,7 @@ class Sample(NamedTuple):
     texts: pl.DataFrame  # FIELDS
     # The rest are for each event.
     people: np.ndarray
+    of_posts: np.ndarray  # as against photos
     main_share: np.ndarray  # the share of the sampled documents that the busiest author made
 
     @property
@@ -56,7 +57,10 @@ def sample_events(event_of: np.ndarray, digests: Digests) -> Sample:
     person = np.cumsum(is_main) - 1
     everyone, writers = np.bincount(event, is_main), np.bincount(event, is_main & (hashes < ONLY_COPIED))
     first_person = offsets_of(everyone)[:-1]
-    limit = np.where(np.bincount(event_of, ~digests.headers["of_posts"]), MAX_PEOPLE, MAX_POSTERS)
+    of_posts = (
+        np.bincount(event_of, np.where(digests.headers["of_posts"], 1, -1) * digests.headers["people"]) > 0
+    )
+    limit = np.where(of_posts, MAX_POSTERS, MAX_PEOPLE)
     # Copies must not outvote people who wrote for themselves.
     people = np.minimum(np.where(writers >= MIN_PEOPLE, writers, everyone), limit).astype(np.int64)
     turn = np.arange(len(event)) - np.flatnonzero(is_main)[person]
@@ -73,6 +77,7 @@ def sample_events(event_of: np.ndarray, digests: Digests) -> Sample:
         _in_peak(offsets, columns["moment"][chosen], is_main[kept]),
         _texts(digests, chosen),
         people,
+        of_posts,
         _main_share(authors, columns["documents"][order[within]]),
     )
 

@@ -9,7 +9,7 @@ import pytest
 from graphevent.core.tokens import tokenize
 from graphevent.summaries.copies import credits
 from graphevent.summaries.kinds import CLEAR_SCORE
-from tests.summaries.scenes import at, chatter, describe, everyday, posts, reports, small_talk
+from tests.summaries.scenes import at, chatter, crowd, describe, everyday, posts, reports, small_talk
 
 FIRE = posts("fire", reports(12, "harbour", "warehouse", "blaze"), -100, -94)
 
@@ -148,3 +148,14 @@ def test_an_event_starts_with_its_burst_and_keeps_its_first_reports(pieces):
     ]
     event = describe([*chatter(), *rows], pieces)["it"]
     assert (event["start"], event["end"]) == (at(-0.5), at(6))
+
+
+def test_photos_and_posts_in_one_collection_are_each_judged_as_what_they_are():
+    photos = crowd("regatta", [f"Harbour Regatta {small_talk(number, 4)}" for number in range(20)])
+    spam = posts("spam", ["Win a free phone today, click here"] * 100)
+    titled = [
+        row | {"title": row["description"], "description": None, "tags": ["news"]} for row in [*FIRE, *spam]
+    ]
+    events = describe([*everyday(), *photos, *chatter(300), *titled])
+    assert (events["regatta"]["name"], events["regatta"]["kind"]) == ("Harbour Regatta", "event")
+    assert events["fire"]["score"] >= CLEAR_SCORE > 1 > events["spam"]["score"]
