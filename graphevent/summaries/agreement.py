@@ -13,6 +13,7 @@ from graphevent.summaries.samples import Sample
 from graphevent.summaries.wording import Wording
 
 _OPENING_SHARE, _MIN_OPENING = 1 / 3, 12
+_LATER_TRUST = 0.2  # the opening may be strays, so a word that comes later is not worthless
 # A word with less agreement than this is partly its author's own.
 _AGREED_SHARE = 0.15
 # More than this adds nothing, so that what happened can weigh as much as the name that everyone uses.
@@ -38,7 +39,8 @@ def find_agreement(sample: Sample, wording: Wording, words: Words, start: np.nda
 
     in_opening = turn < np.maximum(_OPENING_SHARE * excerpts, _MIN_OPENING)
     voters = np.bincount(words.key, words.is_vote)[words.key]
-    agreed = np.sqrt(share(credit) * share(credit * in_opening)) * (1 - 1 / voters)
+    overall = share(credit)
+    agreed = np.sqrt(overall * (_LATER_TRUST * overall + (1 - _LATER_TRUST) * share(credit * in_opening))) * (1 - 1 / voters)
     gist = words.worth * (0.5 + words.rise) * np.minimum(agreed, _FULL_SHARE) ** 0.7
     own = np.where(words.is_weak, _OWN_STOP_WORD, OWN_WORD) * np.maximum(1 - agreed / _AGREED_SHARE, 0)
     return Agreement(gist, own, turn / excerpts)

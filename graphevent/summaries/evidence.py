@@ -14,7 +14,7 @@ from graphevent.summaries.samples import Sample
 from graphevent.summaries.wording import BREAK, GLUED, Wording
 
 # A group that is most of its collection has no usual rate, so words that this share of it used all burst.
-_DEFINING_SHARE = 0.4
+_DEFINING_SHARE = 0.25
 # A word counts in full if so many others used it, or in a large sample this share.
 _AGREEING_PEOPLE, _AGREEING_SHARE = 3, 0.1
 # Two words that stand together in this share of their uses are one name, and the weaker counts for less.

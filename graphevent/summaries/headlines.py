@@ -12,9 +12,10 @@ from graphevent.summaries.samples import Sample
 from graphevent.summaries.sentences import ELLIPSIS, cut_clauses, cut_sentences
 from graphevent.summaries.wording import Wording
 
-_SHORTLIST = 12
+_SHORTLIST = 20
 _LONG_TEXT = 3.0  # own words beyond this cost lie in other sentences
 _LATENESS = 0.4  # what the last post loses against the first
+_GLUED_WEIGHT = 0.6
 _CONTENT_SHARE = 0.55
 _MIN_VARIETY = 0.7  # a text with a smaller share of distinct words stutters
 _MAX_CLAUSE_WIDTH = 90
@@ -120,6 +121,9 @@ def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(tokens.row, values, len(candidates)).astype(np.float64)
 
+    # The parts of a hashtag are a label, and say less than the same words in a sentence.
+    is_glued = np.append(False, tokens.start[1:] == tokens.end[:-1])
+    weight = is_new * np.where(is_glued | np.append(is_glued[1:], False), _GLUED_WEIGHT, 1)[: len(is_new)]
     length, content = total(np.ones(len(is_new))), total(~is_weak)
     variety = (total(is_new & ~is_weak) + 0.01) / (content + 0.01)
     # Keywords strung together have no stop words.
@@ -129,7 +133,7 @@ def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     # One that ends in a stop word was probably cut short by a link.
     form *= np.where(total(is_weak & (np.diff(tokens.row, append=-1) != 0)) > 0, 0.6, 1)
     return candidates.with_columns(
-        gist=total(used["gist"].fill_null(0).to_numpy() * is_new),
+        gist=total(used["gist"].fill_null(0).to_numpy() * weight),
         own=total(used["own"].fill_null(OWN_WORD).to_numpy() * is_new),
         variety=variety,
         width=_WIDTH,
