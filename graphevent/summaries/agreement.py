@@ -40,7 +40,9 @@ def find_agreement(sample: Sample, wording: Wording, words: Words, start: np.nda
     in_opening = turn < np.maximum(_OPENING_SHARE * excerpts, _MIN_OPENING)
     voters = np.bincount(words.key, words.is_vote)[words.key]
     overall = share(credit)
-    agreed = np.sqrt(overall * (_LATER_TRUST * overall + (1 - _LATER_TRUST) * share(credit * in_opening))) * (1 - 1 / voters)
+    agreed = np.sqrt(overall * (_LATER_TRUST * overall + (1 - _LATER_TRUST) * share(credit * in_opening))) * (
+        1 - 1 / voters
+    )
     gist = words.worth * (0.5 + words.rise) * np.minimum(agreed, _FULL_SHARE) ** 0.7
     own = np.where(words.is_weak, _OWN_STOP_WORD, OWN_WORD) * np.maximum(1 - agreed / _AGREED_SHARE, 0)
     return Agreement(gist, own, turn / excerpts)

@@ -35,6 +35,7 @@ _FLAWS = {
 }
 
 _text = pl.col("text")
+_IS_UNCLOSED = _text.str.count_matches(r"[\"“”«»()\[\]「」]") % 2 == 1
 # An ideograph or syllable says about as much as three letters.
 _WIDTH = _text.str.len_chars() + _text.str.count_matches(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]") * 2
 
@@ -61,7 +62,7 @@ def find_headlines(sample: Sample, wording: Wording, words: Words, agreed: Agree
 
     headlines = pl.concat([first, _best(rivals.filter("is_sentence"), *_HEADLINE).select(first.columns)])
     can_name = (pl.col("width") <= _MAX_CLAUSE_WIDTH) & (pl.col("variety") > _MIN_VARIETY)
-    clauses = _best(rivals.filter(can_name, ~_text.str.ends_with(ELLIPSIS)), *_CLAUSE)
+    clauses = _best(rivals.filter(can_name, ~_IS_UNCLOSED, ~_text.str.ends_with(ELLIPSIS)), *_CLAUSE)
     quoted = headlines.select("event", headline="text", headline_document="id")
     return (
         pl.DataFrame({"event": np.arange(len(is_lone))})
@@ -148,5 +149,4 @@ def _manner() -> pl.Expr:
     manner *= (words / 5).clip(upper_bound=1)
     for sign, factor in _FLAWS.items():
         manner *= pl.lit(factor).pow(_text.str.count_matches(sign))
-    is_unclosed = _text.str.count_matches(r"[\"“”«»()\[\]「」]") % 2 == 1
-    return manner * pl.when(is_unclosed).then(0.6).otherwise(1.0)
+    return manner * pl.when(_IS_UNCLOSED).then(0.6).otherwise(1.0)
