@@ -75,7 +75,9 @@ class Plan:
         if "" in (self.mapped.get("latitude"), self.mapped.get("longitude")):
             own |= {field: [] for field in places.PAIRS}
         for field in (field for field in own if field not in self.mapped):
-            sources[field] = present(columns, own[field]) or (sources.get(field, []) if own[field] else [])
+            # A tool's own numbers for threads are no ids of posts.
+            usual = sources.get(field, []) if own[field] and field != "root" else []
+            sources[field] = present(columns, own[field]) or usual
         more = [one for one in sources.get("more_text", ()) if [one] != sources.get("description")]
         return {field: found for field, found in (sources | {"more_text": more}).items() if found}
 
@@ -136,7 +138,7 @@ class Plan:
                 sources.pop("point", None)
         elif point in self._telling and "latitude" not in sources:
             note(f"Column {shown(point)} is read latitude first, unless it is a list or GeoJSON; {_ORDER}")
-        report.understood |= {field: found[0] for field, found in sources.items() if field in DOCUMENT_NAMES}
+        report.understood |= {field: sources[field][0] for field in DOCUMENT_NAMES if field in sources}
         report.format = self.tool.name if self.tool else report.format
         for field in sorted({*self.mapped, "author", "description"} & sources.keys() - self._filled):
             note(f"Column {listed(sources[field])} gives no {field}; --map {field}=COLUMN names another.")
