@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from graphevent.units import DAY_MS
+
 # Such as 7, p7 or row-007.
 _COUNTED = r"^[^0-9]{0,8}[0-9]{1,8}$"
 _MINUTE_MS = 60_000
@@ -23,7 +25,9 @@ def different_posts(pairs: pl.DataFrame, timezone: str | None = None) -> pl.Data
     time = pl.when(pl.col("time") == pl.col("time_old")).then("time")
     clock = pl.from_epoch(time, "ms").dt.replace_time_zone("UTC").dt.convert_time_zone(timezone or "UTC")
     same_author = pl.col("author") == pl.col("author_old")
-    same_moment = (time % _MINUTE_MS != 0) | (same_author & (clock != clock.dt.truncate("1d")))
+    # A date with no clock is midnight in UTC, but a file may also spell out its local midnight.
+    has_clock = (clock != clock.dt.truncate("1d")) & (time % DAY_MS != 0)
+    same_moment = (time % _MINUTE_MS != 0) | (same_author & has_clock)
     strangers = changed.filter(~(reworded | same_moment.fill_null(False)))
     # Where most rows match, it is the same table, and the others were rewritten.
     return strangers if 2 * strangers.height >= pairs.height else strangers.clear()

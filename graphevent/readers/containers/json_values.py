@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from operator import itemgetter
+from types import SimpleNamespace
 from typing import Any
 
 import ijson
@@ -87,7 +88,7 @@ class Records:
 
     def objects(self, sink: Sink | None = None) -> Iterator[dict[str, Any]]:
         """The sink, if there is one, is kept at each record and is given those that are not objects."""
-        size, self.size = min(_PART_BYTES, limits.CHUNK_BYTES), 0
+        size, self.size = min(2**16, limits.CHUNK_BYTES), 0
         for number, raw in self._lines(size) if self.unit == "line" else self._values(size):
             self.size += len(raw)
             if sink:
@@ -119,30 +120,32 @@ class Records:
             first += text.count(b"\n")
 
     def _values(self, size: int) -> Iterator[tuple[int, bytes]]:
-        source, values, first, waiting = self._source, ijson.sendable_list(), 1, 0
+        source, count, waiting, end = self._source, 0, 0, None
+        texts = _checked(source, source.parts(b"}", size))
+
+        def read(size: int) -> bytes:
+            nonlocal waiting, end
+            if not size or end is not None:
+                return b""
+            limits.check_record(source.name, waiting := waiting + len(text := next(texts)))
+            end = None if text.endswith(b"}") else _LOOSE_END.sub(b"", text.rstrip(b"`);, \n"))
+            return text if end is None else end
+
         top = "item" if source.head.startswith(b"[", _start(source.head)) else ""
-        parser = ijson.items_coro(values, f"{self._under}.item" if self._under else top, multiple_values=True)
-        for text in _checked(source, source.parts(b"}", size)):
-            fault, is_last = None, not text.endswith(b"}")
-            try:
-                parser.send(_LOOSE_END.sub(b"", text.rstrip(b"`);, \t\n")) + b" " if is_last else text)
-                if is_last:
-                    parser.close()
-            except (ijson.JSONError, UnicodeDecodeError) as error:
-                fault = str(error).partition("\n")[0][:100]
-            limits.check_record(source.name, waiting := 0 if values else waiting + len(text))
-            yield from enumerate(map(_ENCODER.encode, values), first)
-            first += len(values)
-            values.clear()
-            if fault and not is_last:
+        path = f"{self._under}.item" if self._under else top
+        try:
+            for value in ijson.items(SimpleNamespace(read=read), path, multiple_values=True):
+                count, waiting = count + 1, 0
+                yield count, _ENCODER.encode(value)
+        except (ijson.JSONError, UnicodeDecodeError) as error:
+            if end is None:
                 # After a lost quote or bracket, nothing tells where the later records start.
-                why = f"breaks at record {first}: it is not valid JSON ({fault}). Correct it."
-                raise InputError(f"{source.name} {why}") if first > 1 else NoPostsError(source.name, why)
-            if fault and text.strip(b", \t\n"):
-                # The end of a record cannot show whether it was private, so none of it is kept.
-                yield first, b""
-            elif fault:
-                source.cut_short = True
+                name, cause = source.name, str(error).partition("\n")[0][:100]
+                why = f"breaks at or soon after record {count + 1}: it is not valid JSON ({cause})."
+                raise InputError(f"{name} {why}") if count else NoPostsError(name, why) from None
+            source.cut_short |= not end
+            # The end of a record cannot show whether it was private, so none of it is kept.
+            yield from [(count + 1, b"")] if end else []
 
 
 def _checked(source: Source, texts: Iterable[bytes]) -> Iterator[bytes]:
