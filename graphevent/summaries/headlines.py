@@ -56,13 +56,9 @@ def find_headlines(sample: Sample, wording: Wording, words: Words, agreed: Agree
         ).filter(listed)
     )
     first = sentences.filter("is_lone").unique("event", keep="first")
-    rivals = sentences.filter(~pl.col("is_lone")).with_columns(is_sentence=True)
-    rivals = pl.concat([rivals, cut_clauses(rivals).with_columns(is_sentence=False)])
-    rivals = _judged(rivals, _word_table(sample, wording, words, agreed, listed))
-
-    headlines = pl.concat([first, _best(rivals.filter("is_sentence"), *_HEADLINE).select(first.columns)])
-    can_name = (pl.col("width") <= _MAX_CLAUSE_WIDTH) & (pl.col("variety") > _MIN_VARIETY)
-    clauses = _best(rivals.filter(can_name, ~_IS_UNCLOSED, ~_text.str.ends_with(ELLIPSIS)), *_CLAUSE)
+    known = _word_table(sample, wording, words, agreed, listed)
+    best, clauses = best_quotes(sentences.filter(~pl.col("is_lone")), known)
+    headlines = pl.concat([first, best.select(first.columns)])
     quoted = headlines.select("event", headline="text", headline_document="id")
     return (
         pl.DataFrame({"event": np.arange(len(is_lone))})
@@ -70,6 +66,18 @@ def find_headlines(sample: Sample, wording: Wording, words: Words, agreed: Agree
         .join(clauses.select("event", "gist", clause="text"), "event", "left", maintain_order="left")
         .drop("event")
     )
+
+
+def best_quotes(sentences: pl.DataFrame, known: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The best sentence of each `event`, and its best clause.
+
+    `known` has each `word`, as `in_group` gives it, with its `gist`, `own` and `is_weak`.
+    """
+    rivals = sentences.with_columns(is_sentence=True)
+    rivals = _judged(pl.concat([rivals, cut_clauses(rivals).with_columns(is_sentence=False)]), known)
+    can_name = (pl.col("width") <= _MAX_CLAUSE_WIDTH) & (pl.col("variety") > _MIN_VARIETY)
+    clauses = _best(rivals.filter(can_name, ~_IS_UNCLOSED, ~_text.str.ends_with(ELLIPSIS)), *_CLAUSE)
+    return _best(rivals.filter("is_sentence"), *_HEADLINE), clauses
 
 
 def _best(candidates: pl.DataFrame, width: int, caution: float) -> pl.DataFrame:
@@ -98,7 +106,7 @@ def _word_table(
     used = used[pl.Series(words.key[used]).is_first_distinct().to_numpy()]
     return pl.DataFrame(
         {
-            "word": _in_group(sample.event[wording.tokens.row[used] // 3], wording.tokens.stem[used]),
+            "word": in_group(sample.event[wording.tokens.row[used] // 3], wording.tokens.stem[used]),
             "gist": agreed.gist[used],
             "own": agreed.own[used],
             "is_weak": words.is_weak[used],
@@ -106,7 +114,7 @@ def _word_table(
     )
 
 
-def _in_group(group: np.ndarray, stem: np.ndarray) -> np.ndarray:
+def in_group(group: np.ndarray, stem: np.ndarray) -> np.ndarray:
     """One hash for the two, which joins faster than two columns."""
     return stem * HASH_BASE + group * SPREAD
 
@@ -114,9 +122,9 @@ def _in_group(group: np.ndarray, stem: np.ndarray) -> np.ndarray:
 def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     """Add what each text says that others said too (`gist`), what only few said (`own`), and its `form`."""
     tokens, _ = tokenize(candidates["text"])
-    used = pl.DataFrame({"word": _in_group(candidates["event"].to_numpy()[tokens.row], tokens.stem)})
+    used = pl.DataFrame({"word": in_group(candidates["event"].to_numpy()[tokens.row], tokens.stem)})
     used = used.join(known, "word", "left", maintain_order="left")
-    is_new = pl.Series(_in_group(tokens.row, tokens.stem)).is_first_distinct().to_numpy()
+    is_new = pl.Series(in_group(tokens.row, tokens.stem)).is_first_distinct().to_numpy()
     is_weak = used["is_weak"].fill_null(False).to_numpy()
 
     def total(values: np.ndarray) -> np.ndarray:

@@ -45,15 +45,19 @@ def choose_name() -> pl.Expr:
     """From the columns of `shared_phrases` and `find_headlines`, and an event's other facts."""
     # A phrase is a run of words from anywhere in a sentence, so it names posts only if it leaves nothing out.
     says_more = pl.col("phrase").str.starts_with("#") | (pl.col("gist") * _AS_TELLING > pl.col("phrase_gist"))
-    clause = pl.col("clause").str.replace(r"[\s.。!！]+$", "").str.replace_all(_WORDY_HASHTAG, "$1")
-    quoted, day = _shortened(pl.col("headline")), pl.col("start").dt.strftime("%-d %B %Y")
+    quoted, day = shortened(pl.col("headline")), pl.col("start").dt.strftime("%-d %B %Y")
     return pl.coalesce(
         pl.when("is_lone").then(pl.coalesce(quoted, _first_tags())),
-        pl.when("of_posts", says_more).then(_capitalised(_unshouted(clause))),
+        pl.when("of_posts", says_more).then(as_name(pl.col("clause"))),
         "phrase",
         quoted,
         pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", "),
     )
+
+
+def as_name(clause: pl.Expr) -> pl.Expr:
+    plain = clause.str.replace(r"[\s.。!！]+$", "").str.replace_all(_WORDY_HASHTAG, "$1")
+    return _capitalised(_unshouted(plain))
 
 
 def _printed(phrases: Phrases, chosen: np.ndarray, wording: Wording, text: str) -> pl.Expr:
@@ -74,7 +78,7 @@ def _unshouted(text: pl.Expr) -> pl.Expr:
     return pl.when(is_shouted).then(text.str.to_titlecase()).otherwise(text)
 
 
-def _shortened(text: pl.Expr) -> pl.Expr:
+def shortened(text: pl.Expr) -> pl.Expr:
     start = text.str.slice(0, MAX_CHARACTERS).str.replace(r"[\s,;:.]+\S{0,15}$", "") + ELLIPSIS
     return pl.when(text.str.len_chars() > _MAX_QUOTED).then(start).otherwise(text)
 
@@ -84,7 +88,7 @@ def _first_tags() -> pl.Expr:
     listed = (
         tags.str.split(",").list.filter(has_word(pl.element())).list.head(4).list.join(", ").str.strip_chars()
     )
-    return pl.when(listed != "").then(_shortened(listed))
+    return pl.when(listed != "").then(shortened(listed))
 
 
 def keywords(phrases: Phrases, wording: Wording, text: str) -> pl.Series:
