@@ -111,7 +111,7 @@ def test_browser_signs_in_and_draws_the_event_in_our_style(explored, sample):
 
     colours = {"".join(caption.split()): colour for caption, colour in nodes}
     assert len(nodes) == len(drawn_nodes(explored, link.query))
-    assert colours["Athousandlanternsarelit.LanternNight2020"] == "#B5352B"
+    assert colours["LanternNight2020·Athousandlanternsarelit."] == "#B5352B"
     assert smallest >= 9
     assert "_ID'" not in saved
     assert colours[f"{sample.clusters[0]['documents']}docs"] == "#F6B26B"

@@ -1,51 +1,40 @@
 // For each of $events, given as [id, start]: the ids of its first authors' first documents, and of its most reposted
 // and most discussed ones, $posts of each; its $links most shared links and domains, as [address, documents].
+// Each part finds the documents anew. A sort counts a shared list's memory once for every row, and fails on a large event.
 UNWIND $events AS wanted
 MATCH (e:Event {id: wanted[0]})
+CALL (e, wanted) {
+  MATCH (e)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)
+  WHERE ($private OR d.private IS NULL) AND (d.arrival >= wanted[1] OR d.taken_at.epochMillis >= wanted[1])
+  WITH d ORDER BY d.arrival, d.id LIMIT 1000
+  WITH coalesce(head([(d)<-[:POSTED]-(a) | a]), d) AS author, min([d.arrival, d.id]) AS earliest
+  ORDER BY earliest LIMIT $posts
+  RETURN collect(earliest[1]) AS first
+}
 CALL (e) {
   MATCH (e)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)
   WHERE $private OR d.private IS NULL
-  RETURN collect(d) AS members
+  WITH d, COUNT { (d)<-[:ON]-(c {kind: 'repost'}) WHERE $private OR (c.private IS NULL AND NOT c.id IN $hidden) } AS seen
+  WITH d, CASE WHEN d.reposts > seen THEN d.reposts ELSE seen END AS reposts
+  WHERE reposts > 0
+  WITH d ORDER BY reposts DESC, d.id LIMIT $posts
+  RETURN collect(d.id) AS most_reposted
 }
-CALL (members) {
-  UNWIND members AS d
-  MATCH (d)<-[:ON]-(c)
-  WHERE $private OR (c.private IS NULL AND NOT c.id IN $hidden)
-  WITH d, c.kind AS kind
-  WITH d, count(CASE kind WHEN 'reply' THEN 1 END) AS replies, count(CASE kind WHEN 'repost' THEN 1 END) AS reposts
-  RETURN collect([d.id, replies, reposts]) AS answered
+CALL (e) {
+  MATCH (e)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)<-[:ON]-(c {kind: 'reply'})
+  WHERE $private OR (coalesce(d.private, c.private) IS NULL AND NOT c.id IN $hidden)
+  WITH d, count(*) AS replies ORDER BY replies DESC, d.id LIMIT $posts
+  RETURN collect(d.id) AS most_discussed
 }
-CALL (members) {
-  UNWIND members AS d
+CALL (e) {
+  MATCH (e)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)
+  WHERE d.links IS NOT NULL AND ($private OR d.private IS NULL)
   UNWIND d.links AS link
   WITH d, link, lower(split(split(split(coalesce(split(link, '://')[1], link), '/')[0], '?')[0], '#')[0]) AS host
-  RETURN collect([d, link, CASE WHEN host STARTS WITH 'www.' THEN substring(host, 4) ELSE host END]) AS links
+  UNWIND [['link', link], ['domain', CASE WHEN host STARTS WITH 'www.' THEN substring(host, 4) ELSE host END]] AS pair
+  WITH pair[0] AS part, pair[1] AS address, count(DISTINCT d) AS documents
+  ORDER BY documents DESC, address
+  RETURN collect(CASE part WHEN 'link' THEN [address, documents] END)[..$links] AS links,
+         collect(CASE part WHEN 'domain' THEN [address, documents] END)[..$links] AS domains
 }
-RETURN e.id AS id,
-  COLLECT {
-    UNWIND members AS d
-    WITH d WHERE d.arrival >= wanted[1] OR d.taken_at.epochMillis >= wanted[1]
-    WITH d ORDER BY d.arrival, d.id LIMIT 1000
-    WITH coalesce(head([(d)<-[:POSTED]-(a) | a]), d) AS author, min([d.arrival, d.id]) AS earliest
-    RETURN earliest[1] ORDER BY earliest LIMIT $posts
-  } AS first,
-  COLLECT {
-    UNWIND [d IN members WHERE d.reposts > 0 | [d.id, 0, d.reposts]] + answered AS row
-    WITH row[0] AS id, max(row[2]) AS reposts WHERE reposts > 0
-    RETURN id ORDER BY reposts DESC, id LIMIT $posts
-  } AS most_reposted,
-  COLLECT {
-    UNWIND answered AS row
-    WITH row WHERE row[1] > 0
-    RETURN row[0] ORDER BY row[1] DESC, row[0] LIMIT $posts
-  } AS most_discussed,
-  COLLECT {
-    UNWIND links AS row
-    WITH row[1] AS link, count(DISTINCT row[0]) AS documents
-    RETURN [link, documents] ORDER BY documents DESC, link LIMIT $links
-  } AS links,
-  COLLECT {
-    UNWIND links AS row
-    WITH row[2] AS domain, count(DISTINCT row[0]) AS documents
-    RETURN [domain, documents] ORDER BY documents DESC, domain LIMIT $links
-  } AS domains
+RETURN e.id AS id, first, most_reposted, most_discussed, links, domains
