@@ -37,7 +37,8 @@ _POSTED = """createdat dateupload dateuploaded uploaddate uploadtime uploaded cr
     pubdate publishdate postcreated dateutc date time timeutc unixtimestamp epoch publisheddate tweettime"""
 _REPLY_TO = """inreplytostatusidstr inreplytostatusid inreplytotweetid inreplytoid inreplyto replytostatusid
     replytoid totweetid referencedtweetsrepliedtoid parentid replytosid replytomessageid replytotweetid"""
-_DETAILS = """platform: platform; handle: handle screenname userscreenname authorscreenname authorusername
+_DETAILS = """platform: platform; zone: timezone tz utcoffset;
+    handle: handle screenname userscreenname authorscreenname authorusername
     authorhandle userhandle username userusername ownerusername accountusername accountacct fromuser
     fromusername; display_name: displayname userdisplayname authordisplayname accountdisplayname fullname
     authorfullname ownerfullname authornickname fromuserrealname authorname;
@@ -61,7 +62,7 @@ DOCUMENT_NAMES = described(f"""id: idstr id {_POST_ID} messageid commentid uri; 
     comment commenttext textoriginal textdisplay videodescription hitsentence snippet;
     tags: tags hashtags usertags keywords tag taglist entitieshashtags; machine_tags: machinetags;
     taken_at: takenat datetaken taken takendate takentime timetaken datetimeoriginal capturedat capturetime;
-    uploaded_at: uploadedat {_POSTED}; zone: timezone tz utcoffset;
+    uploaded_at: uploadedat {_POSTED};
     latitude: latitude lat geolat geolatitude locationlatitude locationlat gpslatitude decimallatitude
     coordinateslatitude coordinateslat;
     longitude: longitude lon long lng geolon geolng geolongitude locationlongitude locationlon locationlng

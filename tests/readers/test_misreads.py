@@ -102,6 +102,16 @@ def test_an_unambiguous_time_wins_over_a_local_one(load, sure):
     assert load(rows.with_columns(date=pl.lit(WHEN))).column("uploaded_at") == [WHEN]
 
 
+def test_tweets_show_the_order_of_day_and_month_for_other_rows(load):
+    rows = table(id=[str(TWEET), "news"], date=["18/05/24 20:00:07", "03/05/24 09:00:00"])
+    assert load(rows).column("uploaded_at") == ["2024-05-18 18:00:07", "2024-05-03 09:00:00"]
+
+
+def test_comments_follow_the_same_rules_for_times(load):
+    rows = table(document=["d", "d"], author=["a", "b"], tz=["+02:00", None], epoch=[None, 1750014060])
+    assert load(rows).comments["created_at"].dt.hour().to_list() == [18, 19]
+
+
 def test_combined_coordinates(load):
     points = [
         *("38.72,-9.13", "(38.72, -9.13)", "38.72 -9.13", "38.72°N 9.13°W", "9.13 W, 38.72 N", "38,72;-9,13"),

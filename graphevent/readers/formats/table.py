@@ -1,13 +1,12 @@
 """Any table of documents or of comments, read by its column names."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 import polars as pl
 
 from graphevent.formulas import restored
-from graphevent.readers.columns import COMMENT_NAMES, DOCUMENT_NAMES, match, simplified
+from graphevent.readers.columns import COMMENT_NAMES, DOCUMENT_NAMES, match, present, simplified
 from graphevent.readers.containers.table import ROW, Table
 from graphevent.readers.formats import table_values as values
 from graphevent.readers.formats import tools
@@ -44,8 +43,14 @@ def read_comments(table: Table, sink: Sink, options: ReadOptions) -> None:
         if field not in fields:
             raise lacking(table, f"for each comment's {word}", word, options.mapping)
     sources = {field: [one] for field, one in fields.items()} | audience_columns(table, options.mapping, sink)
-    for piece in pieces(table, [*chain(*sources.values())], sink):
-        sink.add(sink.comments, values.details(values.audience(_fields(piece, sources))))
+    unused = [column for column in table.columns if column not in fields.values()]
+    times = [] if "created_at" in options.mapping else present(unused, COMMENT_NAMES["created_at"])
+    for piece in pieces(table, [*chain(*sources.values()), *times], sink):
+        rows = values.details(values.audience(_fields(piece, sources)))
+        if "created_at" in fields:
+            time = values.exact_time(rows["created_at"], rows, [piece[one] for one in times], sink)
+            rows = rows.with_columns(created_at=values.in_zone(time, rows, fields["created_at"], sink))
+        sink.add(sink.comments, rows.drop("zone", strict=False))
 
 
 def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
@@ -117,11 +122,7 @@ def _settled(piece: pl.DataFrame, plan: Plan, sink: Sink) -> pl.DataFrame:
             time = values.exact_time(time, rows, [piece[one] for one in plan.times], sink)
         elif "taken_is_unknown" in rows.columns and "uploaded_at" in rows.columns:
             time = as_text(time).set(text(rows, "taken_is_unknown").eq_missing("1"), None)
-        if re.search(r"(?i)(?:\b|_)(?:utc|gmt)\b", plan.sources[field][0]):
-            time = values.in_zone(as_text(time), pl.repeat("+00:00", rows.height, eager=True), sink)
-        elif "zone" in rows.columns:
-            time = values.in_zone(as_text(time), text(rows, "zone"), sink)
-        rows = rows.with_columns(time.alias(field))
+        rows = rows.with_columns(values.in_zone(time, rows, plan.sources[field][0], sink).alias(field))
     if "is_no_post" in rows.columns:
         sink.not_post(int(rows["is_no_post"].sum()))
         rows = rows.filter(~pl.col("is_no_post"))

@@ -162,8 +162,8 @@ def audience_columns(table: Table, mapping: Mapping[str, str], sink: Sink) -> di
     usual = {**AUDIENCE_NAMES, "visibility": []} if "private" in mapping else AUDIENCE_NAMES
     usual = usual | {field: [simplified(mapping[field])] for field in {"private", "public"} & {*mapping}}
     found = {field: columns for field in usual if (columns := present(table.columns, usual[field]))}
-    if marks := [field for field in found if field != "type"]:
-        sink.report.understood["public" if marks[0] == "public" else "private"] = found[marks[0]][0]
+    for field in (field for field in found if field != "type"):
+        sink.report.understood.setdefault("public" if field == "public" else "private", found[field][0])
         # Nothing tells whether a broken row is public.
         sink.secret = re.compile("")
     return found

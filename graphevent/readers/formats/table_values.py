@@ -1,5 +1,7 @@
 """Fields that take several of a table's columns to settle, or that a cell holds among other things."""
 
+import re
+
 import polars as pl
 
 from graphevent.readers.columns import AUDIENCE_NAMES
@@ -84,7 +86,9 @@ def references(rows: pl.DataFrame, *, is_tool: bool) -> pl.DataFrame:
 def words(rows: pl.DataFrame, platform: str | None) -> pl.DataFrame:
     own, links = text(rows, "description"), text(rows, "links")
     if "more_text" in rows.columns:
-        rows = rows.with_columns(pl.concat_str(own, "more_text", separator="\n", ignore_nulls=True))
+        rows = rows.with_columns(
+            pl.concat_str(own, filled(rows["more_text"]), separator="\n", ignore_nulls=True)
+        )
     if "links" in rows.columns:
         links = links.str.replace_all(_NO_LINK, "")
         # The links in a tweet's text are short forms of those in its column.
@@ -104,8 +108,12 @@ def date_and_clock(date: pl.Series, clock: pl.Series) -> pl.Series:
     return (day + " " + time).zip_with(time.is_not_null() & ~day.str.contains(":").fill_null(True), alone)
 
 
-def in_zone(time: pl.Series, zone: pl.Series, sink: Sink) -> pl.Series:
-    """Each time, with its row's zone after it if it ends in a clock."""
+def in_zone(time: pl.Series, rows: pl.DataFrame, column: str, sink: Sink) -> pl.Series:
+    """Each time that ends in a clock, followed by the zone that its column's name or its row gives."""
+    is_utc = re.search(r"(?i)(?:\b|_)(?:utc|gmt)\b", column)
+    if not is_utc and "zone" not in rows.columns:
+        return time
+    time, zone = as_text(time), pl.repeat("+00:00", len(time), eager=True) if is_utc else text(rows, "zone")
     is_local = time.str.contains(r"(?i)(?:[ T][0-9]+:[0-9:.]+|[ap]m)\s*$").fill_null(False)
     zone = zone.str.strip_chars().str.replace(r"^([0-9:]+)$", "+$1").set(~is_local | ~has_value(zone), None)
     # An abbreviation of several meanings goes on, to be refused by name.

@@ -75,18 +75,22 @@ def stated(column: pl.Series) -> pl.Series:
 
 
 def corrected(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, bool]:
-    """Epoch milliseconds for the vague times that `exact` is near to, and whether any of them moved."""
-    better, is_moved = exact.clear(len(exact)), False
-    is_numeric = as_text(column).str.contains(dates.NUMERIC_DATE).any()
-    for order in ("dmy", "mdy", "ymd") if is_numeric else ("dmy",):
+    """New text for the vague times that `exact` is near to, and whether any of them moved."""
+    is_numeric, readings = as_text(column).str.contains(dates.NUMERIC_DATE).fill_null(False), []
+    for order in ("dmy", "mdy", "ymd") if is_numeric.any() else ("dmy",):
         clock, zone, _, has_clock = _parsed(column, order)
         is_vague = zone.is_null() | ~zone.str.contains("[0-9]|^(?:UTC|Z)$") | is_numeric
         is_near = is_vague & ((clock - exact).abs() <= _FURTHEST_MS + DAY_MS * (~has_clock).cast(pl.Int64))
         shifted = clock - (clock - exact + _QUARTER_MS // 2) // _QUARTER_MS * _QUARTER_MS
         moment = shifted.zip_with(((shifted - exact).abs() <= _SLIP_MS).fill_null(False), exact)
-        better = better.fill_null(moment.set(~is_near.fill_null(False), None))
-        is_moved |= (is_near & ((moment - clock).abs() > 60_000)).any()
-    return better, is_moved
+        local = clock.set(~(is_numeric & zone.is_null() & has_clock), None).cast(pl.Datetime("ms"))
+        readings.append((moment.set(~is_near.fill_null(False), None), clock, local))
+    (best, clock, local), *others = sorted(readings, key=lambda reading: -reading[0].count())
+    better = as_text(pl.select(pl.coalesce(best, *(other[0] for other in others))).to_series())
+    if others and others[0][0].count() < best.count():
+        # The rows that had an exact time show the order of day and month for those that have none.
+        better = better.fill_null(as_text(local))
+    return better, ((best - clock).abs() > 60_000).any()
 
 
 def _parsed(column: pl.Series, order: str) -> pl.DataFrame:
