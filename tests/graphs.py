@@ -30,7 +30,11 @@ def graph_lines(store: Store) -> list[str]:
     def show(properties: dict) -> str:
         return repr(sorted(plain(properties).items()))
 
-    nodes = store.run_text("MATCH (n) RETURN labels(n) AS labels, properties(n) AS properties")
+    # The counts of rows for each input tell how the posts were cut into files, and are no part of the result.
+    nodes = store.run_text(
+        "MATCH (n) WHERE NOT (n:Graphevent AND n.id = 'input_counts') "
+        "RETURN labels(n) AS labels, properties(n) AS properties"
+    )
     links = store.run_text(
         "MATCH (a)-[r]->(b) RETURN a.id AS a, type(r) AS type, b.id AS b, properties(r) AS properties"
     )
