@@ -1,6 +1,6 @@
 // The best events, other than $besides.
 MATCH (e:Event)
-WHERE e.score IS NOT NULL AND NOT e.id IN $besides
+WHERE e.score IS NOT NULL AND e.muted_score IS NULL AND NOT e.id IN $besides
 WITH e ORDER BY e.score DESC, e.id LIMIT $limit
 RETURN e.id AS id, e.name AS name, e.headline AS headline, e.kind AS kind, e.score AS score, e.keywords AS keywords,
        e.start.epochMillis AS start, e.end.epochMillis AS end, e.place AS place,

@@ -13,6 +13,7 @@ _MODULES = (
     "explain",
     "query",
     "report",
+    "handing_over",
     "corrections",
     "experiment",
     "database",

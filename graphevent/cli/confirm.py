@@ -1,4 +1,4 @@
-"""Asking before anything is deleted."""
+"""Asking before anything is deleted, or changed in bulk."""
 
 import sys
 from typing import Annotated
@@ -9,10 +9,10 @@ from graphevent.cli.frame import progress
 from graphevent.errors import InputError
 from graphevent.stages.outcomes import Confirm
 
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Delete without asking.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
 
 
-def asker(yes: bool) -> Confirm:
+def asker(yes: bool, done: str = "deleted") -> Confirm:
     def ask(what_goes: str) -> None:
         progress().note(what_goes)
         if yes:
@@ -22,6 +22,6 @@ def asker(yes: bool) -> Confirm:
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             if not sys.stdin.isatty():
                 sys.stderr.write("\n")
-            raise InputError("Nothing was deleted. Answer y, or add --yes, to go ahead.")
+            raise InputError(f"Nothing was {done}. Answer y, or add --yes, to go ahead.")
 
     return ask

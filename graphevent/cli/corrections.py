@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from graphevent.cli.confirm import Yes, asker
 from graphevent.cli.frame import command, wants_json, workspace
 from graphevent.cli.output import show_json, show_table, show_text
+from graphevent.cli.query import shortened
 from graphevent.counting import counted
 
 Event = Annotated[str, typer.Argument(metavar="EVENT", help="An event's id.", show_default=False)]
@@ -70,14 +72,65 @@ def rename(
 
 
 @command()
+def correct(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An export that you edited: CSV or Excel.")],
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The encoding of a CSV file, if it is misjudged: cp1252."),
+    ] = None,
+    yes: Yes = False,
+) -> None:
+    """Apply the edits in an exported table.
+
+    It reads changed event_id and event_name cells, and asks first. Example: graphevent correct review.xlsx
+    """
+    done = workspace().correct(file, encoding=encoding, confirm=asker(yes, "changed"))
+    if wants_json():
+        show_json(done)
+    elif done.events:
+        show_text(f"Moved {counted(done.moved, 'document')} and named {counted(done.renamed, 'event')}.")
+    else:
+        show_text("Nothing to change: no event_id or event_name was edited, or the edits hold already.")
+
+
+def _repeated(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{help} May be repeated.")
+
+
+@command()
+def mute(
+    words: Annotated[
+        list[str] | None, _repeated("--word", "TEXT", "Events with this in their name or keywords.")
+    ] = None,
+    authors: Annotated[
+        list[str] | None, _repeated("--author", "ID", "Events that are mostly by this id or handle.")
+    ] = None,
+    events: Annotated[list[str] | None, _repeated("--event", "ID", "This event.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Lift these mutes.")] = False,
+) -> None:
+    """Keep a word, author or event out of the rankings.
+
+    Nothing is deleted. Example: graphevent mute --word nowplaying
+    """
+    changed = workspace().mute(word=words or [], author=authors or [], event=events or [], undo=undo)
+    if wants_json():
+        show_json({"events": changed})
+    else:
+        done = "Unmuted. Back in the rankings" if undo else "Muted. Newly out of the rankings"
+        show_text(f"{done}: {counted(len(changed), 'event')}.")
+
+
+@command()
 def corrections() -> None:
     """List your corrections.
 
     Each has a number, which `undo` takes. Example: graphevent corrections
     """
     rows = workspace().corrections().to_dicts()
-    if rows or wants_json():
-        show_table(rows)
+    if wants_json():
+        show_json(rows)
+    elif rows:
+        show_table([row | {"events": shortened(row["events"])} for row in rows])
     else:
         show_text("There are no corrections.")
 
@@ -92,7 +145,7 @@ def undo(number: Annotated[int, typer.Argument(metavar="NUMBER", help="As `corre
     if wants_json():
         show_json({"events": events})
     else:
-        show_text(f"Undid correction {number}. Its documents are in {counted(len(events), 'event')}.")
+        show_text(f"Undid correction {number}. It concerned {counted(len(events), 'event')}.")
 
 
 @command()

@@ -1,9 +1,8 @@
-"""The commands `query` and `export`."""
+"""The command `query`."""
 
 from __future__ import annotations
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -11,8 +10,6 @@ import typer
 from graphevent.cli.event_views import show_line
 from graphevent.cli.frame import command, progress, wants_json, workspace
 from graphevent.cli.output import show_json, show_table, show_text
-from graphevent.cli.report import IncludePrivate, show_private
-from graphevent.counting import counted
 from graphevent.errors import InputError
 from graphevent.explore.wording import person
 
@@ -36,7 +33,7 @@ def _json_or_text(value: str) -> Any:
         return value
 
 
-def _shortened(value: Any) -> Any:
+def shortened(value: Any) -> Any:
     if isinstance(value, list) and len(value) > _MOST_ITEMS_SHOWN:
         return [*value[:_MOST_ITEMS_SHOWN], f"and {len(value) - _MOST_ITEMS_SHOWN:,} more"]
     return value
@@ -112,7 +109,7 @@ def query(
             parameters = {key: _json_or_text(value) for key, value in parameters.items()}
         rows = workspace().query_rows(name, parameters, cypher=cypher, write=write)
         if not wants_json():
-            shown = _shortened if name else _exact
+            shown = shortened if name else _exact
             rows = [
                 {key: shown(value) for key, value in (_named(row) if name else row).items()} for row in rows
             ]
@@ -123,33 +120,3 @@ def query(
             [key for key in rows[0] if key not in lacking] if rows else None,
             empty="Done." if write else "",
         )
-
-
-@command()
-def export(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=".csv, .parquet, .geojson, .graphml or .gexf")],
-    events: Annotated[
-        bool, typer.Option("--events", help="Write the events, and not the documents.")
-    ] = False,
-    comments: Annotated[
-        bool, typer.Option("--comments", help="Write the comments, and not the documents.")
-    ] = False,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="EVENT", help="Keep only this event. May be repeated.")
-    ] = None,
-    include_private: IncludePrivate = False,
-) -> None:
-    """Write the result as a table, a map or a graph.
-
-    Example: graphevent export events.csv --events
-    """
-    written = workspace().export(
-        file, events=events, comments=comments, only=only, include_private=include_private
-    )
-    if wants_json():
-        show_json(written)
-        return
-    amounts = " and ".join(counted(number, what.removesuffix("s")) for what, number in written.counts.items())
-    left_out = f" Left out for having no place: {written.without_place:,}." if written.without_place else ""
-    show_text(f"Wrote {amounts} to {written.file}.{left_out}")
-    show_private(written.private_documents, written.private_comments)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from graphevent.cli.frame import command, wants_json, workspace
+from graphevent.cli.frame import command, progress, wants_json, workspace
 from graphevent.cli.output import show_json, show_text
 from graphevent.counting import counted
 from graphevent.report.outcome import DEFAULT_EVENTS
@@ -13,6 +13,11 @@ from graphevent.report.outcome import DEFAULT_EVENTS
 IncludePrivate = Annotated[
     bool, typer.Option("--include-private", help="Also write posts that are not public.")
 ]
+Pseudonymise = Annotated[
+    bool,
+    typer.Option("--pseudonymise", help="Replace people and ids, drop links, and coarsen places."),
+]
+SEARCHABLE = "Quoted text can still be searched for, which leads to its author."
 
 
 def show_private(documents: int, comments: int) -> None:
@@ -33,6 +38,7 @@ def report(
     timezone: Annotated[
         str, typer.Option(metavar="ZONE", help="Show times in this zone, as in Europe/Paris.")
     ] = "UTC",
+    pseudonymise: Pseudonymise = False,
     include_private: IncludePrivate = False,
 ) -> None:
     """Write the events as one offline web page.
@@ -40,8 +46,15 @@ def report(
     Example: graphevent report lyon.html --title "Lyon in photographs"
     """
     written = workspace().report(
-        file, title=title, limit=limit, timezone=timezone, include_private=include_private
+        file,
+        title=title,
+        limit=limit,
+        timezone=timezone,
+        pseudonymise=pseudonymise,
+        include_private=include_private,
     )
+    if pseudonymise:
+        progress().note(f"{SEARCHABLE} `graphevent export --columns` writes a table without it.")
     if wants_json():
         show_json(written)
         return

@@ -11,6 +11,7 @@ from graphevent.explore.tables import EVENT_ROWS
 from graphevent.graph.connection import Store
 from graphevent.graph.corrections import corrected_clusters
 from graphevent.graph.frames import read_frame
+from graphevent.graph.mutes import read_events
 from graphevent.progress import Progress
 from graphevent.tables import ARRIVAL, conform, in_arrival_order
 
@@ -31,6 +32,7 @@ class Withheld:
     events: list[str] = field(default_factory=list)
     # A new description for each of those that has a public document.
     described: pl.DataFrame = field(default_factory=pl.Schema(EVENT_ROWS).to_frame)
+    muted: list[str] = field(default_factory=list)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -63,7 +65,9 @@ def withhold_private(store: Store, only: Collection[str] | None, progress: Progr
             private = [node for node, _, _ in found["documents"]]
             described = pl.concat(_describe(store, part, private) for part in _in_parts(members))
     comments = sum(count for _, count in documents) + marked + len(hidden)
-    return Withheld(False, len(documents), comments, hidden, events, described)
+    muted = read_events(store, events).filter("muted")["id"].to_list()
+    described = described.with_columns(score=pl.when(pl.col("id").is_in(muted)).then(0.0).otherwise("score"))
+    return Withheld(False, len(documents), comments, hidden, events, described, muted)
 
 
 def _answers_to_private(comments: list[list[Any]]) -> Iterator[str]:

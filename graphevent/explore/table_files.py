@@ -16,15 +16,18 @@ def pieces_of(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
     return iter(table.collect_batches(chunk_size=BATCH_SIZE))
 
 
-def flattened(table: pl.LazyFrame) -> pl.LazyFrame:
-    """For formats that have no lists and no times."""
+def joined_lists(table: pl.LazyFrame) -> pl.LazyFrame:
     # An address may hold a comma, but no space.
     links = cs.by_name("links", require_all=False)
     return table.with_columns(
         links.list.join(" ").replace("", None),
         (cs.list() - links).list.join(",").replace("", None),
-        cs.datetime().dt.strftime(ISO_TIME),
     )
+
+
+def flattened(table: pl.LazyFrame) -> pl.LazyFrame:
+    """For formats that have no lists and no times."""
+    return joined_lists(table).with_columns(cs.datetime().dt.strftime(ISO_TIME))
 
 
 def write_csv(table: pl.LazyFrame, path: Path) -> None:
@@ -44,11 +47,12 @@ def write_parquet(table: pl.LazyFrame, path: Path) -> None:
 
 def write_geojson(table: pl.LazyFrame, path: Path) -> None:
     """One point for each row, all of which have a place."""
+    others = cs.expand_selector(table, cs.exclude("latitude", "longitude"))
     feature = pl.struct(
-        type=pl.lit("Feature"),
-        id="id",
+        pl.lit("Feature").alias("type"),
+        *{"id"}.intersection(others),
         geometry=pl.struct(type=pl.lit("Point"), coordinates=pl.concat_list("longitude", "latitude")),
-        properties=pl.struct(pl.exclude("latitude", "longitude")),
+        properties=pl.struct(others) if others else pl.lit(None, pl.String),
     )
     features = table.with_columns(cs.datetime().dt.strftime(ISO_TIME)).select(feature.struct.json_encode())
     with path.open("w", encoding="utf-8", newline="\n") as file:

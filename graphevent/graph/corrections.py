@@ -17,8 +17,10 @@ from graphevent.graph.state import read_note
 class Correction(NamedTuple):
     # The documents of a "join" or a "move" stay in one event; those of a "detach" are one, with no others.
     # A "stay" follows a move, and holds what it left behind. No merge unites what two corrections hold.
-    kind: Literal["join", "move", "detach", "stay", "rename", "undone"]
-    # Of a "rename". None brings back the computed name.
+    kind: Literal[
+        "join", "move", "detach", "stay", "rename", "mute_word", "mute_author", "mute_event", "undone"
+    ]
+    # What is muted, or the name of a "rename", for which None brings back the computed one.
     name: str | None = None
 
 
@@ -52,6 +54,11 @@ def as_note(record: Record) -> dict[str, str | None]:
 
 def renames(record: Mapping[int, Correction]) -> list[int]:
     return sorted(number for number, correction in record.items() if correction.kind == "rename")
+
+
+def mutes(record: Record) -> Record:
+    """These are on no document."""
+    return {number: correction for number, correction in record.items() if correction.kind.startswith("mute")}
 
 
 def corrected_documents(store: Store, record: Record, *, nodes: bool = False) -> pl.DataFrame:

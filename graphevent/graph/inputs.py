@@ -1,13 +1,16 @@
-"""The files that a graph was loaded from, so that no output replaces one. Only hashes of paths are kept."""
+"""What a graph was loaded from: hashes of paths, so that no output replaces one, and counts of rows."""
 
 import hashlib
+import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from graphevent.errors import InputError
 from graphevent.graph.connection import Store
 from graphevent.graph.state import read_note, update_state
+
+COUNTS = ("rows", "documents", "comments", "repeated", "not_posts", "rejected", "private", "deleted")
 
 
 def _key(path: Path) -> str:
@@ -30,3 +33,23 @@ def refuse_overwriting_input(store: Store, path: Path) -> None:
         raise InputError(
             f"This workspace was loaded from {path}, which writing there would destroy. Name another file."
         )
+
+
+def _counts_by_input(store: Store) -> dict[str, list[int]]:
+    return json.loads(read_note(store, "input_counts") or "{}")
+
+
+def remember_counts(store: Store, counts: Mapping[str, list[int]]) -> None:
+    """COUNTS for each input's checksum. A second reading counts only if it has left less out as private."""
+    known, private = _counts_by_input(store), COUNTS.index("private")
+    new = {key: row for key, row in counts.items() if key not in known or row[private] < known[key][private]}
+    if new:
+        update_state(store, {"input_counts": json.dumps(known | new, sort_keys=True)})
+
+
+def read_counts(store: Store) -> dict[str, int]:
+    """The number of different `inputs`, and the sums of their COUNTS."""
+    rows = _counts_by_input(store).values()
+    return {"inputs": len(rows)} | {
+        name: sum(row[place] for row in rows) for place, name in enumerate(COUNTS)
+    }

@@ -26,6 +26,8 @@ class SourceReport:
     private: int = 0
     # Deletion notices, and the posts of this source that a notice in the same load removed.
     deleted: int = 0
+    # A checksum of its rows' ids or texts, by which the same input is known under any name.
+    checksum: int = field(default=0, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What a format writes to. Every row that it meets ends in exactly one call here."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -12,7 +13,7 @@ from graphevent.readers import limits
 from graphevent.readers.ledger import PLACE, Ledger, Origin
 from graphevent.readers.report import SourceReport
 from graphevent.readers.spool import Spool
-from graphevent.readers.values.cells import text_column
+from graphevent.readers.values.cells import as_text, text_column
 from graphevent.readers.values.text import Markup
 from graphevent.tables import COMMENTS, DOCUMENTS
 
@@ -104,6 +105,9 @@ class Sink:
             rows = rows.with_columns(platform=pl.lit(self.platform, pl.String))
         rows = rows.with_columns(pl.col(*PLACE).cast(pl.Int64))
         self.report.rows += rows.height
+        for name in [name for name in ("id", "description", "text", "title") if name in rows.columns][:2]:
+            values = as_text(rows[name]).drop_nulls().cast(pl.Binary).to_list()
+            self.report.checksum += sum(map(zlib.crc32, values))
         if spool is self.notices:
             self.report.deleted += rows.height
         elif "audience" in rows.columns:

@@ -11,6 +11,7 @@ import polars as pl
 
 from graphevent.core.context import MOMENT
 from graphevent.explore.highlights import POST_LISTS, Reply, fair_share, read_highlights, read_replies
+from graphevent.explore.places import without_geotags
 from graphevent.explore.public import NOTHING, Withheld
 from graphevent.explore.wording import person, telling_headline
 from graphevent.graph.batches import batched
@@ -18,7 +19,7 @@ from graphevent.graph.connection import Store
 from graphevent.graph.frames import frame_of
 from graphevent.graph.schema import count_nodes
 from graphevent.progress import Progress
-from graphevent.report.places import SQUARE_DEGREES, place_event, without_geotags
+from graphevent.report.places import SQUARE_DEGREES, place_event
 from graphevent.tables import TIME
 
 Entry = dict[str, Any]
@@ -64,7 +65,8 @@ class Contents:
 
 def read_contents(store: Store, limit: int, progress: Progress, withheld: Withheld = NOTHING) -> Contents:
     anew = withheld.described.with_columns(pl.col("start", "end").dt.epoch("ms"))
-    events = store.read("report/events", limit=limit, besides=withheld.events) + anew.to_dicts()
+    events = store.read("report/events", limit=limit, besides=withheld.events)
+    events += anew.filter(~pl.col("id").is_in(withheld.muted)).to_dicts()
     events = sorted(events, key=lambda event: (-event["score"], event["id"]))[:limit]
     allowed = allowances(np.array([event["documents"] for event in events]), MAX_DOCUMENTS).tolist()
     shown = withheld.parameters

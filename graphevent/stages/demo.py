@@ -42,4 +42,4 @@ def clear_demo(store: Store, progress: Progress) -> None:
     begin_reset(store, None)
     finish_reset(store, progress)
     delete_nodes(store, read_one(store, "read/post_nodes"))
-    update_state(store, {"corrections": None}, demo=None, unfinished=None)
+    update_state(store, {"corrections": None, "input_counts": None}, demo=None, unfinished=None)

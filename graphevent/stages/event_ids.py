@@ -46,7 +46,12 @@ def name_events(store: Store, before: pl.DataFrame, after: pl.DataFrame) -> Nami
     returning = here.join(known.filter("reopened"), on="name", how="semi").with_columns(
         weight=pl.lit(1, pl.Int64)
     )
-    claims = largest_part(pl.concat([members, returning.select(members.columns)])).join(known, on="name")
+    # An event that documents are moved to keeps its id, even if all of its own leave at the same time.
+    arriving = clusters.filter("leaving", pl.col("group").is_in(members["name"].implode())).with_columns(
+        name="group", weight=pl.lit(0, pl.Int64), leaving=False
+    )
+    claimants = (part.select(members.columns) for part in (members, returning, arriving))
+    claims = largest_part(pl.concat(claimants)).join(known, on="name")
     kept = claims.sort("leaving", "founded", "position", "name").unique("group", keep="first")
     lost = claims.join(kept.select("group", stays="name"), on="group").filter(
         pl.col("name") != pl.col("stays")

@@ -14,6 +14,7 @@ from graphevent.graph.batches import refuse_foreign_links, write_rows, write_unt
 from graphevent.graph.connection import Row, Store
 from graphevent.graph.events import hand_over
 from graphevent.graph.frames import read_frame, read_one
+from graphevent.graph.mutes import drop_mutes_of_the_gone
 from graphevent.graph.needles import Needles, OweWipe
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
 from graphevent.graph.state import read_note, read_state, unfinished
@@ -96,6 +97,7 @@ def erase(
         write_rows(store, "write/delete_posts", traces["comments"], advance)
         write_rows(store, "write/delete_posts", traces["documents"], advance)
     write_rows(store, "write/delete_lone_authors", ids["authors"])
+    drop_mutes_of_the_gone(store)
 
 
 def _drop_references(store: Store, gone: pl.DataFrame) -> None:

@@ -16,7 +16,7 @@ import polars as pl
 from graphevent.graph import posts
 from graphevent.graph.connection import Store
 from graphevent.graph.events import hand_over
-from graphevent.graph.inputs import remember_inputs
+from graphevent.graph.inputs import COUNTS, remember_counts, remember_inputs
 from graphevent.graph.people import changed_authors, identify, people_in, with_author_ids
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.server.folder import create_workspace, private_folder
@@ -49,6 +49,14 @@ def load(
     _count(summary, changes, placed)
 
     remember_inputs(store, staged.files)
+    remember_counts(
+        store,
+        {
+            f"{report.rows} {report.checksum:x}": [getattr(report, name) for name in COUNTS]
+            for report in staged.reports
+            if report.format not in ("skipped", "labels")
+        },
+    )
     rows = summary.documents + summary.comments + summary.updated
     writes = bool(rows or summary.attached or authors.height or staged.notices or mending)
     if writes:

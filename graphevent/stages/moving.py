@@ -57,11 +57,12 @@ def move(
     arriving = dict(parts.group_by("group", maintain_order=True).agg("cluster").iter_rows())
     for group, clusters in arriving.items():
         draft.take_out(pl.col("id").is_in(clusters) & (pl.col("event") != group), group)
-    for group in arriving:
+    for group, clusters in arriving.items():
         is_open = group in existing and group not in closed
         draft.hold_together(pl.col("event") == group, group, Correction("move" if is_open else "detach"))
-    for source in sorted(set(draft.before["event"]) - closed - arriving.keys()):
-        if draft.before.filter(pl.col("id").is_in(parts["cluster"].implode()), event=source).height:
+        # Straight after their move, so that they are undone with it.
+        sources = set(draft.before.filter(pl.col("id").is_in(clusters))["event"])
+        for source in sorted(sources - closed - arriving.keys()):
             draft.keep_away(source)
     for target, name in names.items():
         draft.rename(groups[target], name)

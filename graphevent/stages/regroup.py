@@ -18,8 +18,9 @@ from graphevent.core.profiles import unpack
 from graphevent.graph import events
 from graphevent.graph.batches import in_parallel, refuse_foreign_links, write_rows, write_until_done
 from graphevent.graph.connection import Store
-from graphevent.graph.corrections import Record, as_note, read_record, renames
+from graphevent.graph.corrections import Record, as_note, mutes, read_record, renames
 from graphevent.graph.events import PLACEMENT
+from graphevent.graph.mutes import mute_changes
 from graphevent.graph.state import read_note, read_state, update_state
 from graphevent.progress import SILENT, Progress
 from graphevent.stages.event_ids import Naming, name_events
@@ -153,6 +154,10 @@ def _apply(
         with seconds.spent("storing"):
             events.delete_by_id(store, journal.gone_events, journal.gone_clusters)
             write_rows(store, "write/close_events", journal.reopened)
+            if mutes(record := read_record(store)):
+                write_rows(
+                    store, "write/mutes", mute_changes(store, record, after["event"].unique().to_list())
+                )
             write_rows(store, "write/clear_stale", journal.stale)
             if journal.late:
                 write_until_done(store, "write/clear_late", clusters=journal.late)

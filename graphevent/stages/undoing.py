@@ -6,13 +6,15 @@ import polars as pl
 
 from graphevent.errors import NotFoundError
 from graphevent.graph.connection import Store
-from graphevent.graph.corrections import Correction, Record, corrected_documents, read_record
+from graphevent.graph.corrections import Correction, Record, corrected_documents, mutes, read_record
 from graphevent.graph.events import in_whole_events, read_members
 from graphevent.graph.frames import frame_of, read_one
+from graphevent.graph.mutes import is_hit, read_events
 from graphevent.graph.readiness import require_events
 from graphevent.progress import Progress
 from graphevent.stages.merge import decide, last_choices
 from graphevent.stages.merge_context import read_batch
+from graphevent.stages.muting import store_mutes
 from graphevent.stages.regroup import finish_regroup, regroup
 from graphevent.stages.repair import repair
 
@@ -28,15 +30,21 @@ def _uses(store: Store, record: Record) -> pl.DataFrame:
 
 def list_corrections(store: Store) -> pl.DataFrame:
     """`in_force` is false for one that later corrections have overruled on all its documents."""
-    uses = _uses(store, read_record(store))
+    record = read_record(store)
+    uses = _uses(store, record)
     members = read_members(store, uses["id"].drop_nulls().unique().to_list()).select("id", "event")
     holds = pl.col("number").eq_missing(pl.col("joined")) | pl.col("number").eq_missing(pl.col("named"))
-    return (
+    listed = (
         uses.join(members, on="id", how="left")
         .group_by(*_ENTRY)
         .agg(pl.sum("documents"), events=pl.col("event").drop_nulls().unique().sort(), in_force=holds.any())
-        .sort("number")
     )
+    events = read_events(store, None if mutes(record) else []).filter("muted").sort("id")
+    for number, entry in mutes(record).items():
+        hit = events.filter(is_hit(store, [entry]))
+        row = (number, *entry, hit["documents"].sum(), hit["id"].to_list(), True)
+        listed = listed.vstack(pl.DataFrame([row], listed.schema, orient="row"))
+    return listed.sort("number")
 
 
 def undo(store: Store, number: int, progress: Progress) -> list[str]:
@@ -45,6 +53,8 @@ def undo(store: Store, number: int, progress: Progress) -> list[str]:
     through = require_events(store).merged_through
     assert through is not None
     record = read_record(store)
+    if number in mutes(record):
+        return store_mutes(store, record | {number: Correction("undone")})
     if number not in _uses(store, record)["number"]:
         raise NotFoundError(f"There is no correction {number}. `graphevent corrections` lists them.")
     repair(store, "undo", progress)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import InputError, NotFoundError
 from graphevent.stages.outcomes import Confirm, Forgotten
@@ -12,6 +13,8 @@ from graphevent.workspace.base import WorkspaceBase
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from graphevent.stages.correcting import Corrected
 
 
 class CorrectionVerbs(WorkspaceBase):
@@ -62,6 +65,56 @@ class CorrectionVerbs(WorkspaceBase):
             raise InputError("Name at least one document to move.")
         with self.writing("move") as store:
             return move(store, "move", dict.fromkeys(map(str, ids), target), {}, self.progress)[target]
+
+    def correct(
+        self, file: str | os.PathLike[str], *, encoding: str | None = None, confirm: Confirm | None = None
+    ) -> Corrected:
+        """Apply the `event_id` and `event_name` cells that were edited in an export, all or none.
+
+        `confirm` is told what will change, and may raise to prevent it.
+
+        Example:
+            print(workspace.correct("review.xlsx").moved)
+        """
+        from graphevent.readers.edits import read_edited
+        from graphevent.stages.correcting import correct
+
+        cells = read_edited(file, encoding)
+        with self.writing("correct") as store:
+            return correct(store, cells, confirm, self.progress)
+
+    def mute(
+        self,
+        *,
+        word: str | Sequence[str] = (),
+        author: str | Sequence[str] = (),
+        event: str | Sequence[str] = (),
+        undo: bool = False,
+    ) -> list[str]:
+        """Keep events out of the rankings, now and later. Returns those that leave, or with `undo` come back.
+
+        A `word` mutes events with it in their name or keywords, and an `author` those that are mostly theirs.
+
+        Example:
+            workspace.mute(word="nowplaying", author=["weatherbot", "jobsbot"])
+        """
+        from graphevent.graph.corrections import Correction
+        from graphevent.stages.muting import mute
+
+        given: dict[Any, str | Sequence[str]] = {
+            "mute_word": word,
+            "mute_author": author,
+            "mute_event": event,
+        }
+        asked = [
+            Correction(kind, name)
+            for kind, names in given.items()
+            for name in ([names] if isinstance(names, str) else names)
+        ]
+        if not asked:
+            raise InputError("Say what to mute, with --word TEXT, --author ID or --event ID.")
+        with self.writing("mute") as store:
+            return mute(store, asked, undo=undo)
 
     def corrections(self) -> pl.DataFrame:
         """The corrections, oldest first: number, kind, name, documents, events and in_force.

@@ -1,11 +1,9 @@
-"""The verbs that read the result, from `events` to `export` and `browse`."""
+"""The verbs that read the result, from `events` to `browse`."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import InputError
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     import polars as pl
 
     from graphevent.explore.browser import BrowserLink
-    from graphevent.explore.export import Exported
     from graphevent.graph.connection import Store
 
 
@@ -172,29 +169,6 @@ class ExploreVerbs(WorkspaceBase):
         events = self._event_ids(only)
         with self.reading() as store:
             return all_documents(store, events)
-
-    def export(
-        self,
-        file: str | os.PathLike[str],
-        *,
-        events: bool = False,
-        comments: bool = False,
-        only: str | Sequence[str] | None = None,
-        include_private: bool = False,
-    ) -> Exported:
-        """Write the documents, `events` or `comments` as .csv, .parquet, .geojson, .graphml or .gexf.
-
-        `only` names the events to keep. An existing file is replaced only by a whole export.
-        """
-        from graphevent.explore.export import Table, check_format, export
-        from graphevent.explore.targets import output_path
-
-        if events and comments:
-            raise InputError("A file holds the --events or the --comments. Export each to its own.")
-        table: Table = "events" if events else "comments" if comments else "documents"
-        check_format(Path(file), table)
-        path = output_path(self.store, file)
-        return export(self.reading(), path, table, self._event_ids(only), include_private, self.progress)
 
     def browse(self, event: str | None = None, *, open: bool = True) -> BrowserLink:
         """Open Neo4j Browser with a query that draws an event, by default the best."""

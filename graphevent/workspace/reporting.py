@@ -6,12 +6,12 @@ from pathlib import Path
 
 from graphevent.errors import InputError
 from graphevent.report.outcome import DEFAULT_EVENTS, Reported
-from graphevent.workspace.exploring import ExploreVerbs
+from graphevent.workspace.handing_over import HandoverVerbs
 
 _MOST_EVENTS = 20_000  # more never fit in the file
 
 
-class ReportVerbs(ExploreVerbs):
+class ReportVerbs(HandoverVerbs):
     def report(
         self,
         file: str | os.PathLike[str],
@@ -19,6 +19,7 @@ class ReportVerbs(ExploreVerbs):
         title: str | None = None,
         limit: int = DEFAULT_EVENTS,
         timezone: str = "UTC",
+        pseudonymise: bool = False,
         include_private: bool = False,
     ) -> Reported:
         """Write the best `limit` events as one web page, under 10 MB, that works offline.
@@ -40,6 +41,10 @@ class ReportVerbs(ExploreVerbs):
 
             withheld = NOTHING if include_private else withhold_private(store, None, self.progress)
             contents = read_contents(store, min(limit, _MOST_EVENTS), self.progress, withheld)
+        if pseudonymise:
+            from graphevent.report.pseudonyms import pseudonymised
+
+            contents = pseudonymised(contents, self._pseudonyms())
         with self.progress.step("Writing the page"):
             from graphevent.report.writing import write_report
 

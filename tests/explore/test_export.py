@@ -65,7 +65,7 @@ def test_csv_cells_stay_text_and_can_be_restored(sample, cli, tmp_path):
     assert min(float(row["latitude"] or 0) for row in rows) < -18
 
 
-@pytest.mark.parametrize("name", ["all.csv", "all.parquet"])
+@pytest.mark.parametrize("name", ["all.csv", "all.parquet", "all.xlsx"])
 def test_an_export_loads_again_with_its_ids(explored, sample, tmp_path, name):
     explored.export(tmp_path / name)
     (tmp_path / "staged").mkdir()
@@ -181,10 +181,38 @@ def test_a_failed_export_leaves_the_old_file(explored, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "said"), [("a.xlsx", ".gexf"), ("no/a.csv", "no folder"), ("dir.csv", "not a file")]
+    ("name", "said"), [("a.xls", ".gexf"), ("no/a.csv", "no folder"), ("dir.csv", "not a file")]
 )
 def test_a_bad_name_is_refused(cli, tmp_path, name, said):
     (tmp_path / "dir.csv").mkdir()
     outcome = cli("export", tmp_path / name)
     assert outcome.status == 1
     assert said in outcome.err
+
+
+def test_kind_and_columns_choose_from_every_table(explored, sample, cli, tmp_path):
+    albums = {event["id"] for event in sample.events if event["kind"] == "album"}
+    posts = {row["id"] for row in sample.documents if row["event"] in albums}
+    cli("export", tmp_path / "ids.csv", "--kind", "album", "--columns", "event_id, id")
+    rows = read_csv(tmp_path / "ids.csv")
+    assert (list(rows[0]), len(rows), {row["event_id"] for row in rows}) == (
+        ["event_id", "id"],
+        len(posts),
+        albums,
+    )
+    said = cli("export", tmp_path / "albums.xlsx", "--kind", "album").out
+    assert f"{len(posts)} documents and {len(albums)} events" in said
+    written = explored.export(tmp_path / "talk.parquet", comments=True, kind="album")
+    assert written.counts == {"comments": sum(row["document"] in posts for row in sample.comments)}
+    explored.export(tmp_path / "albums.gexf", kind="album")
+    assert {key[9:] for key in nx.read_gexf(tmp_path / "albums.gexf") if key[:9] == "document:"} == posts
+    explored.export(tmp_path / "map.geojson", events=True, columns=["name"])
+    assert list(json.loads((tmp_path / "map.geojson").read_bytes())["features"][0]["properties"]) == ["name"]
+    for name, options, fault in (
+        ("a.csv", {"columns": "id,who"}, "no column 'who'"),
+        ("a.csv", {"columns": "url", "pseudonymise": True}, "no column 'url'"),
+        ("a.gexf", {"columns": "id"}, "no columns"),
+        ("a.csv", {"kind": "party"}, "no kind"),
+    ):
+        with pytest.raises(InputError, match=fault):
+            explored.export(tmp_path / name, **options)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from graphevent.errors import InputError, NotReadyError
+from graphevent.explore.places import to_a_kilometre
 from graphevent.progress import SILENT
 from graphevent.report import contents as reading
 from graphevent.report.atlas import atlas
-from graphevent.report.places import to_a_kilometre
 from graphevent.report.writing import write_report
 
 

@@ -35,6 +35,7 @@ CALL () {
 WITH e
 WHERE $min_documents <= e.documents <= $max_documents
   AND $min_authors <= e.authors <= $max_authors
+  AND e.muted_score IS NULL
   AND ($kind = '' OR e.kind = $kind)
   AND e.end >= $since AND e.start < $until
   AND ($metres = 0 OR point.distance(e.location, point($near)) <= $metres)

@@ -5,7 +5,7 @@ from itertools import chain
 
 import polars as pl
 
-from graphevent.formulas import restored
+from graphevent.readers import edits
 from graphevent.readers.columns import COMMENT_NAMES, DOCUMENT_NAMES, match, present, simplified
 from graphevent.readers.containers.table import ROW, Table
 from graphevent.readers.formats import table_values as values
@@ -13,6 +13,7 @@ from graphevent.readers.formats import tools
 from graphevent.readers.formats.table_plan import TIMES, Plan, audience_columns, lacking
 from graphevent.readers.options import ReadOptions
 from graphevent.readers.sink import Sink
+from graphevent.readers.source import NoPostsError
 from graphevent.readers.spool import Spool
 from graphevent.readers.values import ids
 from graphevent.readers.values.cells import as_text, filled, text
@@ -54,6 +55,8 @@ def read_comments(table: Table, sink: Sink, options: ReadOptions) -> None:
 
 
 def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
+    if table.columns[:2] == ["id", "name"] and {"start", "documents", "authors"} <= set(table.columns):
+        raise NoPostsError(table.name, "lists events, not posts. `graphevent correct` applies edited names.")
     plan, waiting, originals = Plan(table, sink, options), Spool(sink.documents.scratch), []
     for number, piece in enumerate(pieces(table, plan.wanted, sink)):
         if not number:
@@ -80,13 +83,14 @@ def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
 def pieces(table: Table, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
     sink.begin(table.name, table.unit)
     wanted = list(dict.fromkeys(wanted))
-    for piece in table.pieces(wanted, sink):
+    is_export = table.columns[:4] in _EXPORTS or edits.MARK in table.columns
+    for piece in edits.export_pieces(table, wanted, sink) if is_export else table.pieces(wanted, sink):
         if all(dtype == pl.String for dtype in piece.drop(ROW).dtypes):
             # Files that were joined end to end repeat their header.
             same = (piece[name].str.strip_chars_start("\ufeff ").eq_missing(name) for name in wanted[:2])
             rows = piece.filter(~pl.all_horizontal(same))
             sink.not_post(piece.height - rows.height)
-            piece = rows.with_columns(restored(pl.col(pl.String))) if table.columns[:4] in _EXPORTS else rows
+            piece = rows
         yield piece
 
 

@@ -1,0 +1,3 @@
+// The id of every event.
+MATCH (e:Event)
+RETURN collect(e.id) AS ids
