@@ -7,7 +7,7 @@ import typer
 
 from graphevent.cli.frame import command, progress, wants_json, workspace
 from graphevent.cli.output import show_json, show_text
-from graphevent.cli.report import SEARCHABLE, IncludePrivate, Pseudonymise, show_private
+from graphevent.cli.report import SEARCHABLE, IncludePrivate, Keep, Pseudonymise, show_private
 from graphevent.counting import counted
 from graphevent.summaries.kinds import KINDS
 
@@ -35,6 +35,7 @@ def export(
         str | None, typer.Option(metavar="A,B", help="Write only these columns, in this order.")
     ] = None,
     pseudonymise: Pseudonymise = False,
+    keep: Keep = None,
     include_private: IncludePrivate = False,
 ) -> None:
     """Write the result as a table, a map or a graph.
@@ -49,6 +50,7 @@ def export(
         kind=kind,
         columns=columns,
         pseudonymise=pseudonymise,
+        keep=keep or (),
         include_private=include_private,
     )
     if pseudonymise and written.text_columns:

@@ -17,6 +17,10 @@ Pseudonymise = Annotated[
     bool,
     typer.Option("--pseudonymise", help="Replace people and ids, drop links, and coarsen places."),
 ]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A public name that --pseudonymise leaves in text. May be repeated."),
+]
 SEARCHABLE = "Quoted text can still be searched for, which leads to its author."
 
 
@@ -39,6 +43,7 @@ def report(
         str, typer.Option(metavar="ZONE", help="Show times in this zone, as in Europe/Paris.")
     ] = "UTC",
     pseudonymise: Pseudonymise = False,
+    keep: Keep = None,
     include_private: IncludePrivate = False,
 ) -> None:
     """Write the events as one offline web page.
@@ -51,6 +56,7 @@ def report(
         limit=limit,
         timezone=timezone,
         pseudonymise=pseudonymise,
+        keep=keep or (),
         include_private=include_private,
     )
     if pseudonymise:

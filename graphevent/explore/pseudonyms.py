@@ -8,6 +8,7 @@ from base64 import b32encode
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 
 import polars as pl
 import polars.selectors as cs
@@ -21,7 +22,8 @@ from graphevent.graph.state import read_note, update_state
 # They lead back to a post or a person.
 DROPPED = ("url", "links", "picture")
 _IDS = re.compile(r"id|.*_ids?|parent|quoted|representatives|(?:.*_)?document")
-_PEOPLE = ("author", "commenter")
+_PEOPLE = re.compile(r"(?:.*_)?author|commenter")
+_HANDLES = re.compile(r"(?:.*_)?handle|mentions")
 _OUR_OWN_WORDS = ("kind", "event_kind", "place", "platform")
 _LEVELS = {"c": "cluster", "e": "event", "s": "story", "d": "development"}
 # Such an id is a hash of a post's id, which anyone can work out.
@@ -56,10 +58,10 @@ def make_key(store: Store) -> None:
         update_state(store, {"pseudonym_key": secrets.token_hex(32)})
 
 
-def read_pseudonyms(store: Store) -> "Pseudonyms":
+def read_pseudonyms(store: Store, keep: Iterable[str] = ()) -> "Pseudonyms":
     key = read_key(store)
     assert key
-    return Pseudonyms(key, **store.read("explore/commands/identities", digits=_LONG_NUMBER)[0])
+    return Pseudonyms(key, keep=keep, **store.read("explore/commands/identities", digits=_LONG_NUMBER)[0])
 
 
 @cache
@@ -86,8 +88,12 @@ class Pseudonyms:
         authors: Sequence[Sequence[str | None]],
         mentions: Iterable[str] = (),
         posts: Iterable[str] = (),
+        keep: Iterable[str] = (),
     ) -> None:
-        """Each author is [id, account, handle, display name]. Of two with one name, the first has it."""
+        """Each author is [id, account, handle, display name]. Of two with one name, the first has it.
+
+        The names to `keep` stay where they are words of a text, and not mentions.
+        """
         self._key = key.encode()
         self._by_handle: dict[str, str] = {}
         self._by_caption = {person(id, handle, name): id for id, _, handle, name in authors if id}
@@ -103,7 +109,7 @@ class Pseudonyms:
             self._learn(handle, "person", self._account(handle))
         for id in posts:
             self._learn(id, "post", id)
-        for word in stopwordsiso.stopwords("en"):
+        for word in chain(stopwordsiso.stopwords("en"), *map(_spellings, keep)):
             self._names.pop(word, None)
         self._sorted = [*sorted(self._names), chr(0x10FFFF)]
         self._begins_a_name = cache(self._is_beginning)
@@ -177,20 +183,25 @@ class Pseudonyms:
             return self.id
         if name in _OUR_OWN_WORDS:
             return str
-        return self.author if name in _PEOPLE else self.mention if name == "mentions" else self.text
+        if _PEOPLE.fullmatch(name):
+            return self.author
+        return self.mention if _HANDLES.fullmatch(name) else self.text
 
     def table(self, rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.drop(DROPPED, strict=False)
-        own_names = cs.by_name("handle", "display_name", require_all=False)
-        texts = cs.expand_selector(rows, (cs.string() | cs.list(cs.string())) - own_names)
-        rows = rows.with_columns(_mapped(rows[name], self.for_field(name)) for name in texts)
-        owner = "commenter" if "commenter" in rows else "author"
-        # A tweet's id is little more than its time in milliseconds.
-        rows = rows.with_columns(
-            *(
-                pl.when(pl.col(name).is_not_null()).then(owner).alias(name)
-                for name in cs.expand_selector(rows, own_names)
-            ),
+        owners = {
+            name: "first_author"
+            if name == "first_handle"
+            else "commenter"
+            if "commenter" in rows
+            else "author"
+            for name in ("handle", "display_name", "first_handle")
+            if name in rows
+        }
+        texts = cs.expand_selector(rows.drop(*owners), cs.string() | cs.list(cs.string()))
+        rows = rows.with_columns(_mapped(rows[name], self.for_field(name)) for name in texts).with_columns(
+            *(pl.when(pl.col(name).is_not_null()).then(owner).alias(name) for name, owner in owners.items()),
+            # A tweet's id is little more than its time in milliseconds.
             cs.datetime().dt.truncate("1s"),
         )
         if "latitude" not in rows:

@@ -22,6 +22,7 @@ from graphevent.readers.inputs import Inputs
 from graphevent.readers.ledger import Ledger
 from graphevent.readers.report import SourceReport
 from graphevent.readers.sink import Sink
+from graphevent.readers.source import check_encoding
 from graphevent.readers.values import ids
 from graphevent.readers.values.cells import as_text
 from graphevent.scratch import scratch_folder
@@ -146,6 +147,7 @@ def export_pieces(table: Table, wanted: list[str], sink: Sink) -> Iterator[pl.Da
 
 def read_edited(path: str | os.PathLike[str], encoding: str | None = None) -> pl.DataFrame:
     """`cells_of` every table of documents or of events in a file, with each row's `place`."""
+    check_encoding(encoding)
     found = []
     with scratch_folder() as folder, ExitStack() as stack:
         report, ledger = SourceReport("", ""), Ledger(folder / "rejects.csv", stack)

@@ -22,7 +22,7 @@ import chardet
 from graphevent.errors import InputError
 from graphevent.progress import Advance
 from graphevent.readers import limits
-from graphevent.readers.values.cells import without_surrogates
+from graphevent.readers.values.cells import shown, without_surrogates
 from graphevent.scratch import scratch_folder
 
 if sys.version_info >= (3, 14):
@@ -203,3 +203,10 @@ class _Guarded(io.RawIOBase):
         self._source.count_up_to(self._raw.tell())
         buffer[: len(data)] = data
         return len(data)
+
+
+def check_encoding(name: str | None) -> None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding {shown(name)} is not known. Try utf-8 or cp1252.") from None

@@ -21,7 +21,7 @@ from graphevent.readers.reading import Reading
 from graphevent.readers.repeats import one_row_an_id
 from graphevent.readers.report import SourceReport, Staged
 from graphevent.readers.revisions import REFERENCES, Revisions
-from graphevent.readers.source import Source
+from graphevent.readers.source import Source, check_encoding
 from graphevent.readers.values.cells import shown
 from graphevent.readers.values.times import check_zone
 from graphevent.tables import COMMENTS, DOCUMENTS, conform
@@ -86,10 +86,7 @@ def _check(options: ReadOptions) -> None:
         raise InputError(f"--prefix must be printable text of at most {limits.PREFIX_BYTES} bytes.")
     if options.timezone is not None:
         check_zone(options.timezone)
-    try:
-        "a".encode(options.encoding or "utf-8")
-    except (LookupError, ValueError):
-        raise InputError(f"--encoding {shown(options.encoding)} is not known. Try utf-8 or cp1252.") from None
+    check_encoding(options.encoding)
     check_mapping(options.mapping)
 
 

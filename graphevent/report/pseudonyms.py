@@ -21,7 +21,9 @@ def pseudonymised(value: Any, names: Pseudonyms, field: str = "") -> Any:
         if field in DROPPED:
             return ""
         change = (
-            names.caption if field == "author" else names.for_field("id" if field in POST_LISTS else field)
+            names.caption
+            if field.endswith("author")
+            else names.for_field("id" if field in POST_LISTS else field)
         )
         return change(value)
     if is_dataclass(value) and not isinstance(value, type):

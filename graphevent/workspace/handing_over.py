@@ -26,11 +26,13 @@ class HandoverVerbs(ExploreVerbs):
         kind: str | None = None,
         columns: str | Sequence[str] | None = None,
         pseudonymise: bool = False,
+        keep: str | Sequence[str] = (),
         include_private: bool = False,
     ) -> Exported:
         """Write the documents, `events` or `comments` as .csv, .xlsx, .parquet, .geojson, .graphml or .gexf.
 
         `only` and `kind` say which events to keep. An existing file is replaced only by a whole export.
+        With `pseudonymise`, `keep` has public names, such as a company's, that stay as words in text.
 
         Example:
             workspace.export("shared.csv", kind="event", columns=["event_id", "author"], pseudonymise=True)
@@ -46,7 +48,7 @@ class HandoverVerbs(ExploreVerbs):
         request = Request(table, kind, columns, include_private, pseudonymise)
         request.check(Path(file))
         path, ids = output_path(self.store, file), self._event_ids(only)
-        names = self._pseudonyms() if pseudonymise else None
+        names = self._pseudonyms(pseudonymise, keep)
         return export(self.reading(), path, request, ids, names, self.progress)
 
     def methods(self) -> dict[str, Any]:
@@ -60,7 +62,11 @@ class HandoverVerbs(ExploreVerbs):
         with self.reading() as store:
             return methods(store)
 
-    def _pseudonyms(self) -> Pseudonyms:
+    def _pseudonyms(self, wanted: bool, keep: str | Sequence[str] = ()) -> Pseudonyms | None:
+        if not wanted:
+            if keep:
+                raise InputError("--keep spares a word from --pseudonymise. Add that, or drop --keep.")
+            return None
         from graphevent.explore.pseudonyms import make_key, read_key, read_pseudonyms
 
         with self.reading() as store:
@@ -69,4 +75,4 @@ class HandoverVerbs(ExploreVerbs):
             with self.writing("export") as store:
                 make_key(store)
         with self.progress.step("Reading names"):
-            return read_pseudonyms(self.store)
+            return read_pseudonyms(self.store, [keep] if isinstance(keep, str) else keep)

@@ -1,6 +1,7 @@
 """The verb `report`."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ class ReportVerbs(HandoverVerbs):
         limit: int = DEFAULT_EVENTS,
         timezone: str = "UTC",
         pseudonymise: bool = False,
+        keep: str | Sequence[str] = (),
         include_private: bool = False,
     ) -> Reported:
         """Write the best `limit` events as one web page, under 10 MB, that works offline.
@@ -41,10 +43,10 @@ class ReportVerbs(HandoverVerbs):
 
             withheld = NOTHING if include_private else withhold_private(store, None, self.progress)
             contents = read_contents(store, min(limit, _MOST_EVENTS), self.progress, withheld)
-        if pseudonymise:
+        if names := self._pseudonyms(pseudonymise, keep):
             from graphevent.report.pseudonyms import pseudonymised
 
-            contents = pseudonymised(contents, self._pseudonyms())
+            contents = pseudonymised(contents, names)
         with self.progress.step("Writing the page"):
             from graphevent.report.writing import write_report
 

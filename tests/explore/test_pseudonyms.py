@@ -50,6 +50,11 @@ def test_a_pseudonym_depends_on_the_key_and_on_nobody_else():
     assert Pseudonyms("other", AUTHORS).author("8812345") not in SHORT
 
 
+def test_a_public_name_can_be_kept_as_a_word():
+    kept = Pseudonyms("key", AUTHORS, keep=["ana lima"])
+    assert kept.text("#AnaLima, Ana Lima, @ana_lima") == f"#AnaLima, Ana Lima, @{NAMES.author('8812345')}"
+
+
 def content(path):
     if path.suffix == ".xlsx":
         with zipfile.ZipFile(path) as archive:

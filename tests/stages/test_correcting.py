@@ -95,6 +95,12 @@ def test_what_the_graph_has_done_since_is_no_edit(rows, tmp_path):
     assert (wanted.moves, wanted.names) == ({"552783238415265793": B}, {})
 
 
+def test_the_marks_alone_say_which_documents_are_meant(rows, tmp_path):
+    rows[2]["event_id"] = C
+    kept = [{name: row[name] for name in ("event_id", "as_exported")} for row in rows]
+    assert planned(saved(tmp_path / "a", kept)).moves == {"007": C}
+
+
 def test_a_table_with_no_marks_is_compared_with_the_graph(tmp_path):
     path = saved(tmp_path / "a", [{"ID": "007", "Event ID": B}, {"ID": "7", "Event ID": B}])
     assert (planned(path).moves, len(planned(path).notes)) == ({"007": B}, 1)
