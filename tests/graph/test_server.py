@@ -326,6 +326,15 @@ def test_a_folder_that_is_not_our_workspace_is_left_alone(tmp_path):
         Workspace(tmp_path).status()
 
 
+def test_a_wipe_spares_other_programs_logs_in_a_folder_that_the_user_chose(tmp_path):
+    (tmp_path / "custom.conf").write_text("server.directories.logs=shared\n")
+    ours = {tmp_path / "logs/console.log", tmp_path / "shared/debug.log.01", tmp_path / "shared/query.log"}
+    for path in (*ours, tmp_path / "shared/scraper.log"):
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
+    assert Storage(tmp_path).logs_and_crash_files() == ours
+
+
 def test_a_taken_port_is_not_reused():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

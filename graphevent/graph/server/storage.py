@@ -10,6 +10,8 @@ from graphevent.graph.server import java
 
 # What a crashed Java leaves in its folder, with parts of its memory.
 _CRASH_FILES = ("*.hprof", "hs_err_pid*", "replay_pid*", "core", "core.[0-9]*")
+# Neo4j's logs. A folder that the user has chosen for them may hold other programs' too.
+_LOGS = ("debug", "neo4j", "query", "security", "http", "gc")
 
 
 class Storage:
@@ -18,7 +20,7 @@ class Storage:
         data = home / custom.get("server.directories.data", "data")
         transactions = home / custom.get("server.directories.transaction.logs.root", data / "transactions")
         self._home = home
-        self._logs = {home / "logs", home / custom.get("server.directories.logs", "logs")}
+        self._logs = home / custom.get("server.directories.logs", "logs")
         self._database = data / "databases" / "neo4j"
         self._transaction_log = transactions / "neo4j"
         # Folders are renamed to these before they are emptied, so that Neo4j never meets half of one.
@@ -54,10 +56,16 @@ class Storage:
         for counts in ("neostore.counts.db", "neostore.relationshipgroupstore.degrees.db"):
             (self._database / counts).unlink(missing_ok=True)
         _discard(self._transaction_log, self._discarded_log)
-        logs = (path for folder in self._logs for path in folder.glob("*.log*"))
-        for path in [*logs, *(path for pattern in _CRASH_FILES for path in self._home.glob(pattern))]:
+        for path in self.logs_and_crash_files():
             path.unlink()
         return True
+
+    def logs_and_crash_files(self) -> set[Path]:
+        return {
+            *(self._home / "logs").glob("*.log*"),
+            *(path for name in _LOGS for path in self._logs.glob(f"{name}.log*")),
+            *(path for pattern in _CRASH_FILES for path in self._home.glob(pattern)),
+        }
 
 
 def _discard(folder: Path, discarded: Path) -> None:
