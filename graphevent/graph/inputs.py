@@ -13,9 +13,12 @@ from graphevent.graph.state import read_note, update_state
 COUNTS = ("rows", "documents", "comments", "repeated", "not_posts", "rejected", "private", "deleted")
 
 
-def _key(path: Path) -> str:
+def _keys(path: Path) -> set[str]:
+    """Its path holds while a file grows, and its name and size when its folder is moved."""
+    path = path.resolve()
+    keys = [str(path), *([f"{path.name} {path.stat().st_size}"] if path.is_file() else [])]
     # Folded, since most users' disks ignore letter case.
-    return hashlib.sha256(os.fsencode(str(path.resolve()).casefold())).hexdigest()[:16]
+    return {hashlib.sha256(os.fsencode(key.casefold())).hexdigest()[:16] for key in keys}
 
 
 def _known(store: Store) -> set[str]:
@@ -23,13 +26,13 @@ def _known(store: Store) -> set[str]:
 
 
 def remember_inputs(store: Store, paths: Iterable[Path]) -> None:
-    keys = set(map(_key, paths))
+    keys = {key for path in paths for key in _keys(path)}
     if keys and not keys <= (known := _known(store)):
         update_state(store, {"inputs": " ".join(sorted(known | keys))})
 
 
 def refuse_overwriting_input(store: Store, path: Path) -> None:
-    if path.exists() and _key(path) in _known(store):
+    if path.exists() and _keys(path) & _known(store):
         raise InputError(
             f"This workspace was loaded from {path}, which writing there would destroy. Name another file."
         )
