@@ -30,11 +30,13 @@ _NAMES = ("id", "account", "handle", "display_name", "url")
 _PARTICULARS = dict.fromkeys(("is_author", "is_document"), pl.Boolean) | dict.fromkeys(
     ("platform", *_NAMES, "title", "text"), pl.String
 )
-# How the address of a person's page goes on after the scheme.
+# What comes before the handle in the address of a person's page, with its platform. Several use the last.
 _PROFILES = [
-    *(f"{site}/HANDLE/" for site in ("/x.com", "twitter.com", "instagram.com", "facebook.com", "/t.me")),
-    *("/@HANDLE/", "bsky.app/profile/HANDLE/", "reddit.com/user/HANDLE/", "reddit.com/u/HANDLE/"),
-    *("flickr.com/photos/HANDLE/", "flickr.com/people/HANDLE/"),
+    *(["twitter", start] for start in ("/x.com/", ".x.com/", "/twitter.com/", ".twitter.com/")),
+    *([platform, f"{platform}.com/"] for platform in ("instagram", "facebook")),
+    *(["reddit", "reddit.com/user/"], ["reddit", "reddit.com/u/"]),
+    *(["flickr", "flickr.com/photos/"], ["flickr", "flickr.com/people/"]),
+    *(["telegram", "/t.me/"], ["bluesky", "bsky.app/profile/"], [None, "/@"]),
 ]
 
 
@@ -104,10 +106,12 @@ def _drop_references(store: Store, gone: pl.DataFrame) -> None:
     people, posts = gone.filter("is_author"), gone.filter(~pl.col("is_author"))
     names = (pl.col("handle"), pl.coalesce("account", "id"))
     handles = pl.concat(people.select("platform", name=name.str.to_lowercase()) for name in names)
+    handles = handles.drop_nulls("name").unique()
     write_until_done(
         store,
         "write/drop_references",
-        people=handles.drop_nulls("name").unique().rows(),
+        handles=handles["name"].to_list(),
+        people=(handles["platform"].fill_null("") + ":" + handles["name"]).to_list(),
         profiles=_PROFILES,
         ids=posts["id"].to_list(),
         urls=posts["url"].drop_nulls().to_list(),

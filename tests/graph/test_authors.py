@@ -93,7 +93,9 @@ def test_the_latest_handle_wins(workspace, store):
 
 def test_forgetting_removes_the_mentions_quotes_and_links_that_lead_to_a_person(workspace, store):
     his = post("900000001", author="7", handle="Zed", platform="twitter")
-    links = ["https://x.com/Zed", "https://x.com/i/status/900000001?s=1", "https://example.org/zed/"]
+    others = ["https://example.org/zed/", "https://reddit.com/u/zed", "https://x.com/zed2", "https://x.com/"]
+    ends = ("Zed", "zed?s=20", "zed#top", "i/status/900000001?s=1", "i/status/900000001/photo/1")
+    links = [*(f"https://x.com/{end}" for end in ends), *others]
     about = {"mentions": ["zed", "bo"], "quoted": "900000001", "links": links}
     elsewhere = post("m", platform="mastodon", mentions=["zed"])
     load_rows(workspace, his, post("a", platform="twitter", **about), comment("c", "a", **about), elsewhere)
@@ -101,4 +103,4 @@ def test_forgetting_removes_the_mentions_quotes_and_links_that_lead_to_a_person(
     left = store.run_text(
         "MATCH (n:Document|Comment) RETURN [n.mentions, n.links, n.quoted] AS it ORDER BY n.id"
     )
-    assert [row["it"] for row in left] == [[["bo"], links[2:], None]] * 2 + [[["zed"], None, None]]
+    assert [row["it"] for row in left] == [[["bo"], others, None]] * 2 + [[["zed"], None, None]]
