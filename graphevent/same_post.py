@@ -4,8 +4,8 @@ import polars as pl
 
 from graphevent.units import DAY_MS
 
-# Such as 7, p7 or row-007.
-_COUNTED = r"^[^0-9]{0,8}[0-9]{1,8}$"
+# Such as 7, p7 or observation-007.
+_COUNTED = r"^[^0-9]{0,24}[0-9]{1,8}$"
 _MINUTE_MS = 60_000
 
 

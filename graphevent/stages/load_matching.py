@@ -13,8 +13,9 @@ import polars as pl
 from graphevent.errors import InputError
 from graphevent.graph import posts
 from graphevent.graph.authors import TABLE
+from graphevent.graph.batches import BATCH_SIZE
 from graphevent.graph.connection import Store
-from graphevent.graph.frames import read_frame
+from graphevent.graph.frames import frame_of, read_one
 from graphevent.progress import Advance
 from graphevent.readers import ReadOptions, Staged
 from graphevent.readers.numbering import ROW_NUMBER
@@ -27,6 +28,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _CONTENT = ("author", "title", "description", "tags", "taken_at", "uploaded_at", "latitude", "longitude")
 _TEXT = pl.concat_str("title", "description", separator="\n", ignore_nulls=True).replace("", None)
+_TAGS = pl.col("tags").list.join(" ")
 _PIECE_ROWS = 100_000
 
 
@@ -141,8 +143,10 @@ def _mastodon_ids(store: Store, staged: Staged) -> dict[str, str]:
     """Each server gives a post an id of its own, so one that is stored already is known by its address."""
     toots = pl.scan_parquet(staged.documents, glob=False).filter(platform="mastodon").select("id", "url")
     given = toots.drop_nulls().collect()
-    schema = {"url": pl.String, "stored": pl.String}
-    stored = read_frame(store, "read/mastodon_ids", schema, "urls", given["url"].to_list())
+    # Addresses have no index, so each query reads every post, and there must be only one.
+    urls = given["url"].to_list() if given.height <= BATCH_SIZE else None
+    rows = read_one(store, "read/mastodon_ids", urls=urls) if given.height else []
+    stored = frame_of(rows, {"url": pl.String, "stored": pl.String})
     moved = given.join(stored, on="url").filter(~pl.col("id").is_in(stored["stored"].implode()))
     return dict(moved.sort("stored").unique("stored").select("id", "stored").iter_rows())
 
@@ -233,7 +237,7 @@ def _match_documents(store: Store, rows: pl.DataFrame, changes: Changes) -> pl.D
     is_comment = pl.col("parent").is_not_null() & pl.col("id").is_in(comments["id"].implode())
     pairs = pairs.filter(~(is_comment & pl.any_horizontal(_document_clashes().values()).fill_null(False)))
     _refuse("document", pairs, _document_clashes())
-    _refuse_strangers("document", pairs, changes, time=ARRIVAL, text=_TEXT)
+    _refuse_strangers("document", pairs, changes, time=ARRIVAL, text=_TEXT.fill_null(_TAGS))
     changes.note_platforms(pairs)
     edited = pairs.filter(_bring_news(*_CONTENT, *posts.POST_DETAILS, "url", "label", "platform"))
     restale = _bring_news(*_CONTENT, "links", "mentions", "quoted")
