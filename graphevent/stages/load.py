@@ -8,6 +8,7 @@ that is killed leaves a sound graph, in which its rerun finds some rows already 
 import hashlib
 import shutil
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -61,18 +62,20 @@ def load(
     writes = bool(rows or summary.attached or authors.height or staged.notices or mending)
     if writes:
         names = [report.source for report in staged.reports if report.format != "skipped"]
-        begin_load(store, names, (changes.scan(kind).select("id").collect().to_series() for kind in KINDS))
+        planned = (changes.scan(kind).select("id").collect().to_series() for kind in KINDS)
+        begin_load(store, names, chain(planned, [notices.keys]))
         if table_platforms != list(state.table_platforms):
             update_state(store, table_platforms=table_platforms)
         with progress.step("Adding authors", authors.height, "authors") as advance:
             posts.write_authors(store, authors, advance)
         summary.dissolved = _write_posts(store, changes, placed, people, rows, progress)
         summary.removed, summary.marked_private = notices.apply(store)
-        if (summary.removed or (mending and staged.notices)) and not state.resetting:
+        was_deleting = state.rewriting == "load" or (staged.notices and (mending or state.partial_loads))
+        if (summary.removed or was_deleting) and not state.resetting:
             # Their words must leave the names of events at once.
             repair(store, "load", progress)
     brought = (pl.read_parquet(piece, glob=False)["id"] for piece in staged.documents + staged.comments)
-    summary.partial_loads = finish_load(store, brought, began=writes)
+    summary.partial_loads = finish_load(store, chain(brought, [notices.keys]), began=writes)
 
 
 def _count(summary: LoadSummary, changes: Changes, placed: pl.DataFrame) -> None:

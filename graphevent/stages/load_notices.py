@@ -27,24 +27,34 @@ def _hashes(rows: pl.DataFrame) -> np.ndarray:
     return np.frombuffer(b"".join(hashlib.sha256(key.encode()).digest()[:8] for key in keys), "<u8")
 
 
+def _accounts(rows: pl.DataFrame, column: str) -> pl.DataFrame:
+    """An account may have the same id as a post."""
+    return rows.select("platform", id="author " + pl.col(column))
+
+
 class DeletedPosts:
-    """The posts whose deletion some load has seen, which an older file must not bring back."""
+    """The posts and accounts whose deletion some load has seen, which an older file must not bring back."""
 
     def __init__(self, store: Store | None) -> None:
         self._hashes = np.frombuffer(bytes((store and read_note(store, "deleted")) or b""), "<u8")
 
     def leave_out(self, rows: pl.DataFrame) -> pl.DataFrame:
-        return rows.filter(~np.isin(_hashes(rows), self._hashes)) if len(self._hashes) else rows
+        if not len(self._hashes):
+            return rows
+        is_gone = np.isin(_hashes(rows), self._hashes)
+        return rows.filter(~(is_gone | np.isin(_hashes(_accounts(rows, "author")), self._hashes)))
 
-    def add(self, store: Store, rows: pl.DataFrame) -> None:
-        hashes = np.union1d(self._hashes, _hashes(rows.drop_nulls("platform")))
+    def add(self, store: Store, notices: pl.DataFrame) -> None:
+        notices = notices.drop_nulls(["platform", "id"])
+        of_posts, of_authors = notices.filter(kind="deleted"), notices.filter(kind="deleted_author")
+        hashes = np.union1d(self._hashes, np.append(_hashes(of_posts), _hashes(_accounts(of_authors, "id"))))
         if len(hashes) > len(self._hashes):
             update_state(store, {"deleted": hashes.tobytes()})
 
 
 @dataclass(frozen=True)
 class Notices:
-    deleted: pl.DataFrame
+    rows: pl.DataFrame
     # The stored posts and authors that are to be deleted, and to be marked.
     gone: Ids
     private: Ids
@@ -56,11 +66,16 @@ class Notices:
         if any(gone.values()):
             traces = find_traces(store, gone)
             refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"])
-        return cls(notices.filter(kind="deleted"), gone, private)
+        return cls(notices, gone, private)
+
+    @property
+    def keys(self) -> pl.Series:
+        """What a notice is known by, as a post is by its id."""
+        return self.rows.select(pl.concat_str("kind", "id", separator=" ").sort()).to_series().drop_nulls()
 
     def apply(self, store: Store) -> tuple[int, int]:
         """Returns how many stored posts were deleted, and how many were marked as private."""
-        DeletedPosts(store).add(store, self.deleted)
+        DeletedPosts(store).add(store, self.rows)
         marked = erased = 0
         if any(self.private.values()):
             marked = store.write("write/mark_private", **self.private)[0]["marked"]

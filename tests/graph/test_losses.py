@@ -1,6 +1,8 @@
 """Nothing is overwritten or left half loaded in silence, and what a source withdraws is withdrawn."""
 
+import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import polars as pl
 import pytest
@@ -22,6 +24,7 @@ def table(texts, **columns):
     [
         ({}, None),
         ({"id": ["p1", "p2"]}, None),
+        ({"id": ["observation_1", "observation_2"]}, None),
         ({"author": "me"}, "Asia/Tokyo"),
         ({"date": "2025-06-15 10:00"}, None),
     ],
@@ -33,6 +36,15 @@ def test_two_tables_that_count_from_one_never_overwrite_each_other(workspace, st
         workspace.load(table(EVENING, **columns), timezone=zone)
     assert graph_lines(store) == before
     assert workspace.load(table(EVENING, **columns), timezone=zone, prefix="b-").documents == 2
+
+
+def test_two_tables_with_tags_for_text_never_overwrite_each_other(workspace):
+    morning, evening = (table(tags).rename({"text": "tags"}) for tags in (["fire", "smoke"], ["gig", "park"]))
+    workspace.load(morning)
+    with pytest.raises(InputError, match="--prefix"):
+        workspace.load(evening)
+    with pytest.raises(InputError, match="--prefix"):
+        workspace.load(morning, evening, dry_run=True)
 
 
 def test_an_edited_table_is_still_an_edit(workspace, store):
@@ -97,6 +109,14 @@ def test_a_deletion_notice_removes_an_earlier_post_for_good_but_not_others_repli
     )
 
 
+def test_an_older_file_brings_back_nothing_of_a_deleted_account(workspace, store):
+    load_rows(workspace, *THREAD)
+    load_rows(workspace, notice("by-a", "deleted_author"), notice("by-c", "deleted_author"))
+    others = [post("namesake", author="by-a", platform="reddit"), sky(post("by-a", author=None))]
+    summary = load_rows(workspace, THREAD[0], THREAD[4], sky(post("unseen", author="by-a")), *others)
+    assert (summary.deleted, ids(store, "Document")) == (3, {"b", "namesake", "by-a"})
+
+
 def test_a_load_with_notices_killed_at_any_write(workspace, store):
     rows = [sky(post("new")), notice("a"), notice("by-c", "deleted_author"), notice("b", "private")]
     assert (
@@ -104,6 +124,19 @@ def test_a_load_with_notices_killed_at_any_write(workspace, store):
         > 8
     )
     assert ids(store, "Author") == {"by-b", "by-new", "by-reply"}
+
+
+@pytest.mark.parametrize("dies_in", ["load_notices.erase", "load.repair", "regroup._apply"])
+def test_a_killed_deletion_is_not_forgotten_when_another_file_is_loaded(workspace, store, dies_in):
+    load_rows(workspace, *THREAD)
+    workspace.cluster()
+    workspace.merge()
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(f"graphevent.stages.{dies_in}", Mock(side_effect=Killed))
+        load_rows(workspace, notice("a"))
+    assert load_rows(workspace, sky(post("a2"))).partial_loads
+    assert not load_rows(workspace, notice("a")).partial_loads
+    assert (workspace.events()["documents"].to_list(), workspace.status().unfinished) == ([1], [])
 
 
 def test_posts_found_to_be_private_are_marked_and_can_be_forgotten(workspace, store):
@@ -151,12 +184,15 @@ def test_a_file_that_was_loaded_is_known_under_any_path(workspace, store, tmp_pa
     (link := tmp_path / "link.csv").symlink_to(mine)
     workspace.load(mine)
     refuse_overwriting_input(store, other)
-    for path in (mine, link):
+    (tmp_path / "moved").mkdir()
+    for path in (mine, link, Path(shutil.copy(mine, tmp_path / "moved"))):
         with pytest.raises(InputError, match="was loaded from"):
             refuse_overwriting_input(store, path)
 
 
-def test_a_mastodon_post_seen_from_a_second_server_is_the_stored_one(workspace, store):
+@pytest.mark.parametrize("batch", [0, 10])
+def test_a_mastodon_post_seen_from_a_second_server_is_the_stored_one(workspace, store, monkeypatch, batch):
+    monkeypatch.setattr("graphevent.stages.load_matching.BATCH_SIZE", batch)
     toot = {"platform": "mastodon", "url": "https://a.example/@ana/1"}
     load_rows(workspace, post("1", author="5", **toot))
     summary = load_rows(
