@@ -10,13 +10,18 @@ from graphevent.graph.connection import Store
 TABLE = "table"
 
 
-def find_author(store: Store, name: str) -> str:
-    """The id of the one author with this id, `platform:account` or handle."""
+def find_author(store: Store, name: str, *, beyond_doubt: bool = False) -> str:
+    """The id of the one author with this id, `platform:account` or handle.
+
+    An id goes before someone else's equal handle, unless the answer must be `beyond_doubt`.
+    """
     name = name.encode(errors="replace").decode().strip()
     platform, _, account = name.partition(":")
     handles = [name.removeprefix("@").lower(), account.removeprefix("@").lower()]
     found = store.read("read/authors_by_id", name=name, platform=platform, account=account, table=TABLE)
-    found = found or store.read("read/authors_by_handle", handles=handles, platform=platform, table=TABLE)
+    if not found or (beyond_doubt and not account):
+        named = store.read("read/authors_by_handle", handles=handles, platform=platform, table=TABLE)
+        found += [author for author in named if author not in found]
     if not found and name.startswith("@"):
         return find_author(store, name.lstrip("@"))
     if not found:

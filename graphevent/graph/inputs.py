@@ -11,6 +11,11 @@ from graphevent.graph.connection import Store
 from graphevent.graph.state import read_note, update_state
 
 COUNTS = ("rows", "documents", "comments", "repeated", "not_posts", "rejected", "private", "deleted")
+# Among the inputs of a migrated graph, since format 1 recorded none.
+UNRECORDED = "unrecorded"
+_NEVER_READ = (".html", ".htm", ".svg", ".graphml", ".gexf", ".geojson")
+_OUR_NAMES = (b"event_id", b"representatives", b'"format_version"')
+_GLANCE = 2**16
 
 
 def _keys(path: Path) -> set[str]:
@@ -32,10 +37,25 @@ def remember_inputs(store: Store, paths: Iterable[Path]) -> None:
 
 
 def refuse_overwriting_input(store: Store, path: Path) -> None:
-    if path.exists() and _keys(path) & _known(store):
+    known = _known(store) if path.is_file() else set()
+    if _keys(path) & known:
         raise InputError(
             f"This workspace was loaded from {path}, which writing there would destroy. Name another file."
         )
+    if UNRECORDED in known and not _looks_like_our_output(path):
+        raise InputError(
+            f"{path} may have been loaded into this workspace by an earlier release, which kept no record of "
+            "that. Name another file, or delete this one first."
+        )
+
+
+def _looks_like_our_output(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(_GLANCE)
+        # Parquet names its columns at the end.
+        file.seek(max(path.stat().st_size - _GLANCE, 0))
+        ends = start + file.read()
+    return path.suffix.lower() in _NEVER_READ or any(mark in ends for mark in _OUR_NAMES)
 
 
 def _counts_by_input(store: Store) -> dict[str, list[int]]:

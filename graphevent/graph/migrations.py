@@ -17,6 +17,7 @@ from graphevent.graph.connection import Store
 from graphevent.graph.corrections import Correction, Record, as_note
 from graphevent.graph.events import PLACEMENT, delete_by_id
 from graphevent.graph.frames import frame_of, read_one
+from graphevent.graph.inputs import UNRECORDED
 from graphevent.graph.people import PERSON, identify
 from graphevent.graph.queries import query_text
 from graphevent.graph.state import FORMAT, read_note, read_state, update_state
@@ -36,6 +37,7 @@ def _from_format_1(store: Store) -> None:
     _tell_namesakes_apart(store)
     for name in ("upgrade/drop_inherited_index", "upgrade/drop_joined_index"):
         store.run_text(query_text(name), write=True)
+    update_state(store, {"inputs": UNRECORDED})
     store.write("upgrade/bare_clusters")
 
 

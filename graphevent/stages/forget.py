@@ -130,7 +130,7 @@ def _find(
     people, new["authors"] = sorted(new["authors"] - set(begun["names"])), set()
     for name in people:
         try:
-            new["authors"].add(find_author(store, name))
+            new["authors"].add(find_author(store, name, beyond_doubt=True))
         except NotFoundError as error:
             if not rejected(name):
                 raise NotFoundError(f"{error} Nothing was deleted.") from None

@@ -43,6 +43,14 @@ def test_forgetting_one_namesake_leaves_the_other(workspace, store):
     assert posters(store) == {"900000001": find_author(store, "alex")}
 
 
+def test_forget_does_not_choose_between_one_persons_id_and_anothers_handle(workspace, store):
+    load_rows(workspace, ON_X | {"author": "77", "handle": "Alex"}, ON_REDDIT)
+    with pytest.raises(InputError, match="reddit:alex and twitter:77"):
+        workspace.forget(author="alex")
+    workspace.forget(author="twitter:alex")
+    assert ids(store, "Author") == {"alex"}
+
+
 def test_a_table_means_a_platforms_people_only_where_something_shows_it(workspace, store):
     cases = {
         2: [post("t1", author="alex")],

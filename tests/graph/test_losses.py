@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 from graphevent import InputError
-from graphevent.graph.inputs import refuse_overwriting_input
+from graphevent.graph.inputs import UNRECORDED, refuse_overwriting_input
+from graphevent.graph.state import update_state
 from tests.graph.posts import NOON, comment, ids, load_rows, notice, placements, post
 from tests.graphs import Killed, check_every_kill, graph_lines, killed_at_write, wipe
 
@@ -45,6 +46,21 @@ def test_two_tables_with_tags_for_text_never_overwrite_each_other(workspace):
         workspace.load(evening)
     with pytest.raises(InputError, match="--prefix"):
         workspace.load(morning, evening, dry_run=True)
+
+
+def test_texts_that_merely_share_words_are_no_edit(workspace):
+    workspace.load(table(MORNING))
+    with pytest.raises(InputError, match="another text"):
+        workspace.load(table(["Concert at the harbour", "Fireworks over the harbour"]))
+
+
+def test_a_migrated_graph_replaces_no_file_that_might_be_an_input(workspace, store, tmp_path):
+    update_state(store, {"inputs": UNRECORDED})
+    table(MORNING).write_csv(mine := tmp_path / "mine.csv")
+    table(MORNING, event_id="e1").write_parquet(exported := tmp_path / "exported.parquet")
+    refuse_overwriting_input(store, exported)
+    with pytest.raises(InputError, match="may have been loaded"):
+        refuse_overwriting_input(store, mine)
 
 
 def test_an_edited_table_is_still_an_edit(workspace, store):
