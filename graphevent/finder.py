@@ -13,11 +13,11 @@ from graphevent.errors import InputError
 from graphevent.readers import ReadOptions, stage
 from graphevent.scratch import scratch_folder
 from graphevent.stages.executors import threads
-from graphevent.stages.in_memory import find_events, staged_tables
+from graphevent.stages.in_memory import find_developments, find_events, find_stories, staged_tables
 from graphevent.stages.methods import model_in_file
 from graphevent.stages.scratch import scratch_link_counter
 
-LEVELS = ("event",)
+LEVELS = ("story", "event", "development")
 UNUSABLE = -1
 
 
@@ -28,6 +28,9 @@ class EventFinder(ClusterMixin, BaseEstimator):
 
     After `fit`, `labels_` has a number for each row, in the frame's order: 0 for the best event, and -1 for a
     row that cannot be used. Row `n` of `events_`, a polars frame, describes the event with the label `n`.
+
+    With the `level` "story" or "development", labels and rows are of those. An event that is in no story, or
+    has no developments, stands for itself; `kind` tells them apart.
 
     Example:
         finder = EventFinder()
@@ -61,6 +64,10 @@ class EventFinder(ClusterMixin, BaseEstimator):
         documents, comments, places = self._read(frame, comments)
         with scratch_link_counter() as count_links, threads() as pool:
             found, events = find_events(method, documents, comments, count_links, pool.map)
+        if self.level == "story":
+            found, events = find_stories(found, events)
+        elif self.level == "development":
+            found, events = find_developments(documents, found, events)
 
         ranked = events.with_row_index("event").sort(
             "score", "documents", descending=True, maintain_order=True
@@ -71,7 +78,10 @@ class EventFinder(ClusterMixin, BaseEstimator):
         labels = rows.join(places.join(labelled, on="id"), on="row", how="left", maintain_order="left")[
             "label"
         ]
-        self.labels_, self.events_ = labels.fill_null(UNUSABLE).to_numpy(writable=True), ranked.drop("event")
+        self.labels_, self.events_ = (
+            labels.fill_null(UNUSABLE).to_numpy(writable=True),
+            ranked.drop("event", "terms", strict=False),
+        )
         if labels.has_nulls():
             warnings.warn(
                 f"{labels.null_count():,} of {len(frame):,} rows have the label {UNUSABLE}, the first at "

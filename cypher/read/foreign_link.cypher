@@ -9,6 +9,9 @@ WHERE NOT CASE type(link)
   WHEN 'ON' THEN a:Comment AND b:Document
   WHEN 'IN_CLUSTER' THEN a:Document AND b:Cluster
   WHEN 'PART_OF' THEN a:Cluster AND b:Event
+  WHEN 'IN_DEVELOPMENT' THEN a:Document AND b:GrapheventDevelopment
+  WHEN 'DEVELOPS' THEN a:GrapheventDevelopment AND b:Event
+  WHEN 'IN_STORY' THEN a:Event AND b:GrapheventStory
   ELSE false
 END
 RETURN labels(n)[0] AS label, n.id AS id, type(link) AS type

@@ -8,6 +8,11 @@ MATCH (d)-[:IN_CLUSTER]->(c:Cluster)
 WHERE c.position <= $through
 WITH c, max(d.arrival) AS latest
 MATCH (c)-[:PART_OF]->(e:Event)
-WHERE COUNT { (c)--() } = COUNT { (c)<-[:IN_CLUSTER]-() } + 1 AND COUNT { (e)--() } = COUNT { (e)<-[:PART_OF]-() }
+WHERE COUNT { (c)--() } = COUNT { (c)<-[:IN_CLUSTER]-() } + 1
+WITH e, collect([c, latest]) AS clusters
+WHERE COUNT { (e)--() } = COUNT { (e)<-[:PART_OF]-() } + COUNT { (e)<-[:DEVELOPS]-(:GrapheventDevelopment) }
+  + COUNT { (e)-[:IN_STORY]->(:GrapheventStory) }
+UNWIND clusters AS cluster
+WITH cluster[0] AS c, cluster[1] AS latest
 WITH c ORDER BY latest DESC, c.position
 RETURN collect([c.id, c.documents]) AS rows

@@ -9,6 +9,10 @@ CALL (n) {
   DELETE member
 }
 CALL (n) {
+  MATCH (n)-[member:IN_DEVELOPMENT]->(:GrapheventDevelopment)
+  DELETE member
+}
+CALL (n) {
   MATCH (n)<-[posted:POSTED]-(a:Author)
   DELETE posted
   CREATE (a)-[:WROTE]->(n)

@@ -10,6 +10,7 @@ _MODULES = (
     "load",
     "stages",
     "explore",
+    "timeline",
     "explain",
     "query",
     "report",

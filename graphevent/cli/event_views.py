@@ -58,14 +58,17 @@ def headline(event: Row) -> str:
     return text and f"“{text}”"
 
 
-def show_line(text: str = "", style: str = "", *, indent: int = 0, clip: bool = False) -> None:
-    """One paragraph, wrapped under its indent, or with `clip` cut at the terminal's edge."""
+def show_line(
+    text: str = "", style: str = "", *, indent: int = 0, clip: bool = False, lead: str = ""
+) -> None:
+    """One paragraph, wrapped under its indent, which `lead` stands in; or with `clip` cut at the edge."""
     terminal = console()
     room = max(terminal.width - indent, 10)
     content = _text(text, style)
     for line in [_clipped(content, room)] if clip else content.wrap(terminal, room):
         line.rstrip()
-        terminal.print(_text(" " * indent) + line, soft_wrap=True)
+        terminal.print(_text(lead.ljust(indent)) + line, soft_wrap=True)
+        lead = ""
 
 
 def show_facts(facts: Iterable[Any], style: str = "", *, indent: int = 0) -> None:

@@ -29,6 +29,11 @@ def stop_languages(words: np.ndarray) -> np.ndarray:
     return np.where(hashes[place] == words, bits[place], 0)
 
 
+def listed_words() -> np.ndarray:
+    """The hashes of all languages' stop words."""
+    return _lists()[0]
+
+
 def in_own_language(offsets: np.ndarray, languages: np.ndarray) -> np.ndarray:
     """Which words are stop words of their text's language. `offsets` says where each text's words start.
 

@@ -27,6 +27,7 @@ EVENT_COLUMNS = (
     "representatives",
     "headline",
     "headline_document",
+    "story_id",
 )
 # Stands for no limit. Cypher slices a list only by a 32-bit integer.
 MOST = 2**30

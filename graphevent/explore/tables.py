@@ -23,6 +23,7 @@ DOCUMENT_ROWS: dict[str, Any] = {
     **dict.fromkeys(("latitude", "longitude"), pl.Float64),
     **dict.fromkeys(("url", "platform", "label"), pl.String),
     **DETAILS,
+    **dict.fromkeys(("story_id", "development_id"), pl.String),
 }
 EVENT_ROWS: dict[str, Any] = {
     **dict.fromkeys(("id", "name", "kind"), pl.String),
@@ -32,7 +33,7 @@ EVENT_ROWS: dict[str, Any] = {
     "place": pl.String,
     **dict.fromkeys(("latitude", "longitude"), pl.Float64),
     **dict.fromkeys(("keywords", "representatives"), _TEXTS),
-    **dict.fromkeys(("headline", "headline_document"), pl.String),
+    **dict.fromkeys(("headline", "headline_document", "story_id"), pl.String),
 }
 COMMENT_ROWS: dict[str, Any] = {
     **dict.fromkeys(("id", "parent", "document_id", "event_id", "kind", "author"), pl.String),

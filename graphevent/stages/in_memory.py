@@ -8,14 +8,16 @@ import polars as pl
 from graphevent.core.collection import LinkCounter, joined
 from graphevent.core.merging.candidates import Mapper
 from graphevent.core.merging.settings import MergeSettings
-from graphevent.core.window import Window, cut_windows
+from graphevent.core.window import WINDOW_DOCUMENTS, Window, cut_windows
 from graphevent.readers import ReadOptions, Staged
 from graphevent.stages.load import find_people, with_author_ids
 from graphevent.stages.load_matching import as_comments, match
 from graphevent.stages.load_threads import place_posts
 from graphevent.stages.methods import Method
+from graphevent.summaries.developments import DEVELOPMENTS, HAS_DEVELOPMENTS, develop
 from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.events import describe_events
+from graphevent.summaries.stories import describe_stories, story_labels, with_terms
 from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order
 
 
@@ -59,4 +61,40 @@ def find_events(
     authors = found.group_by("event").agg(pl.col("author").drop_nulls().n_unique()).sort("event")["author"]
     digests = [digest for window in windows for digest in window[2]]
     described = describe_events(event_of, digests, clustered.profiles, authors.to_numpy().astype(np.int64))
-    return found.drop("author"), described
+    return found.drop("author"), with_terms(described, event_of, clustered.profiles)
+
+
+def find_stories(found: pl.DataFrame, events: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The same, with stories in the place of their events. Any other event stands for itself."""
+    events = events.with_row_index("event").sort("start", "event")
+    events = events.with_columns(story=story_labels(events))
+    stories = describe_stories(events.drop_nulls("story")).with_columns(kind=pl.lit("story"))
+    scores = events.group_by("story").agg(pl.sum("score"))
+    others = events.filter(pl.col("story").is_null()).with_columns(events=pl.lit(1, pl.Int64))
+    numbers = events.update(others.select("event", story=len(stories) + pl.row_index()), on="event")
+    stories = stories.join(scores, on="story", maintain_order="left").drop("story")
+    labelled = found.join(numbers.select("event", "story"), on="event").select("id", event="story")
+    return labelled, pl.concat([stories, others.select(stories.columns)])
+
+
+def find_developments(
+    documents: pl.DataFrame, found: pl.DataFrame, events: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The same, with developments in the place of their events. A lone post among them is one of its own."""
+    events = events.with_row_index("event")
+    members = in_arrival_order(
+        documents.join(found.join(events.filter(HAS_DEVELOPMENTS), on="event", how="semi"), on="id")
+    )
+    others = events.filter(~HAS_DEVELOPMENTS)
+    labels = [
+        found.join(others.select("event", label=pl.row_index()), on="event").select("id", event="label")
+    ]
+    rows = [conform(others, pl.Schema({**DEVELOPMENTS, "kind": pl.String()}))]
+    members = members.sort("event", maintain_order=True)
+    part = (pl.col("event").rank("min") - 1) // WINDOW_DOCUMENTS
+    for whole in members.with_columns(part=part).partition_by("part"):
+        for cut in cut_windows(len(whole), 2 * WINDOW_DOCUMENTS):
+            group_of, described = develop(whole[slice(*cut)], least=1)
+            labels.append(whole[slice(*cut)].select("id", event=group_of + sum(map(len, rows))))
+            rows.append(described.with_columns(kind=pl.lit("development")))
+    return pl.concat(labels, how="vertical_relaxed"), pl.concat(rows)

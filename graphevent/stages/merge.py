@@ -27,6 +27,7 @@ from graphevent.graph.state import read_note, read_state, unfinished, update_sta
 from graphevent.graph.status import graph_counts
 from graphevent.progress import Progress
 from graphevent.stages.cluster import cluster
+from graphevent.stages.levels import update_levels
 from graphevent.stages.merge_context import read_batch
 from graphevent.stages.methods import Chosen, Method, merging_model, model_in_graph
 from graphevent.stages.outcomes import MergeSummary
@@ -79,6 +80,8 @@ def merge(
                 advance(placed)
         # An event is still empty if its documents were forgotten while a revision was interrupted.
         delete_by_id(store, store.read("read/reopened")[0]["emptied"], [])
+        if read_state(store).rewriting:
+            update_levels(store, progress)
         update_state(store, rewriting=None, revising=None)
     # So that the first search is quick, and a stop does not undo the work.
     finish_search_index(store, progress)

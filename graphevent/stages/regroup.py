@@ -24,9 +24,11 @@ from graphevent.graph.mutes import mute_changes
 from graphevent.graph.state import read_note, read_state, update_state
 from graphevent.progress import SILENT, Progress
 from graphevent.stages.event_ids import Naming, name_events
+from graphevent.stages.levels import mark_clusters, update_levels
 from graphevent.stages.membership import LEADS, with_fitting_evidence, with_undivided_names
 from graphevent.stages.outcomes import Seconds
 from graphevent.summaries.events import describe_events
+from graphevent.summaries.stories import with_terms
 
 _CLUSTERS_IN_A_PART = 8_000
 
@@ -161,7 +163,11 @@ def _apply(
             write_rows(store, "write/clear_stale", journal.stale)
             if journal.late:
                 write_until_done(store, "write/clear_late", clusters=journal.late)
-            update_state(store, {"journal": None}, **journal.state)
+            mark_clusters(store, after, [*moved["id"], *journal.stale])
+    # A merge does this once, after its last batch.
+    if "merged_through" not in journal.state:
+        update_levels(store, progress)
+    update_state(store, {"journal": None}, **journal.state)
 
 
 def _in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:
@@ -198,6 +204,7 @@ def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataF
     with seconds.spent("computing"):
         event_of = members["event"].rank("dense").to_numpy().astype(np.int64) - 1
         described = describe_events(event_of, members["digest"].to_list(), profiles, authors)
+        described = with_terms(described, event_of, profiles)
     return described.with_columns(
         id=groups["event"],
         name=pl.coalesce(groups["given_name"], "name"),

@@ -7,6 +7,7 @@ from graphevent.graph.frames import read_one
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
 from graphevent.graph.state import RESET, read_state, update_state
 from graphevent.progress import Progress
+from graphevent.stages.levels import update_levels
 from graphevent.stages.outcomes import Confirm
 from graphevent.stages.regroup import finish_regroup
 
@@ -59,6 +60,7 @@ def finish_reset(store: Store, progress: Progress) -> None:
     with progress.step("Deleting clusters", len(results["clusters"]), "clusters") as advance:
         _keep_ids(store)
         delete_nodes(store, results["events"])
+        update_levels(store)
         for batch in batched(results["clusters"], 1_000):
             write_until_done(store, "write/uncluster", nodes=batch)
             delete_nodes(store, batch, advance)

@@ -68,8 +68,10 @@ def exercise_kernels() -> None:
     from graphevent.core.profiles import unpack
     from graphevent.core.window import Window
     from graphevent.stages.methods import model_in_file
+    from graphevent.summaries.developments import develop
     from graphevent.summaries.digests import digest_clusters
     from graphevent.summaries.events import describe_events
+    from graphevent.summaries.stories import story_labels, with_terms
     from graphevent.tables import DOCUMENTS, conform
 
     names, cluster_of = pl.Series(list("abcdefgh")), np.arange(8) // 2
@@ -88,7 +90,11 @@ def exercise_kernels() -> None:
         pl.DataFrame([("a", "c", 1), ("b", "a", 1)], COMMENTERS, orient="row"),
     )
     method.merge(names[:4], profiles, links, MergeSettings())
-    describe_events(np.arange(4) // 2, digest_clusters(window, cluster_of), profiles, np.array([4, 4]))
+    events = describe_events(
+        np.arange(4) // 2, digest_clusters(window, cluster_of), profiles, np.array([4, 4])
+    )
+    story_labels(with_terms(events.with_columns(kind=pl.lit("event")), np.arange(4) // 2, profiles))
+    develop(window.documents.with_columns(event=0))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ TOPIC = "topic"  # several people, but ongoing: a landmark, or chatter
 ALBUM = "album"  # one person's documents
 MINOR = "minor"  # a lone document, or too few people to tell
 KINDS = (EVENT, TOPIC, ALBUM, MINOR)
+# Only these have developments, and belong to stories.
+SHARED_KINDS = [EVENT, TOPIC]
 
 MIN_PEOPLE = 3
 

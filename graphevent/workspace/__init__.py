@@ -4,6 +4,7 @@ from graphevent.workspace.corrections import CorrectionVerbs
 from graphevent.workspace.database import DatabaseVerbs
 from graphevent.workspace.experimenting import ExperimentVerbs
 from graphevent.workspace.exploring import ExploreVerbs
+from graphevent.workspace.levels import LevelVerbs
 from graphevent.workspace.loading import LoadVerbs
 from graphevent.workspace.reporting import ReportVerbs
 from graphevent.workspace.stages import StageVerbs
@@ -13,6 +14,7 @@ class Workspace(
     StageVerbs,
     CorrectionVerbs,
     ReportVerbs,
+    LevelVerbs,
     ExploreVerbs,
     ExperimentVerbs,
     LoadVerbs,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import InputError
@@ -29,6 +29,17 @@ class ExploreVerbs(WorkspaceBase):
 
         with whole_events(store := self.store):
             yield store
+
+    def reading_levels(self) -> AbstractContextManager[Store]:
+        """As `reading`, for stories and developments too, which a migrated graph is first given."""
+        from graphevent.graph.readiness import require_events
+
+        if require_events(self.store).outdated:
+            from graphevent.stages.repair import repair
+
+            with self.writing("merge") as store:
+                repair(store, "merge", self.progress)
+        return self.reading()
 
     def events(
         self,

@@ -93,6 +93,13 @@ def assert_sound(store: Store) -> None:
         "OR COUNT { (n)<-[p:PART_OF]-() WHERE p.partner IS NULL } <> 1",
         "partner": "MATCH (n)-[p:PART_OF]->(e) WHERE p.partner IS NOT NULL "
         "AND NOT EXISTS { (:Cluster {id: p.partner})-[:PART_OF]->(e) }",
+        "development": "MATCH (n:GrapheventDevelopment) WHERE COUNT { (n)-[:DEVELOPS]->(:Event) } <> 1 "
+        "OR coalesce(n.documents, -1) <> COUNT { (n)<-[:IN_DEVELOPMENT]-() } "
+        "OR n.documents <> COUNT { (n)<--()-[:IN_CLUSTER]->()-->(:Event)<-[:DEVELOPS]-(n) }",
+        "developed document": "MATCH (n:Document) WHERE COUNT { (n)-[:IN_DEVELOPMENT]->() } > 1",
+        "story": "MATCH (n:GrapheventStory) WHERE n.events < 2 OR n.events <> COUNT { (n)<-[:IN_STORY]-() } "
+        "OR n.documents <> COUNT { (n)<-[:IN_STORY]-({story_id: n.id})<-[:PART_OF]-()<-[:IN_CLUSTER]-() }",
+        "mark": "MATCH (n:GrapheventChanged)",
         "late comment": "MATCH (n:Late)",
     }
     for kind, match in faults.items():

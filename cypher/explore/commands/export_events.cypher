@@ -5,5 +5,6 @@ WHERE e.id > $after AND ($events IS NULL OR e.id IN $events)
 WITH e ORDER BY e.id LIMIT $limit
 RETURN collect([
   e.id, e.name, e.kind, e.start.epochMillis, e.end.epochMillis, e.documents, e.authors, e.score,
-  e.place, e.location.latitude, e.location.longitude, e.keywords, e.representatives, e.headline, e.headline_document
+  e.place, e.location.latitude, e.location.longitude, e.keywords, e.representatives, e.headline, e.headline_document,
+  e.story_id
 ]) AS rows

@@ -1,0 +1,5 @@
+// The documents of the $events. rows: [event, node, its development]
+UNWIND $events AS id
+MATCH (:Event {id: id})<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)
+OPTIONAL MATCH (d)-[:IN_DEVELOPMENT]->(v:GrapheventDevelopment)
+RETURN collect([id, elementId(d), v.id]) AS rows

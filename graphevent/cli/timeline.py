@@ -1,0 +1,80 @@
+"""The commands `stories` and `timeline`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from graphevent.cli.event_views import Row, day, days, excerpt, headline, show_facts, show_line, size
+from graphevent.cli.explore import Limit
+from graphevent.cli.frame import command, progress, wants_json, workspace
+from graphevent.cli.output import console, show_json
+from graphevent.counting import counted
+from graphevent.explore.timeline import MOST_DEVELOPMENTS, list_stories, read_timeline
+from graphevent.explore.wording import person
+
+
+@command()
+def stories(limit: Limit = 20) -> None:
+    """List the stories: events of one affair."""
+    with workspace().reading_levels() as store:
+        found = list_stories(store, limit)
+    if wants_json():
+        show_json(found)
+        return
+    for story in found:
+        _show_subject(story)
+        show_line()
+    if not found:
+        show_line("No story: no two events here are about one affair. `graphevent events` lists them.")
+    elif console().is_terminal:
+        progress().note(f"Read one with: graphevent timeline {found[0]['id']}")
+
+
+@command()
+def timeline(
+    id: Annotated[str, typer.Argument(metavar="ID", help="An event or a story.")],
+    limit: Limit = MOST_DEVELOPMENTS,
+) -> None:
+    """Tell how an event or a story unfolded.
+
+    It lists the main developments in order of time, each with its first post.
+    """
+    with workspace().reading_levels() as store:
+        subject, rows = read_timeline(store, id, limit)
+    if subject["id"] != id:
+        progress().note(f"{id} is part of {subject['id']}.")
+    if wants_json():
+        show_json(rows)
+        return
+    _show_subject(subject)
+    if subject.get("story_id"):
+        show_line(f"For what came before and after: graphevent timeline {subject['story_id']}", "dim")
+    last_day = None
+    for row in rows:
+        if day(row["start"]) != last_day:
+            show_line()
+            show_line(f"{(last_day := day(row['start']))} (UTC)", "bold")
+        _show_development(row)
+    if len(rows) < subject["developments"]:
+        show_line()
+        show_line(
+            f"The main {len(rows):,} of {subject['developments']:,} developments. --limit shows more.", "dim"
+        )
+
+
+def _show_subject(subject: Row) -> None:
+    show_line(subject["name"], "bold")
+    if headline(subject):
+        show_line(headline(subject), "italic")
+    events = "events" in subject and counted(subject["events"], "event")
+    show_facts(
+        [subject["id"], days(subject["start"], subject["end"]), events, size({"authors": 0} | subject)], "dim"
+    )
+
+
+def _show_development(row: Row) -> None:
+    show_line(excerpt(row["headline"] or row["name"]), indent=9, lead=f"  {row['start']:%H:%M}")
+    first = f"{person(row['first_author'], row['first_handle'])} in " * bool(row["first_author"])
+    show_facts([size(row), f"first: {first}{row['first_document']}", row["id"]], "dim", indent=9)

@@ -1,0 +1,1 @@
+"""The levels beside events: developments within one, and stories that join several."""

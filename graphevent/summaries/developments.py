@@ -1,0 +1,128 @@
+"""Developments described from their own documents, by what sets them apart within their event."""
+
+import numpy as np
+import polars as pl
+
+from graphevent.core.context import as_times
+from graphevent.core.levels.developments import Found, find_developments
+from graphevent.core.levels.linkage import likeness_to_rest
+from graphevent.summaries.agreement import OWN_WORD
+from graphevent.summaries.digest_format import CHARACTERS
+from graphevent.summaries.headlines import best_quotes, in_group
+from graphevent.summaries.kinds import SHARED_KINDS
+from graphevent.summaries.names import as_name, shortened
+from graphevent.summaries.sentences import cut_sentences
+from graphevent.tables import TIME
+
+# A smaller event is one piece of news.
+MIN_DOCUMENTS = 10
+HAS_DEVELOPMENTS = pl.col("kind").is_in(SHARED_KINDS) & (pl.col("documents") >= MIN_DOCUMENTS)
+DEVELOPMENTS = pl.Schema(
+    {
+        **dict.fromkeys(("name", "headline", "headline_document", "first_document"), pl.String()),
+        **dict.fromkeys(("start", "end"), TIME),
+        **dict.fromkeys(("documents", "authors"), pl.Int64()),
+        "score": pl.Float64(),
+    }
+)
+_SHORTLIST = 8
+_AGREED_SHARE = 0.3
+_LATENESS = 0.5
+_TAGS_IN_A_NAME = 3
+# The first post is the first that is at least this typical, against the most typical one.
+_ON_TOPIC = 0.5
+
+
+def develop(documents: pl.DataFrame, least: int = 2) -> tuple[np.ndarray, pl.DataFrame]:
+    """For documents with their `event`: each one's development from 0, and the developments' rows.
+
+    Documents in a group of fewer than `least` get -1.
+    """
+    found = find_developments(documents, documents["event"].rank("dense").cast(pl.Int64).to_numpy() - 1)
+    is_shared = np.bincount(found.group) >= least
+    group_of = np.where(is_shared, np.cumsum(is_shared) - 1, -1)[found.group]
+    return group_of, describe_developments(documents, found, group_of)
+
+
+def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.ndarray) -> pl.DataFrame:
+    """One row of DEVELOPMENTS for each group, numbered from 0. Documents of group -1 are left out."""
+    if group_of.max(initial=-1) < 0:
+        return DEVELOPMENTS.to_frame()
+    moment, typical, person = pl.col("moment"), pl.col("typical"), pl.col("person")
+    members = (
+        documents.select("id", "author", *CHARACTERS)
+        .with_columns(
+            document=np.arange(len(group_of)),
+            event=group_of,
+            person=found.context.person,
+            moment=as_times(found.context.moment),
+            is_photo=found.is_photo,
+            typical=likeness_to_rest(found.vectors, group_of),
+        )
+        .filter(pl.col("event") >= 0)
+        .sort("event", moment, "id")
+        .with_columns(
+            (typical / (pl.len().over("event") - 1).clip(1)).round(5),
+            lateness=_LATENESS * (pl.int_range(pl.len()) / pl.len()).over("event"),
+        )
+    )
+    is_on_topic = pl.col("is_photo") | (typical >= _ON_TOPIC * typical.max())
+    facts = members.group_by("event", maintain_order=True).agg(
+        first_document=pl.col("id").filter(is_on_topic).first(),
+        start=moment.filter(is_on_topic).first(),
+        end=moment.last(),
+        documents=pl.len(),
+        authors=pl.col("author").drop_nulls().n_unique(),
+        # Many people who say one thing, and not a loose heap of remarks. One person's posts count for less.
+        score=(person.n_unique() * pl.len()).sqrt()
+        * pl.when(pl.first("is_photo")).then(1).otherwise(typical.mean()),
+        tags=pl.col("tags")
+        .get(typical.arg_max())
+        .list.head(_TAGS_IN_A_NAME)
+        .list.join(", ")
+        .replace("", None),
+    )
+    headlines, clauses = _quotes(members, found)
+    return (
+        facts.join(headlines.select("event", headline="text", headline_document="id"), "event", "left")
+        .join(clauses.select("event", clause="text"), "event", "left")
+        .sort("event")
+        .with_columns(
+            name=pl.coalesce(
+                as_name(pl.col("clause")),
+                shortened(pl.col("headline")),
+                shortened(pl.col("tags")),
+                pl.lit("Untitled"),
+            ),
+            score=pl.col("score").round(3),
+        )
+        .select(DEVELOPMENTS.names())
+        .cast(DEVELOPMENTS)
+    )
+
+
+def _quotes(members: pl.DataFrame, found: Found) -> tuple[pl.DataFrame, pl.DataFrame]:
+    merit = pl.col("typical") * (1 - pl.col("lateness") / 2)
+    members = members.with_columns(
+        size=pl.len().over("event"),
+        is_listed=merit.rank("ordinal", descending=True).over("event") <= _SHORTLIST,
+    )
+    share = (pl.col("document").n_unique().over("event", "term") - 1) / (pl.col("size") - 1).clip(1)
+    words = (
+        found.words.join(
+            members.select("document", "event", "size", "is_listed"), "document", maintain_order="left"
+        )
+        .with_columns(share=share)
+        .filter("is_listed")
+        .unique(["event", "stem"], keep="first", maintain_order=True)
+    )
+    known = words.select(
+        "is_weak",
+        word=pl.Series(in_group(words["event"].to_numpy(), words["stem"].to_numpy())),
+        # The event's own name weighs little, but a sentence that has it stands better alone.
+        gist=pl.col("share") * (pl.col("weight") / 4).sqrt(),
+        own=OWN_WORD * (1 - pl.col("share") / _AGREED_SHARE).clip(0),
+    )
+    texts = (pl.col(name).str.slice(0, CHARACTERS[name]) for name in ("title", "description"))
+    listed = members.filter("is_listed").select("id", "event", "is_photo", "lateness", *texts, "tags")
+    return best_quotes(cut_sentences(listed), known)

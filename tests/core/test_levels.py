@@ -1,0 +1,85 @@
+"""Average linkage against scipy's, and the levels in memory."""
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import cdist, squareform
+
+from graphevent import EventFinder
+from graphevent.core.levels.linkage import Items, link, unit_length
+from graphevent.sparse import gather, row_of_entries
+from graphevent.summaries.developments import develop
+from graphevent.tables import DOCUMENTS, conform
+from tests.stages.affairs import affair
+from tests.stages.scenes import album
+
+
+def same_groups(one, other) -> bool:
+    return len(set(zip(one, other, strict=True))) == len(set(one)) == len(set(other))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_linkage_is_scipys(seed):
+    chance, count = np.random.default_rng(seed), 80
+    rows = np.repeat(np.arange(count), 4)
+    vectors = unit_length(
+        gather(rows, chance.integers(0, 25, len(rows)), chance.random((len(rows), 1)), count)
+    )
+    items = Items(chance.integers(0, 2, count), vectors, chance.random(count), chance.random((count, 3)))
+    dense = np.zeros((count, 25))
+    dense[row_of_entries(vectors.offsets), vectors.keys] = vectors.values[:, 0]
+    apart = abs(items.time - items.time[:, None]) + cdist(items.place, items.place)
+    likeness = dense @ dense.T * np.exp(-apart) * (items.part == items.part[:, None])
+    expected = fcluster(linkage(squareform(1 - likeness, checks=False), "average"), 1 - 0.08, "distance")
+    assert 5 < len(set(expected)) < 60
+    assert same_groups(link(items, 0.08), expected)
+
+
+def test_groups_that_the_runs_cut_apart_are_joined_again(monkeypatch):
+    monkeypatch.setattr("graphevent.core.levels.linkage.CHUNK", 20)
+    truth = np.arange(200) // 50 * 3 + np.arange(200) % 3
+    vectors = gather(np.arange(200), truth, np.ones((200, 1)), 200)
+    items = Items(np.zeros(200, np.int64), vectors, np.linspace(0, 1, 200), np.full((200, 3), np.nan))
+    assert same_groups(link(items, 0.1), truth)
+
+
+def test_photos_fall_into_scenes_by_time_and_place():
+    elsewhere = album("kite", "cy", 0).with_columns(latitude=50.75)
+    photos = pl.concat(
+        [album("kite", "ana", 0), album("kite", "bo", 0.01), elsewhere, album("kite", "di", 0.4)]
+    )
+    group_of, scenes = develop(conform(photos, DOCUMENTS).with_columns(event=0))
+    assert same_groups(group_of, [0] * 8 + [1] * 4 + [2] * 4)
+    assert scenes.select("first_document", "authors").rows() == [
+        ("ana-kite-0", 2),
+        ("cy-kite-0", 1),
+        ("di-kite-0", 1),
+    ]
+
+
+def test_documents_without_words_are_still_described():
+    photos = conform(album("kite", "ana", 0).drop("title"), DOCUMENTS).with_columns(event=0)
+    assert develop(photos)[1].select("name", "headline", "documents").rows() == [("Untitled", None, 4)]
+    assert develop(photos.with_columns(uploaded_at="taken_at", taken_at=pl.lit(None, DOCUMENTS["taken_at"])))[
+        1
+    ].is_empty()
+
+
+def test_the_finder_labels_rows_at_each_level():
+    posts = affair()
+    pieces = np.arange(48) // 8
+    finder = EventFinder("development")
+    labels = finder.fit_predict(posts)
+    assert same_groups(labels[:48], pieces)
+    assert finder.events_["documents"].to_list() == np.bincount(labels).tolist()
+    assert "diesel" in finder.events_["headline"][int(labels[16])]
+
+    finder = EventFinder("story")
+    labels = finder.fit_predict(posts)
+    assert same_groups(labels[:48], pieces == 5)
+    assert finder.events_.select("kind", "events", "documents")[:2].rows() == [
+        ("story", 2, 40),
+        ("event", 1, 8),
+    ]
+    assert finder.events_["documents"].to_list() == np.bincount(labels).tolist()
