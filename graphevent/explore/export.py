@@ -13,6 +13,7 @@ import polars as pl
 from graphevent.errors import InputError
 from graphevent.explore import tables
 from graphevent.explore.graph_files import write_gexf, write_graphml
+from graphevent.explore.levels import DEVELOPMENT_ROWS, STORY_ROWS, development_rows, story_rows
 from graphevent.explore.networks import document_network, event_network
 from graphevent.explore.pseudonyms import DROPPED, Pseudonyms
 from graphevent.explore.public import NOTHING, Withheld, withhold_private
@@ -24,9 +25,17 @@ from graphevent.progress import Advance, Progress
 from graphevent.readers.edits import MARK, marks
 from graphevent.summaries.kinds import KINDS
 
-_SCHEMAS = {"documents": tables.DOCUMENT_ROWS, "events": tables.EVENT_ROWS, "comments": tables.COMMENT_ROWS}
+_SCHEMAS = {
+    "documents": tables.DOCUMENT_ROWS,
+    "events": tables.EVENT_ROWS,
+    "comments": tables.COMMENT_ROWS,
+    "stories": STORY_ROWS,
+    "developments": DEVELOPMENT_ROWS,
+}
 # The sheets of a whole workbook.
-_LEVELS = ("documents", "events")
+_LEVELS = ("documents", "events", "stories", "developments")
+# The column by which a table's rows belong to another's, that table, and its column.
+_BELONGING = {"commenters": ("document", "documents", "id"), "stories": ("id", "events", "story_id")}
 # The columns that hold a row's event and its name, in the tables that `correct` reads back.
 _EDITABLE = {"documents": ("event_id", "event_name"), "events": ("id", "name")}
 _QUOTING = ("event_name", "name", "title", "description", "text", "tags", "keywords", "headline")
@@ -113,18 +122,31 @@ class Snapshot:
     @cached_property
     def events(self) -> pl.LazyFrame:
         stored = self._spool("events", tables.event_pieces(self._store, self._only))
-        shown = [stored.filter(~pl.col("id").is_in(self._withheld.events)), self._withheld.described.lazy()]
+        anew = self._withheld.described.lazy().update(stored.select("id", "story_id"), on="id")
+        shown = [stored.filter(~pl.col("id").is_in(self._withheld.events)), anew]
         return pl.concat(shown).sort("score", "documents", "id", descending=[True, True, False])
+
+    @property
+    def stories(self) -> pl.LazyFrame:
+        withheld = self._withheld
+        if self._only is not None and not withheld.include_private:
+            # A story is described by all its events, also those that were not asked for.
+            withheld = withhold_private(self._store, None, self._progress)
+        return story_rows(self._store, withheld).lazy()
+
+    @property
+    def developments(self) -> pl.LazyFrame:
+        return development_rows(self._store, self._only, self._withheld).lazy()
 
     def shown(self, name: str, kind: str | None, names: Pseudonyms | None) -> pl.LazyFrame:
         """One of the tables, as it goes into a file."""
         rows = getattr(self, name)
-        if kind:
-            wanted = self.events.filter(kind=kind).select("id").collect().to_series()
-            if name == "commenters":
-                wanted = self.shown("documents", kind, None).select("id").collect().to_series()
-            key = {"events": "id", "commenters": "document"}.get(name, "event_id")
-            rows = rows.filter(pl.col(key).is_in(wanted.implode()))
+        if name == "events":
+            rows = rows.filter(kind=kind) if kind else rows
+        elif kind or name == "stories":
+            column, table, key = _BELONGING.get(name, ("event_id", "events", "id"))
+            wanted = self.shown(table, kind, None).select(key).collect().to_series()
+            rows = rows.filter(pl.col(column).is_in(wanted.implode()))
         if not names:
             return rows
         with self._progress.step(f"Pseudonymising {name}"):

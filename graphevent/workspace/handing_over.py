@@ -49,7 +49,7 @@ class HandoverVerbs(ExploreVerbs):
         request.check(Path(file))
         path, ids = output_path(self.store, file), self._event_ids(only)
         names = self._pseudonyms(pseudonymise, keep)
-        return export(self.reading(), path, request, ids, names, self.progress)
+        return export(self.reading_levels(), path, request, ids, names, self.progress)
 
     def methods(self) -> dict[str, Any]:
         """How the events were found: `text`, a paragraph for a paper, and the facts that it states.

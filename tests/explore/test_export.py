@@ -201,7 +201,7 @@ def test_kind_and_columns_choose_from_every_table(explored, sample, cli, tmp_pat
         albums,
     )
     said = cli("export", tmp_path / "albums.xlsx", "--kind", "album").out
-    assert f"{len(posts)} documents and {len(albums)} events" in said
+    assert f"{len(posts)} documents, {len(albums)} events, 0 stories and" in said
     written = explored.export(tmp_path / "talk.parquet", comments=True, kind="album")
     assert written.counts == {"comments": sum(row["document"] in posts for row in sample.comments)}
     explored.export(tmp_path / "albums.gexf", kind="album")

@@ -7,6 +7,7 @@ import polars as pl
 from graphevent.explore import workbooks
 from graphevent.readers import stage
 from tests.explore.sample import AWKWARD, AWKWARD_IDS
+from tests.stages.affairs import affair
 
 WHEN = datetime(2020, 12, 8, 18, 30, 5, tzinfo=UTC)
 
@@ -38,3 +39,12 @@ def test_a_long_text_goes_on_in_further_columns_and_loads_whole(tmp_path):
     cells = sheets(path)["documents"].select("^description.*$")
     assert max(len(cell.encode("utf-16-le")) for row in cells.rows() for cell in row if cell) == 2 * 32_767
     assert pl.read_parquet(stage([path], tmp_path / "staged").documents)["description"].to_list() == texts
+
+
+def test_no_sheet_tells_of_another_events_private_posts(workspace, tmp_path):
+    posts = affair().with_columns(private=pl.col("text").str.contains("Osric"))
+    workspace.run(posts, include_private=True)
+    wreck = workspace.documents().filter(id="oil-3")["event_id"].item()
+    for include_private in (False, True):
+        written = workspace.export(tmp_path / "a.xlsx", only=wreck, include_private=include_private)
+        assert (written.counts["events"], written.counts["stories"]) == (1, include_private)

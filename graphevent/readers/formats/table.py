@@ -55,7 +55,9 @@ def read_comments(table: Table, sink: Sink, options: ReadOptions) -> None:
 
 
 def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
-    if table.columns[:2] == ["id", "name"] and {"start", "documents", "authors"} <= set(table.columns):
+    if table.columns[:2] == ["id", "name"] and {"start", "end", "documents", "headline"} <= set(
+        table.columns
+    ):
         raise NoPostsError(table.name, "lists events, not posts. `graphevent correct` applies edited names.")
     plan, waiting, originals = Plan(table, sink, options), Spool(sink.documents.scratch), []
     for number, piece in enumerate(pieces(table, plan.wanted, sink)):
