@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphevent.summaries.counts import highest
 from graphevent.summaries.phrases import Words
 from graphevent.summaries.samples import Sample
 from graphevent.summaries.wording import Wording
 
 _OPENING_SHARE, _MIN_OPENING = 1 / 3, 12
-_LATER_TRUST = 0.2  # the opening may be strays, so a word that comes later is not worthless
+_LATER_TRUST = 0.1  # the opening may be strays, so a word that comes later is not worthless
 # A word with less agreement than this is partly its author's own.
 _AGREED_SHARE = 0.15
-# More than this adds nothing, so that what happened can weigh as much as the name that everyone uses.
-_FULL_SHARE = 0.5
+# More agreement adds nothing, so that what happened weighs as much as the names that everyone uses. Only the
+# event's one main word counts for more, since a text without it does not say what it is about.
+_FULL_SHARE, _SUBJECT_SHARE = 0.25, 0.6
+_RISEN_RELIEF = 0.7
 OWN_WORD, _OWN_STOP_WORD = 0.3, 0.2  # their cost, where the best words are worth about 1
 
 
@@ -43,6 +46,10 @@ def find_agreement(sample: Sample, wording: Wording, words: Words, start: np.nda
     agreed = np.sqrt(overall * (_LATER_TRUST * overall + (1 - _LATER_TRUST) * share(credit * in_opening))) * (
         1 - 1 / voters
     )
-    gist = words.worth * (0.5 + words.rise) * np.minimum(agreed, _FULL_SHARE) ** 0.7
+    of_word, weight = event[excerpt], words.worth * agreed
+    is_subject = weight == highest(of_word, weight, len(start))[of_word]
+    gist = words.worth / 2 * np.minimum(agreed, np.where(is_subject, _SUBJECT_SHARE, _FULL_SHARE)) ** 0.7
     own = np.where(words.is_weak, _OWN_STOP_WORD, OWN_WORD) * np.maximum(1 - agreed / _AGREED_SHARE, 0)
+    # A word that rose in the whole collection is to the point, though few in the sample used it.
+    own *= 1 - _RISEN_RELIEF * words.rise * ~words.is_weak
     return Agreement(gist, own, turn / excerpts)

@@ -64,7 +64,9 @@ def describe_events(
     start, end = event_times(sample, event_of, unpacked, (ranks["kind"] == EVENT).to_numpy())
     latitude, longitude = event_points(sample)
     agreed = find_agreement(sample, wording, words, start)
+    named = names.shared_phrases(sample, words, phrases, wording, text)
     facts = {
+        "phrase": named["phrase"],
         "keywords": names.keywords(phrases, wording, text),
         "start": as_times(start),
         "end": as_times(end),
@@ -80,8 +82,7 @@ def describe_events(
     events = pl.DataFrame(facts, nan_to_null=True).with_columns(
         *ranks,
         *nearest_towns(latitude, longitude),
-        *find_headlines(sample, wording, words, agreed),
-        *names.shared_phrases(sample, words, phrases, wording, text, agreed.gist),
+        *find_headlines(sample, wording, words, agreed, named),
     )
     return events.with_columns(name=names.choose_name()).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
 

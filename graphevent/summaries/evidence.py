@@ -3,23 +3,25 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from graphevent.kernels import kernel
 from graphevent.sparse import row_of_entries
 from graphevent.summaries.counts import Counts, highest
 from graphevent.summaries.kinds import MIN_PEOPLE
 from graphevent.summaries.phrases import Phrases, Words
 from graphevent.summaries.rises import MIN_RISE
 from graphevent.summaries.samples import Sample
+from graphevent.summaries.sentences import IS_PERSONAL
 from graphevent.summaries.wording import BREAK, GLUED, Wording
 
 # A group that is most of its collection has no usual rate, so words that this share of it used all burst.
 _DEFINING_SHARE = 0.25
 # A word counts in full if so many others used it, or in a large sample this share.
 _AGREEING_PEOPLE, _AGREEING_SHARE = 3, 0.1
-# Two words that stand together in this share of their uses are one name, and the weaker counts for less.
-_NAME_SHARE, _NAME_WEIGHT = 0.7, 0.3
-_FIRST_WORD_WEIGHT = 0.1
+# Two words that stand together in this share of their uses are one name, and count as the stronger.
+_NAME_SHARE = 0.4
+_WEIGHTS = np.array([0.1, 0.6, 0.3])  # of a person's strongest words
+_PERSONAL_WEIGHT = 0.3
 _CHANCE_SHARE = 0.09  # what chatter reaches, since it is grouped by the words that it shares
 
 
@@ -49,15 +51,23 @@ def in_posts(sample: Sample, wording: Wording, words: Words, counts: Counts) -> 
     """Those who share two rising words with others.
 
     People who report news agree on several things: who, what and where. Chatter and hashtag games share a
-    subject and nothing else, so each person's second strongest word decides.
+    subject and nothing else, so each person's second and third strongest words decide.
     """
     used = np.flatnonzero(words.is_vote & words.is_shared & ~words.is_weak)
     strength = _strengths(sample, wording, words, counts, used)
     # The parts of "#WorstFirstDates" are one word.
     starts = np.flatnonzero(np.diff(np.cumsum(wording.joint != GLUED)[used], prepend=-1))
     person = (np.cumsum(sample.is_main) - 1)[wording.tokens.row[used[starts]] // 3]
-    first, second = _two_highest(person, np.maximum.reduceat(strength, starts), int(sample.is_main.sum()))
-    weight = _FIRST_WORD_WEIGHT * first + (1 - _FIRST_WORD_WEIGHT) * second
+    strength, people = np.maximum.reduceat(strength, starts), int(sample.is_main.sum())
+    weight = np.zeros(people)
+    for factor in _WEIGHTS:
+        best = highest(person, strength, people)
+        weight += factor * best
+        is_best = np.flatnonzero(strength == best[person])
+        strength[is_best[np.diff(person[is_best], prepend=-1) != 0]] = 0
+    said = sample.texts.filter(sample.is_main).filter(weight > 0)
+    is_personal = said.select(pl.any_horizontal(pl.col("title", "description").str.contains(IS_PERSONAL)))
+    weight[weight > 0] *= np.where(is_personal.to_series(), _PERSONAL_WEIGHT, 1)
 
     event, credit = sample.event[sample.is_main], sample.excerpts["credit"][sample.is_main]
     mean = np.bincount(event, credit * weight) / np.maximum(np.bincount(event, credit), 1e-9)
@@ -80,14 +90,5 @@ def _strengths(
     later = np.flatnonzero((np.diff(used) == 1) & (joint[1:] != BREAK) & (joint[1:] != GLUED)) + 1
     pair = np.unique(key[later - 1] << 32 | key[later], return_inverse=True)[1]
     later = later[np.bincount(pair)[pair] >= _NAME_SHARE * np.minimum(voters[later - 1], voters[later])]
-    strength[later] -= (1 - _NAME_WEIGHT) * np.minimum(strength[later], strength[later - 1])
+    strength[later] -= np.minimum(strength[later], strength[later - 1])
     return strength
-
-
-@kernel
-def _two_highest(group: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    first, second = np.zeros(count), np.zeros(count)
-    for place in range(len(group)):
-        second[group[place]] = max(second[group[place]], min(first[group[place]], values[place]))
-        first[group[place]] = max(first[group[place]], values[place])
-    return first, second

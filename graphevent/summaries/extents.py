@@ -5,6 +5,7 @@ import numpy as np
 from graphevent.core.context import on_sphere
 from graphevent.kernels import kernel
 from graphevent.sparse import offsets_of
+from graphevent.summaries.counts import highest
 from graphevent.summaries.digest_format import Digests
 from graphevent.summaries.digests import UPLOADED
 from graphevent.summaries.kinds import MIN_PEOPLE
@@ -51,10 +52,9 @@ def event_times(
 
 
 def _extremes(event: np.ndarray, moments: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    first, last = np.full(count, np.inf), np.full(count, -np.inf)
-    np.minimum.at(first, event, moments.min(axis=1))
-    np.maximum.at(last, event, moments.max(axis=1))
-    return first, last
+    return -highest(event, -moments.min(axis=1), count, -np.inf), highest(
+        event, moments.max(axis=1), count, -np.inf
+    )
 
 
 def _burst_starts(event_of: np.ndarray, digests: Digests) -> np.ndarray:

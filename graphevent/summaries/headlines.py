@@ -9,18 +9,23 @@ from graphevent.summaries.agreement import OWN_WORD, Agreement
 from graphevent.summaries.digests import UPLOADED
 from graphevent.summaries.phrases import Words
 from graphevent.summaries.samples import Sample
-from graphevent.summaries.sentences import ELLIPSIS, cut_clauses, cut_sentences
+from graphevent.summaries.sentences import ELLIPSIS, IS_PERSONAL, cut_clauses, cut_sentences
 from graphevent.summaries.wording import Wording
 
-_SHORTLIST = 20
+_SHORTLIST = 32
 _LONG_TEXT = 3.0  # own words beyond this cost lie in other sentences
 _LATENESS = 0.4  # what the last post loses against the first
-_GLUED_WEIGHT = 0.6
 _CONTENT_SHARE = 0.55
 _MIN_VARIETY = 0.7  # a text with a smaller share of distinct words stutters
 _MAX_CLAUSE_WIDTH = 90
 # The width that halves a text's score, and how much its author's own words count against it.
-_HEADLINE, _CLAUSE = (140, 0.5), (85, 1.0)
+_HEADLINE, _CLAUSE = (200, 0.6), (85, 1.0)
+# A clause names an event if it adds to the best phrase, and its merit is this share of that phrase's gist.
+# Less will do against one word or two loose phrases, which tell little.
+_AS_TELLING, _AS_TELLING_AS_WORDS = 0.72, 0.42
+_WORD_WIDTH, _PHRASE_WIDTH = 12, 35  # a wider phrase is often half of a clause, which need add nothing to it
+_CLAUSE_AS_HEADLINE = 0.85  # it wins where its sentence is flawed, as when a title runs on into cut text
+_NAMING_POST = 1.2  # the post with the best clause is a safe choice
 # Signs of something other than a plain statement, and what each leaves of a text's score.
 _FLAWS = {
     rf"{ELLIPSIS}$": 0.3,
@@ -28,8 +33,9 @@ _FLAWS = {
     r", \S+$": 0.7,
     r"[?？؟]": 0.6,
     r"[!！]": 0.8,
-    r"[#$]\p{L}": 0.9,
-    r"[#$]\w+ [#$]\p{L}|#\w+$": 0.8,
+    IS_PERSONAL: 0.5,
+    r"[#$]\p{L}": 0.95,
+    r"^#|[#$]\w+ [#$]\p{L}|#\w+$": 0.7,
     "@": 0.7,
     r"\p{Lu}{4} \p{Lu}{2}|\p{Lu}{8}": 0.7,
 }
@@ -40,10 +46,12 @@ _IS_UNCLOSED = _text.str.count_matches(r"[\"“”«»()\[\]「」]") % 2 == 1
 _WIDTH = _text.str.len_chars() + _text.str.count_matches(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]") * 2
 
 
-def find_headlines(sample: Sample, wording: Wording, words: Words, agreed: Agreement) -> pl.DataFrame:
-    """For each event: its `headline`, the `headline_document`, its best `clause`, and that clause's `gist`.
+def find_headlines(
+    sample: Sample, wording: Wording, words: Words, agreed: Agreement, named: pl.DataFrame
+) -> pl.DataFrame:
+    """For each event: its `headline`, the `headline_document`, and a `clause` that is a better name.
 
-    Null where there is nothing to quote.
+    Null where there is none.
     """
     is_lone = np.diff(sample.offsets) == 1
     listed = _shortlist(sample, wording, words, agreed)
@@ -58,13 +66,23 @@ def find_headlines(sample: Sample, wording: Wording, words: Words, agreed: Agree
     first = sentences.filter("is_lone").unique("event", keep="first")
     known = _word_table(sample, wording, words, agreed, listed)
     best, clauses = best_quotes(sentences.filter(~pl.col("is_lone")), known)
-    headlines = pl.concat([first, best.select(first.columns)])
-    quoted = headlines.select("event", headline="text", headline_document="id")
+    quoted = pl.concat([first, best.select(first.columns)]).select(
+        "event", headline="text", headline_document="id"
+    )
+    events = named.select(event=np.arange(len(is_lone)), text=pl.when("is_common", ~is_lone).then("phrase"))
+    is_terse = _text.str.contains(" · |^#") | (~_text.str.contains(" ") & (_WIDTH <= _WORD_WIDTH))
+    phrases = _judged(events.drop_nulls(), known).select(
+        "event", rival="gist", is_terse=is_terse, is_long=_WIDTH >= _PHRASE_WIDTH
+    )
+    rival, merit = pl.col("rival").fill_null(0), _merit(_CLAUSE[1])
+    is_better = (pl.col("is_long") | (pl.col("gist") > 1.05 * rival)) & (merit >= _AS_TELLING * rival)
+    clauses = clauses.join(phrases, "event", "left").filter(
+        is_better | (pl.col("is_terse") & (merit >= _AS_TELLING_AS_WORDS * rival))
+    )
     return (
-        pl.DataFrame({"event": np.arange(len(is_lone))})
-        .join(quoted, "event", "left", maintain_order="left")
-        .join(clauses.select("event", "gist", clause="text"), "event", "left", maintain_order="left")
-        .drop("event")
+        events.join(quoted, "event", "left", maintain_order="left")
+        .join(clauses.select("event", clause="text"), "event", "left", maintain_order="left")
+        .drop("event", "text")
     )
 
 
@@ -75,19 +93,23 @@ def best_quotes(sentences: pl.DataFrame, known: pl.DataFrame) -> tuple[pl.DataFr
     """
     rivals = sentences.with_columns(is_sentence=True)
     rivals = _judged(pl.concat([rivals, cut_clauses(rivals).with_columns(is_sentence=False)]), known)
+    rivals = rivals.with_columns(pl.col("form") * _manner())
     can_name = (pl.col("width") <= _MAX_CLAUSE_WIDTH) & (pl.col("variety") > _MIN_VARIETY)
     clauses = _best(rivals.filter(can_name, ~_IS_UNCLOSED, ~_text.str.ends_with(ELLIPSIS)), *_CLAUSE)
-    return _best(rivals.filter("is_sentence"), *_HEADLINE), clauses
+    wholeness = pl.when("is_sentence").then(1).otherwise(_CLAUSE_AS_HEADLINE)
+    backing = pl.when(pl.col("id").is_in(clauses["id"].implode())).then(_NAMING_POST).otherwise(1)
+    return _best(rivals.with_columns(pl.col("form") * wholeness * backing), *_HEADLINE), clauses
 
 
 def _best(candidates: pl.DataFrame, width: int, caution: float) -> pl.DataFrame:
-    merit = pl.Series(_merit(candidates["gist"].to_numpy(), candidates["own"].to_numpy(), caution))
-    score = merit * candidates["form"] / (1 + (candidates["width"] / width) ** 2)
-    return candidates.sort(score, descending=True, maintain_order=True).unique("event", keep="first")
+    score = _merit(caution) * pl.col("form") / (1 + (pl.col("width") / width) ** 2)
+    ranked = candidates.with_columns(score=score).sort("score", descending=True, maintain_order=True)
+    return ranked.unique("event", keep="first")
 
 
-def _merit(gist: np.ndarray, own: np.ndarray, caution: float) -> np.ndarray:
-    return (gist + 1e-3) ** 2 / (gist + caution * own + 0.1)
+def _merit(caution: float) -> pl.Expr:
+    gist = pl.col("gist")
+    return (gist + 1e-3) ** 2 / (gist + caution * pl.col("own") + 0.1)
 
 
 def _shortlist(sample: Sample, wording: Wording, words: Words, agreed: Agreement) -> np.ndarray:
@@ -95,14 +117,16 @@ def _shortlist(sample: Sample, wording: Wording, words: Words, agreed: Agreement
     excerpt, count = wording.tokens.row // 3, len(sample.event)
     counts = words.is_vote | ~sample.is_main[excerpt]
     gist, own = (np.bincount(excerpt, values * counts, count) for values in (agreed.gist, agreed.own))
-    merit = _merit(gist, np.minimum(own, _LONG_TEXT), 0.5) * (1 - _LATENESS * agreed.lateness)
-    return sample.ranks(-merit) < _SHORTLIST
+    merit = pl.DataFrame({"gist": gist, "own": np.minimum(own, _LONG_TEXT)}).select(_merit(_HEADLINE[1]))
+    return sample.ranks(-merit.to_series().to_numpy() * (1 - _LATENESS * agreed.lateness)) < _SHORTLIST
 
 
 def _word_table(
     sample: Sample, wording: Wording, words: Words, agreed: Agreement, listed: np.ndarray
 ) -> pl.DataFrame:
-    used = np.flatnonzero(listed[wording.tokens.row // 3] & (words.is_shared | words.is_weak))
+    used = np.flatnonzero(
+        listed[wording.tokens.row // 3] & (words.is_shared | words.is_weak | (words.rise > 0))
+    )
     used = used[pl.Series(words.key[used]).is_first_distinct().to_numpy()]
     return pl.DataFrame(
         {
@@ -130,9 +154,6 @@ def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(tokens.row, values, len(candidates)).astype(np.float64)
 
-    # The parts of a hashtag are a label, and say less than the same words in a sentence.
-    is_glued = np.append(False, tokens.start[1:] == tokens.end[:-1])
-    weight = is_new * np.where(is_glued | np.append(is_glued[1:], False), _GLUED_WEIGHT, 1)[: len(is_new)]
     length, content = total(np.ones(len(is_new))), total(~is_weak)
     variety = (total(is_new & ~is_weak) + 0.01) / (content + 0.01)
     # Keywords strung together have no stop words.
@@ -142,19 +163,20 @@ def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     # One that ends in a stop word was probably cut short by a link.
     form *= np.where(total(is_weak & (np.diff(tokens.row, append=-1) != 0)) > 0, 0.6, 1)
     return candidates.with_columns(
-        gist=total(used["gist"].fill_null(0).to_numpy() * weight),
+        gist=total(used["gist"].fill_null(0).to_numpy() * is_new),
         own=total(used["own"].fill_null(OWN_WORD).to_numpy() * is_new),
         variety=variety,
         width=_WIDTH,
-        form=_manner() * pl.Series(form) * (1 - _LATENESS * pl.col("lateness")),
+        form=form,
     )
 
 
 def _manner() -> pl.Expr:
     words = _text.str.count_matches(r"\p{L}\W* |\p{Han}\p{Han}|\p{Thai}{4}") + 1
-    # A title, or a post with a link, is more often a report than a reaction.
+    # A title, or a post with a link or a figure, is more often a report than a reaction.
     manner = pl.when(pl.col("is_title") | pl.col("has_link")).then(1.3).otherwise(1.0)
-    manner *= (words / 5).clip(upper_bound=1)
+    manner *= pl.when(_text.str.contains("[0-9]")).then(1.15).otherwise(1.0)
+    manner *= (words / 5).clip(upper_bound=1) * (1 - _LATENESS * pl.col("lateness"))
     for sign, factor in _FLAWS.items():
         manner *= pl.lit(factor).pow(_text.str.count_matches(sign))
     return manner * pl.when(_IS_UNCLOSED).then(0.6).otherwise(1.0)

@@ -5,7 +5,6 @@ import polars as pl
 
 from graphevent.kernels import kernel
 from graphevent.sparse import Rows, row_of_entries, strongest
-from graphevent.summaries.digests import MAX_PEOPLE
 from graphevent.summaries.phrase_choice import best_phrases
 from graphevent.summaries.phrases import MAX_CHARACTERS, Phrases, Words
 from graphevent.summaries.samples import Sample
@@ -16,39 +15,29 @@ MAX_KEYWORDS = 8
 MAX_REPRESENTATIVES = 5
 _RETOLD_WORTH = 0.3
 _MAX_QUOTED = 80
-_AS_TELLING = 0.95
-_COMMON_PHRASE = 0.3
+_COMMON_WORD = 0.25
 # "#Ferguson" reads as a word, but "#RescuePH" and "#bigwet" only as hashtags.
 _PLAIN_WORD = r"(?:\p{Lu}?[\p{Lo}\p{M}]+|\p{Lu}\p{Ll}+)"
 _WORDY_HASHTAG = rf"#({_PLAIN_WORD}(?:$|[^\w#])|\p{{Lo}}+)#?"
 
 
 def shared_phrases(
-    sample: Sample, words: Words, phrases: Phrases, wording: Wording, text: str, gist: np.ndarray
+    sample: Sample, words: Words, phrases: Phrases, wording: Wording, text: str
 ) -> pl.DataFrame:
-    """The `phrase` or two that most of each event's people would recognise, and the `phrase_gist`.
-
-    That is the gist of its words if it is one phrase in common use, and else 0.
-    """
-    first, second = best_phrases(words, phrases, wording, sample.people > 1)
-    lead, other = (_printed(phrases, chosen, wording, text) for chosen in (first, second))
-    alone = np.flatnonzero((first >= 0) & (second < 0) & (sample.people <= MAX_PEOPLE))
-    alone = alone[phrases.share[first[alone]] >= _COMMON_PHRASE]
-    passed, total = np.append(0, np.cumsum(gist)), np.zeros(len(first))
-    total[alone] = passed[phrases.last[first[alone]] + 1] - passed[phrases.first[first[alone]]]
-    return pl.select(
-        phrase=_capitalised(pl.coalesce(lead + " · " + other, lead)), phrase_gist=pl.Series(total)
-    )
+    """The `phrase` or two that most of each event's people would recognise, and if its words are common."""
+    best = best_phrases(words, phrases, wording, sample.people > 1)
+    lead, other = (_printed(phrases, chosen, wording, text) for chosen in best)
+    share = np.maximum(words.share[phrases.first], words.share[phrases.last])
+    is_common = np.append(share, 0)[best[0]] >= _COMMON_WORD
+    return pl.select(phrase=_capitalised(pl.coalesce(lead + " · " + other, lead)), is_common=is_common)
 
 
 def choose_name() -> pl.Expr:
     """From the columns of `shared_phrases` and `find_headlines`, and an event's other facts."""
-    # A phrase is a run of words from anywhere in a sentence, so it names posts only if it leaves nothing out.
-    says_more = pl.col("phrase").str.starts_with("#") | (pl.col("gist") * _AS_TELLING > pl.col("phrase_gist"))
     quoted, day = shortened(pl.col("headline")), pl.col("start").dt.strftime("%-d %B %Y")
     return pl.coalesce(
         pl.when("is_lone").then(pl.coalesce(quoted, _first_tags())),
-        pl.when("of_posts", says_more).then(as_name(pl.col("clause"))),
+        pl.when("of_posts").then(as_name(pl.col("clause"))),
         "phrase",
         quoted,
         pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", "),
@@ -62,8 +51,8 @@ def as_name(clause: pl.Expr) -> pl.Expr:
 
 def _printed(phrases: Phrases, chosen: np.ndarray, wording: Wording, text: str) -> pl.Expr:
     written = _written(phrases, chosen, wording, text).str.replace_all("#", "", literal=True)
-    is_hashtag = np.zeros(len(chosen), np.bool_)
-    is_hashtag[chosen >= 0] = wording.is_hashtag[phrases.first[chosen[chosen >= 0]]]
+    marks = wording.points[wording.tokens.start[phrases.first] - 1]
+    is_hashtag = np.append(marks, 0)[chosen] == ord("#")
     keeps_mark = pl.Series(is_hashtag) & ~written.str.contains(rf" |^{_PLAIN_WORD}$")
     return _unshouted(pl.when(keeps_mark).then("#" + written).otherwise(written))
 

@@ -7,16 +7,19 @@ import numpy as np
 from graphevent.core.profiles import Profiles
 from graphevent.core.tokens import appended
 from graphevent.kernels import kernel
-from graphevent.summaries.digests import MAX_PEOPLE
 from graphevent.summaries.rises import stored_rises
 from graphevent.summaries.samples import Sample
-from graphevent.summaries.wording import BREAK, DESCRIPTION, GLUED, RUN_ON, SPACE, TITLE, Wording
+from graphevent.summaries.wording import BREAK, DESCRIPTION, GLUED, RUN_ON, SPACE, TAGS, TITLE, Wording
 from graphevent.summaries.words import Tally, event_terms, tally, weak_words
 
 MAX_CHARACTERS = 60
 _MAX_WORDS = 12
 # Up to this length, a title's phrase counts though its words are rare: others may have made it one tag.
 _COMPOUND_WORDS = 4
+# A word that people only use in hashtags is a label, and tells an outsider less than one of their sentences.
+_LABEL_WORTH = 0.3
+# A story that lasts becomes its own past. So a word's rise is a mean that leans to its highest values.
+_RISE_POWER = 5
 
 
 class Words(NamedTuple):
@@ -29,7 +32,7 @@ class Words(NamedTuple):
     is_shared: np.ndarray
     is_weak: np.ndarray
     worth: np.ndarray  # nothing for a weak word
-    rise: np.ndarray  # the mean over those who used it
+    rise: np.ndarray  # among those who used it
 
 
 class Phrases(NamedTuple):
@@ -52,14 +55,26 @@ def find_phrases(
     voter_of, voters = np.cumsum(sample.is_voter), np.bincount(sample.event, sample.is_voter)
     excerpt = wording.tokens.row // 3
     voter, crowd = voter_of[excerpt], voters[sample.event][excerpt]
+    is_tag = wording.tokens.row % 3 == TAGS
+    # In scripts without spaces, a hashtag is often a whole headline.
+    is_spaced = (wording.joint[:-1] != RUN_ON) & (wording.joint[1:] != RUN_ON)
+    is_label = is_spaced & (wording.is_hashtag | (is_tag & sample.of_posts[sample.event][excerpt]))
+    wording = wording._replace(is_hashtag=is_label)
 
     offsets = np.searchsorted(excerpt, sample.offsets)
     counted = tally(offsets, wording.tokens.stem, voter, terms)
     share, is_shared = counted.voters / crowd, counted.voters > 1
     is_weak = weak_words(wording, offsets, counted, share)
-    worth = counted.worth * np.select([is_weak, wording.is_number], [0, 0.2], 1)
+    in_prose = (np.bincount(counted.key, ~wording.is_hashtag) / np.bincount(counted.key))[counted.key]
     rise = stored_rises(sample.excerpts["rising"], excerpt, wording.tokens.stem)
-    rise = np.bincount(counted.key, rise * counted.is_vote)[counted.key] / counted.voters
+    rise = (np.bincount(counted.key, rise**_RISE_POWER * counted.is_vote)[counted.key] / counted.voters) ** (
+        1 / _RISE_POWER
+    )
+    worth = (
+        counted.worth
+        * (1 + 2 * rise)
+        * np.select([is_weak, wording.is_number], [0, 0.2], np.minimum(_LABEL_WORTH + 1.4 * in_prose, 1))
+    )
     words = Words(offsets, counted.key, counted.is_vote, share, is_shared, is_weak, worth, rise)
 
     # A number that nobody repeats is a counter, as in "Parade 17", and parts phrases as punctuation does.
@@ -67,8 +82,7 @@ def find_phrases(
     joint = wording.joint.copy()
     joint[(np.append(counter, False) | np.append(False, counter)) & (joint == SPACE)] = BREAK
     wording = wording._replace(joint=joint)
-    # A larger sample is of posts, which have clauses enough to be named by one.
-    first, last, stem, spaces = _list_phrases(wording, words, counter, (crowd > 1) & (crowd <= MAX_PEOPLE))
+    first, last, stem, spaces = np.ascontiguousarray(_list_phrases(wording, words, counter, crowd > 1).T)
 
     phrase_offsets = np.searchsorted(first, offsets)
     uses = tally(phrase_offsets, stem, voter[first], terms)
@@ -77,31 +91,24 @@ def find_phrases(
     description_form = np.select([~has_title, sample.people[sample.event] > 1], [1.05, 0.6], 0.2)
     audience = crowd[first]
     form, polish = _forms(wording, is_weak, description_form, first, last)
+    # Whether to write "earthquake" or "earth quake" is decided by those who used it outside tags.
+    in_prose = ~(is_tag | wording.is_hashtag)[first]
+    spelling = np.unique(uses.key * _MAX_WORDS + spaces, return_inverse=True)[1]
+    writers = np.bincount(spelling, in_prose * uses.is_vote)[spelling]
+    polish += _MAX_WORDS * np.maximum(writers - 1, 0) * in_prose
     appeal = form * np.sqrt((uses.voters - 0.6) / audience)
     return words, Phrases(
         phrase_offsets, first, last, spaces == 0, uses, uses.voters / audience, appeal, polish
     )
 
 
+@kernel
 def _list_phrases(
     wording: Wording, words: Words, counter: np.ndarray, takes_phrases: np.ndarray
 ) -> np.ndarray:
-    room = 2 * len(counter)
-    while True:
-        found = np.empty((4, room), np.int64)
-        count = _fill(wording, words, counter, takes_phrases, found)
-        if count <= room:
-            return found[:, :count]
-        room = count
-
-
-@kernel
-def _fill(
-    wording: Wording, words: Words, counter: np.ndarray, takes_phrases: np.ndarray, found: np.ndarray
-) -> int:
-    """List each phrase's first and last word, stem and spaces while there is room. Returns how many exist."""
+    """Each phrase's first and last word, stem and spaces."""
     tokens, joint = wording.tokens, wording.joint
-    count = 0
+    found = [(0, 0, 0, 0)]  # shows the compiler its type
     for first in range(len(counter)):
         in_title = tokens.row[first] % 3 == TITLE
         opens_title = in_title and joint[first] == BREAK
@@ -132,11 +139,8 @@ def _fill(
             loose_end = words.is_weak[last] and joint[last] != GLUED
             is_tidy = not (loose_start or loose_end) and (is_shared or spaces < _COMPOUND_WORDS)
             if content and joint[last + 1] != GLUED and (is_heading or is_tidy):
-                if count < found.shape[1]:
-                    found[0, count], found[1, count] = first, last
-                    found[2, count], found[3, count] = stem, spaces
-                count += 1
-    return count
+                found.append((first, last, stem, spaces))
+    return np.array(found)[1:]
 
 
 @kernel
@@ -160,8 +164,9 @@ def _forms(
             written += word == first or joint[word] != GLUED
             wants_capital = word == first or not is_weak[word]
             printed += wording.is_capital[word] == wants_capital and not wording.is_shouted[word]
-            form *= 0.7 if wording.is_shouted[word] else 0.95 if wording.is_hashtag[word] else 1.0
+            form *= 0.7 if wording.is_shouted[word] else 1.0
         form *= (1 + 0.2 * printed / parts) * (0.65 if written == 1 else 1.0) * (written / parts) ** 0.3
+        form *= 0.35 if wording.is_hashtag[first] else 1.0
         forms[use] = form * 0.85 ** ((joint[first] == RUN_ON) + (joint[last + 1] == RUN_ON))
         is_slogan = wording.is_hashtag[first] and written == 1 < parts
         polish[use] = written + (printed + is_slogan) / (parts + 2) + 0.01 * form

@@ -10,7 +10,7 @@ import polars as pl
 from graphevent.core.terms import stored_keys
 from graphevent.core.tokens import Tokens
 from graphevent.kernels import kernel
-from graphevent.sparse import bucket, offer
+from graphevent.sparse import Rows, bucket, strongest
 from graphevent.summaries.digest_format import RISING_WORDS
 
 _SLOTS = 128
@@ -43,16 +43,24 @@ def rising_words(tokens: Tokens, person: np.ndarray, moment: np.ndarray, credit:
     rise, seen = _rises(*uses, tokens.row, slot, np.where(credit > 0, visit, -1), before)
     mean_credit = np.bincount(word, credit[tokens.row]) / np.diff(uses[0])
     rise *= (rise >= MIN_RISE) * np.clip(mean_credit / _USUAL_CREDIT, _TEMPLATE_WORD, 1)[word]
-    return _strongest(tokens.row, _short_keys(tokens.stem), rise, seen, len(moment))
+    stored = stored_keys(tokens.stem) & ~_LEVELS | (rise * _LEVELS).astype(np.int64)
+    used = np.flatnonzero(rise)
+    used = used[pl.Series(tokens.row[used] << 32 | stored[used]).is_first_distinct().to_numpy()]
+    posts = Rows(
+        np.searchsorted(tokens.row[used], np.arange(len(moment) + 1)), stored[used], rise[used, None]
+    )
+    best = strongest(posts, rise[used] * np.log1p(seen[used]), RISING_WORDS)
+    rising = np.zeros((len(moment), RISING_WORDS), np.int64)
+    rising[np.arange(RISING_WORDS) < np.diff(best.offsets)[:, None]] = best.keys
+    return rising
 
 
 def stored_rises(rising: np.ndarray, excerpt: np.ndarray, stems: np.ndarray) -> np.ndarray:
     """The rise of each word of some excerpts, from what `rising_words` gave for those excerpts."""
-    return _look_up(np.ascontiguousarray(rising), excerpt, _short_keys(stems))
-
-
-def _short_keys(stems: np.ndarray) -> np.ndarray:
-    return stored_keys(stems) & ~_LEVELS
+    key, rise = (stored_keys(stems) & ~_LEVELS).astype(np.uint32), np.full(len(stems), _LEVELS + 1, np.uint32)
+    for stored in rising.T:
+        rise = np.minimum(rise, stored[excerpt] ^ key)
+    return (rise & _LEVELS) / _LEVELS
 
 
 @kernel
@@ -101,31 +109,3 @@ def _rise_at(now: int, users_before: np.ndarray, visits_before: np.ndarray) -> t
             if users > 1:
                 rise = max(rise, 1 - (expected + chance) / (users - 1))
     return rise * (1.0 if has_past else _FUTURE_TRUST), users
-
-
-@kernel
-def _strongest(
-    post: np.ndarray, key: np.ndarray, rise: np.ndarray, seen: np.ndarray, count: int
-) -> np.ndarray:
-    rising, scores = np.zeros((count, RISING_WORDS), np.int64), np.empty(RISING_WORDS)
-    held = 0
-    for token in range(len(post)):
-        if token and post[token] != post[token - 1]:
-            held = 0
-        if rise[token] > 0:
-            stored = key[token] | int(rise[token] * _LEVELS)
-            if stored not in rising[post[token]]:
-                held = offer(
-                    stored, rise[token] * np.log(1.0 + seen[token]), rising[post[token]], scores, held
-                )
-    return rising
-
-
-@kernel
-def _look_up(rising: np.ndarray, excerpt: np.ndarray, key: np.ndarray) -> np.ndarray:
-    rise = np.zeros(len(key))
-    for token in range(len(key)):
-        for stored in rising[excerpt[token]]:
-            if stored & ~_LEVELS == key[token]:
-                rise[token] = (stored & _LEVELS) / _LEVELS
-    return rise

@@ -21,6 +21,17 @@ _CLOSING = rf"(?:[{_SYMBOLS}(\[]| (?:via|{MENTION}))+$"
 _SPARE_TAGS = rf"( {_TAG})(?: +{_TAG})+$"
 _CLAUSE_BREAK = r" ?: | [-–—]+ |--+|[;；：，【】]"
 _WORD = r"(?:^|[^\p{L}0-9#$@])\p{L}{2,}(?:$|[^\p{L}0-9])|\p{L}{4}|\p{Han}"
+# People who speak of themselves, address the reader, condole or laugh are reacting, and not reporting.
+# Forms that are other common words elsewhere, such as the Swedish "i", are left out.
+_PERSONAL_WORDS = (
+    "^i|(?-i:I)|i ?['’](?:m|ve|ll|d)|me|my|we|our|you|your|pls|please|pray(?:ing|ers)?|thoughts|heart goes"
+    "|yo|nuestr[oa]s?|meu|minha|você|je|moi|nous|vous|mio|miei|ich|mich|meine?|wir|ik|mijn|jag"
+    "|я|мы|мне|меня|мо[йяи]|вы|benim|aku|saya|ako|kayo|أنا|मैं|lol|lmao|omg|wtf|(?:ha){2,}h?|(?:ja){2,}"
+)
+IS_PERSONAL = (
+    rf"(?i)(?:^|[^\p{{L}}#@/])(?:{_PERSONAL_WORDS})(?:$|[^\p{{L}}\p{{M}}])"
+    r"|[:;]-?[()](?: |$)|我[^国國]|[你僕俺]|哈哈|ㅋㅋ"
+)
 
 
 def has_word(text: pl.Expr) -> pl.Expr:

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from graphevent.core.context import Context
-from graphevent.core.tokens import tokenize
 from graphevent.summaries.copies import credits, without_footers
 from graphevent.summaries.digest_format import CHARACTERS, FIELDS, RISING_WORDS
 from graphevent.summaries.kinds import MIN_PEOPLE
 from graphevent.summaries.rises import rising_words
+from graphevent.summaries.wording import read_words
 
 _HEADLINE_WORDS = 5
 # Fewer than this are photos that lack their usual marks, and too few to give words a usual rate.
@@ -44,8 +44,8 @@ def find_witnesses(documents: pl.DataFrame, context: Context) -> Witnesses:
     if is_post.any():
         texts = without_footers(texts)
         order = np.flatnonzero(is_post)[np.argsort(context.moment[is_post], kind="stable")]
-        tokens, text = tokenize(_joined(texts).gather(order))
-        credit[order] = credits(tokens, np.frombuffer(text.encode("utf-32-le"), np.uint32), author[order])
+        wording, _ = read_words(_joined(texts)[order])
+        credit[order] = credits(wording, author[order])
 
     made = np.cumsum(np.sort(np.bincount(author, credit > 0))[::-1])
     accounts = int(np.searchsorted(made, _MOST_OF_A_WINDOW * made[-1])) + 1
@@ -57,7 +57,7 @@ def find_witnesses(documents: pl.DataFrame, context: Context) -> Witnesses:
     if by_post:
         person[is_post] = _hashes(documents["id"].filter(is_post))
     if is_post.any():
-        rising[order] = rising_words(tokens, person[order], context.moment[order], credit[order])
+        rising[order] = rising_words(wording.tokens, person[order], context.moment[order], credit[order])
     return Witnesses(texts, hashes, person, credit, rising, accounts, is_post, by_post)
 
 
@@ -70,11 +70,11 @@ def _is_post(documents: pl.DataFrame, context: Context) -> np.ndarray:
     return is_post & (is_post.mean() >= _MIN_POST_SHARE)
 
 
-def _joined(documents: pl.DataFrame) -> pl.Series:
+def _joined(documents: pl.DataFrame) -> pl.DataFrame:
     """As much as an excerpt keeps, with tags written as hashtags."""
     fields = {name: pl.col(name) for name in CHARACTERS} | {"tags": "#" + pl.col("tags").list.join(" #")}
     cut = (field.str.slice(0, CHARACTERS[name]) for name, field in fields.items())
-    return documents.select(pl.concat_str(cut, separator=" ", ignore_nulls=True)).to_series()
+    return documents.select(pl.concat_str(cut, separator=" ", ignore_nulls=True))
 
 
 def _hashes(names: pl.Series) -> np.ndarray:

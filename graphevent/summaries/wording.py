@@ -47,7 +47,7 @@ class Wording(NamedTuple):
     is_number: np.ndarray
     is_capital: np.ndarray
     is_shouted: np.ndarray
-    is_hashtag: np.ndarray
+    is_hashtag: np.ndarray  # or a cashtag or mention, or a part of one
     points: np.ndarray  # the characters of the text that the tokens' spans refer to
 
 
@@ -68,8 +68,8 @@ def without_clutter(text: pl.Expr, file_names: bool = True) -> pl.Expr:
 
 
 def read_words(fields: pl.DataFrame) -> tuple[Wording, str]:
-    """The words of tidied excerpts, and the text that their spans refer to."""
-    interleaved = np.arange(3 * len(fields)).reshape(3, -1).T.ravel()
+    """The words of each row's fields in turn, and the text that their spans refer to."""
+    interleaved = np.arange(fields.width * len(fields)).reshape(fields.width, -1).T.ravel()
     tokens, text = tokenize(pl.concat(fields.get_columns()).gather(interleaved))
     points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     initial, final = points[tokens.start], points[tokens.end - 1]
@@ -78,18 +78,19 @@ def read_words(fields: pl.DataFrame) -> tuple[Wording, str]:
     digit[present] = [chr(point).isdecimal() for point in present]
     upper[present] = [chr(point).isupper() for point in present]
     shouted = upper[final] & (tokens.end - tokens.start > 4)
-    joint, hashtag = _joints(tokens, points), points[tokens.start - 1] == _HASH
+    joint, hashtag = _joints(tokens, points)
     return Wording(tokens, joint, digit[initial], upper[initial], shouted, hashtag, points), text
 
 
 _SPACE, _HASH, _AMPERSAND, _STOP = map(ord, " #&.")
-_INSIDE_WORDS = tuple(map(ord, "'’-"))
+_MARKS = tuple(map(ord, "#$@"))
+_INSIDE_WORDS = tuple(map(ord, "'’-_"))
 
 
 @kernel
-def _joints(tokens: Tokens, points: np.ndarray) -> np.ndarray:
+def _joints(tokens: Tokens, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     joint = np.full(len(tokens.row) + 1, BREAK, np.int8)
-    in_hashtag = False
+    in_hashtag = np.zeros(len(tokens.row), np.bool_)
     for token in range(len(tokens.row)):
         start, after = tokens.start[token], tokens.end[token - 1]
         gap, mark, is_hashtag = start - after, points[after], points[start - 1] == _HASH
@@ -105,10 +106,9 @@ def _joints(tokens: Tokens, points: np.ndarray) -> np.ndarray:
             joint[token] = GLUED
         elif mark == _SPACE and (
             gap == 1
-            or (gap == 2 and is_hashtag and not in_hashtag)
+            or (gap == 2 and is_hashtag and not in_hashtag[token - 1])
             or (gap == 3 and points[after + 1] == _AMPERSAND)
         ):
             joint[token] = SPACE
-        if joint[token] >= SPACE:
-            in_hashtag = is_hashtag
-    return joint
+        in_hashtag[token] = in_hashtag[token - 1] if joint[token] < SPACE else points[start - 1] in _MARKS
+    return joint, in_hashtag

@@ -17,14 +17,6 @@ _CALM_WORTH = 0.35
 _FIRST_IDEOGRAPH = 0x2E80  # a lone letter's hash is its code point
 
 
-class Terms(NamedTuple):
-    """The terms of all events' profiles, event by event. A term comes once for each cluster that has it."""
-
-    offsets: np.ndarray
-    keys: np.ndarray
-    values: np.ndarray
-
-
 class Tally(NamedTuple):
     """One entry for each use of a word or phrase, with what holds for it throughout its event."""
 
@@ -35,14 +27,15 @@ class Tally(NamedTuple):
     worth: np.ndarray
 
 
-def event_terms(event_of: np.ndarray, terms: Rows) -> Terms:
+def event_terms(event_of: np.ndarray, terms: Rows) -> Rows:
+    """The terms of each event's profiles. A term comes once for each cluster that has it."""
     offsets, order = bucket(event_of[row_of_entries(terms.offsets)], int(event_of.max()) + 1)
     # A cluster's weight grows slowly with its size, so that one album does not set the weights.
     values = terms.values / np.sqrt(terms.values[:, HOLDERS, None])
-    return Terms(offsets, terms.keys[order], values.take(order, axis=0))
+    return Rows(offsets, terms.keys[order], values.take(order, axis=0))
 
 
-def tally(offsets: np.ndarray, stems: np.ndarray, voter: np.ndarray, terms: Terms) -> Tally:
+def tally(offsets: np.ndarray, stems: np.ndarray, voter: np.ndarray, terms: Rows) -> Tally:
     """Count uses, listed event by event and voter by voter, and look them up in the profiles."""
     key, is_vote, sums = _tally(offsets, stored_keys(stems), voter, terms)
     known = sums[:, WEIGHT] > 0
@@ -53,7 +46,7 @@ def tally(offsets: np.ndarray, stems: np.ndarray, voter: np.ndarray, terms: Term
 
 
 @kernel
-def _tally(offsets: np.ndarray, hashes: np.ndarray, voter: np.ndarray, terms: Terms) -> tuple:
+def _tally(offsets: np.ndarray, hashes: np.ndarray, voter: np.ndarray, terms: Rows) -> tuple:
     key, is_vote = np.empty(len(hashes), np.int64), np.empty(len(hashes), np.bool_)
     latest, sums = np.full(len(hashes), -1, np.int32), np.zeros((len(hashes), 3), np.float32)
     used = 0

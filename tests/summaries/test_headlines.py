@@ -1,7 +1,9 @@
+import random
+
 import polars as pl
 import pytest
 
-from tests.summaries.scenes import chatter, describe, posts, reports
+from tests.summaries.scenes import chatter, describe, posts, reports, small_talk
 
 
 def told(texts: list[str]) -> dict:
@@ -59,6 +61,41 @@ def test_a_name_is_a_whole_clause_of_a_long_sentence():
         ]
     )
     assert event["name"] == "Pilot was locked out of cockpit before the crash"
+
+
+def test_a_shared_phrase_beats_remarks_that_add_nothing_to_it():
+    remarks = [
+        "The Tarvik smog ruined the picnic",
+        "Tarvik smog makes for pretty sunsets",
+        "Cough cough, Tarvik smog",
+    ]
+    others = [f"{small_talk(number, 3)} Tarvik smog, {small_talk(-number, 3)}" for number in range(1, 60)]
+    assert told(remarks + others)["name"] == "Tarvik smog"
+
+
+@pytest.mark.parametrize(
+    ("remark", "report"),
+    [
+        ("My ferry is aground at Tarvik", "Morning ferry runs aground at Tarvik"),
+        ("Мы на пароме: мель у Тарвика", "Люди на пароме: мель у Тарвика задержала рейс"),
+    ],
+)
+def test_a_report_heads_an_event_before_an_earlier_personal_remark(remark, report):
+    shared = set(remark.split()) & set(report.split())
+    assert told([remark, report, *reports(10, *sorted(shared))])["headline"] == report
+
+
+def test_words_name_an_event_before_its_hashtag():
+    tagged = [f"{small_talk(number)} #tvkwx" for number in range(40)]
+    worded = [f"{small_talk(-number, 3)}, Tarvik flood, {small_talk(number, 2)}" for number in range(1, 13)]
+    assert told(random.Random(0).sample(tagged + worded, 52))["name"] == "Tarvik flood"
+
+
+def test_a_word_is_spelled_as_most_people_spell_it():
+    spellings = ["Tarvik earth quake", *["Tarvik earthquake"] * 8]
+    assert (
+        told([f"{text}, {small_talk(n)}" for n, text in enumerate(spellings)])["name"] == "Tarvik earthquake"
+    )
 
 
 def test_a_later_rumour_does_not_name_an_event():

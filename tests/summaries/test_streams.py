@@ -6,17 +6,16 @@ import numpy as np
 import polars as pl
 import pytest
 
-from graphevent.core.tokens import tokenize
 from graphevent.summaries.copies import credits
 from graphevent.summaries.kinds import CLEAR_SCORE
+from graphevent.summaries.wording import read_words
 from tests.summaries.scenes import at, chatter, crowd, describe, everyday, posts, reports, small_talk
 
 FIRE = posts("fire", reports(12, "harbour", "warehouse", "blaze"), -100, -94)
 
 
 def credits_of(texts: list[str], authors: list[int]) -> list[float]:
-    tokens, text = tokenize(pl.Series(texts))
-    return credits(tokens, np.frombuffer(text.encode("utf-32-le"), np.uint32), np.array(authors)).tolist()
+    return credits(read_words(pl.DataFrame({"text": texts}))[0], np.array(authors)).tolist()
 
 
 def test_credits_by_a_worked_example():
@@ -72,6 +71,17 @@ def test_copies_do_not_name_the_event_that_they_fell_into():
 def test_a_hashtag_game_ranks_below_far_smaller_news():
     events = describe([*chatter(), *FIRE, *posts("game", reports(100, "#WorstFirstDates"))])
     assert events["game"]["score"] < events["fire"]["score"]
+
+
+def test_talk_of_a_celebrity_ranks_below_far_smaller_news():
+    texts = [f"{small_talk(number, 3)} Kia Lund {small_talk(-number, 3)}" for number in range(1, 100)]
+    events = describe([*chatter(), *FIRE, *posts("talk", texts)])
+    assert events["talk"]["score"] < events["fire"]["score"]
+
+
+def test_a_story_that_lasts_keeps_the_rise_of_its_start():
+    lasting = posts("it", reports(200, "square", "protest", "curfew"), -200, 96)
+    assert describe([*chatter(3000), *lasting])["it"]["score"] > 100
 
 
 def test_a_story_that_grows_until_the_last_post_is_an_event():
