@@ -22,6 +22,7 @@ RETURN e.id AS id,
            d.id, [a.id, a.handle, a.display_name], left(d.title, $characters), left(d.description, $characters),
            d.tags[..$tags], d.url, d.links[..$links], size([kind IN kinds WHERE kind = 'reply']),
            [size([kind IN kinds WHERE kind = 'repost']), coalesce(d.reposts, 0)],
+           head([(d)-[:IN_DEVELOPMENT]->(v:GrapheventDevelopment) | v.id]),
            d.taken_at.epochMillis, d.uploaded_at.epochMillis
          ]
        } AS documents,

@@ -21,6 +21,7 @@ Keep = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="A public name that --pseudonymise leaves in text. May be repeated."),
 ]
+Timezone = Annotated[str, typer.Option(metavar="ZONE", help="Show times in this zone, as in Europe/Paris.")]
 SEARCHABLE = "Quoted text can still be searched for, which leads to its author."
 
 
@@ -39,9 +40,7 @@ def report(
     limit: Annotated[
         int, typer.Option("--limit", "-n", metavar="N", help="List the best N events.")
     ] = DEFAULT_EVENTS,
-    timezone: Annotated[
-        str, typer.Option(metavar="ZONE", help="Show times in this zone, as in Europe/Paris.")
-    ] = "UTC",
+    timezone: Timezone = "UTC",
     pseudonymise: Pseudonymise = False,
     keep: Keep = None,
     include_private: IncludePrivate = False,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,7 +10,8 @@ import typer
 from graphevent.cli.event_views import Row, day, days, excerpt, headline, show_facts, show_line, size
 from graphevent.cli.explore import Limit
 from graphevent.cli.frame import command, progress, wants_json, workspace
-from graphevent.cli.output import console, show_json
+from graphevent.cli.output import console, show_json, show_text
+from graphevent.cli.report import SEARCHABLE, IncludePrivate, Keep, Pseudonymise, Timezone
 from graphevent.counting import counted
 from graphevent.explore.timeline import MOST_DEVELOPMENTS, list_stories, read_timeline
 from graphevent.explore.wording import person
@@ -35,19 +37,54 @@ def stories(limit: Limit = 20) -> None:
 @command()
 def timeline(
     id: Annotated[str, typer.Argument(metavar="ID", help="An event or a story.")],
-    limit: Limit = MOST_DEVELOPMENTS,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            "--limit", "-n", metavar="N", help="At most this many. [default: 40, or 20 in a figure]"
+        ),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Draw it as a figure.")] = None,
+    timezone: Timezone = "UTC",
+    pseudonymise: Pseudonymise = False,
+    keep: Keep = None,
+    include_private: IncludePrivate = False,
 ) -> None:
     """Tell how an event or a story unfolded.
 
     It lists the main developments in order of time, each with its first post.
+    Example: graphevent timeline e3f9a1c2b4d5e --out figure.svg
     """
+    if out or pseudonymise or keep:
+        drawn = workspace().timeline(
+            id,
+            limit,
+            out=out,
+            timezone=timezone,
+            pseudonymise=pseudonymise,
+            keep=keep or (),
+            include_private=include_private,
+        )
+        if pseudonymise:
+            progress().note(SEARCHABLE)
+        if wants_json():
+            show_json(drawn)
+        else:
+            show_text(f"Drew {counted(drawn.height, 'development')} in {out}.")
+        return
+    from zoneinfo import ZoneInfo
+
+    from graphevent.workspace.reporting import zone_name
+
+    zone = ZoneInfo(zone_name(timezone))
     with workspace().reading_levels() as store:
-        subject, rows = read_timeline(store, id, limit)
+        subject, rows = read_timeline(store, id, MOST_DEVELOPMENTS if limit is None else limit)
     if subject["id"] != id:
         progress().note(f"{id} is part of {subject['id']}.")
     if wants_json():
         show_json(rows)
         return
+    for row in (subject, *rows):
+        row |= {side: row[side].astimezone(zone) for side in ("start", "end")}
     _show_subject(subject)
     if subject.get("story_id"):
         show_line(f"For what came before and after: graphevent timeline {subject['story_id']}", "dim")
@@ -55,7 +92,7 @@ def timeline(
     for row in rows:
         if day(row["start"]) != last_day:
             show_line()
-            show_line(f"{(last_day := day(row['start']))} (UTC)", "bold")
+            show_line(f"{(last_day := day(row['start']))} ({zone})", "bold")
         _show_development(row)
     if len(rows) < subject["developments"]:
         show_line()

@@ -4,13 +4,16 @@ from typing import Any
 
 import polars as pl
 
-from graphevent.explore.lookup import MOST, Row, ask, event_row
-from graphevent.explore.public import NOTHING, Withheld
-from graphevent.explore.timeline import list_stories, read_developments
+from graphevent.errors import InputError
+from graphevent.explore.lookup import MOST, Row, ask, checked_limit, event_row
+from graphevent.explore.public import NOTHING, Withheld, withhold_private
+from graphevent.explore.timeline import find_subject, in_order, list_stories, read_developments
 from graphevent.graph.batches import batched
 from graphevent.graph.connection import Store
 from graphevent.graph.frames import read_frame, read_one
+from graphevent.progress import Progress
 from graphevent.tables import TIME, conform, in_arrival_order
+from graphevent.units import MINUTE_MS
 
 _DESCRIBED = {
     **dict.fromkeys(("id", "name", "headline"), pl.String),
@@ -62,8 +65,7 @@ def development_rows(
     store: Store, events: list[str] | None, withheld: Withheld = NOTHING, limit: int = MOST
 ) -> pl.DataFrame:
     """DEVELOPMENT_ROWS of the `events` or of all, by event and time. `limit` holds for each event."""
-    developed = read_one(store, "levels/developed_events")
-    chosen = sorted(set(developed) if events is None else set(developed) & set(events))
+    chosen = read_one(store, "levels/developed_events", events=events)
     rows: list[Row] = []
     for batch in batched(sorted({*chosen} - {*withheld.events}), 1_000):
         rows += read_developments(store, list(batch), limit)
@@ -73,6 +75,45 @@ def development_rows(
         *(frame.top_k(limit, by=["score", "id"]) for frame in redone),
     ]
     return pl.concat(found).drop_nulls("score").sort("event_id", "start", "id")
+
+
+def public_timeline(
+    store: Store, id: str, limit: int, include_private: bool, progress: Progress
+) -> tuple[Row, pl.DataFrame]:
+    """As `read_timeline`, for a figure. The subject's `start` and `end` take in all the rows."""
+    subject, limit = find_subject(store, id), checked_limit(limit)
+    events = subject["event_ids"]
+    withheld = NOTHING if include_private else withhold_private(store, events, progress)
+    developments = development_rows(store, events, withheld, limit)
+    others = sorted({*events} - {*developments["event_id"]})
+    rows = developments.to_dicts() + read_developments(store, sorted({*others} - {*withheld.events}), 1)
+    anew = withheld.described.filter(pl.col("id").is_in(others)).with_columns(event_id="id", score=None)
+    rows = in_order(rows + anew.to_dicts(), limit)
+    if withheld.events:
+        described = (withheld.described, story_rows(store, withheld))
+        found = [row for frame in described for row in frame.filter(id=subject["id"]).to_dicts()]
+        if not found:
+            raise InputError(f"Too little of {subject['id']} is public. --include-private draws it all.")
+        subject |= found[0]
+    starts = [subject["start"], *(row["start"] for row in rows)]
+    subject |= {"start": min(starts), "end": max(subject["end"], *starts)}
+    return subject, pl.DataFrame(rows, DEVELOPMENT_ROWS)
+
+
+def read_volume(store: Store, subject: Row, minutes: int, private: bool) -> dict[int, int]:
+    """The documents in each period from the subject's start to its end, by the period's number since 1970."""
+    start, end = (round(subject[name].timestamp() * 1000) for name in ("start", "end"))
+    length = minutes * MINUTE_MS
+    counts = read_one(
+        store,
+        "levels/volume",
+        events=subject["event_ids"],
+        start=start,
+        end=end,
+        length=length,
+        private=private,
+    )
+    return dict.fromkeys(range(start // length, end // length + 1), 0) | dict(counts)
 
 
 def _from_public_posts(store: Store, event: str) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +11,10 @@ import polars as pl
 
 from graphevent.core.context import MOMENT
 from graphevent.explore.highlights import POST_LISTS, Reply, fair_share, read_highlights, read_replies
+from graphevent.explore.levels import development_rows, story_rows
 from graphevent.explore.places import without_geotags
 from graphevent.explore.public import NOTHING, Withheld
+from graphevent.explore.timeline import MOST_DEVELOPMENTS
 from graphevent.explore.wording import person, telling_headline
 from graphevent.graph.batches import batched
 from graphevent.graph.connection import Store
@@ -38,6 +40,7 @@ _AUTHORS, _COMMENTERS, _LINKS = 20, 30, 80
 _TIMED_DOCUMENTS = 2_000
 _BARS = 40
 _EVENTS_AT_ONCE = 250
+_QUOTED = ("first_document", "headline_document")
 _COUNTED = ("Document", "Author", "Comment")
 
 
@@ -54,6 +57,7 @@ class Document(NamedTuple):
     links: list[str]
     replies: int
     reposts: int
+    development_id: str
 
 
 @dataclass
@@ -61,6 +65,7 @@ class Contents:
     counts: dict[str, int]  # nodes in the whole graph, by label, less what is withheld
     kinds: dict[str, int]  # its events, by kind
     events: list[Entry]  # best first
+    stories: list[Entry] = field(default_factory=list)
 
 
 def read_contents(store: Store, limit: int, progress: Progress, withheld: Withheld = NOTHING) -> Contents:
@@ -73,7 +78,9 @@ def read_contents(store: Store, limit: int, progress: Progress, withheld: Withhe
     with progress.step("Reading events", len(events), "events") as advance:
         for first in range(0, len(events), _EVENTS_AT_ONCE):
             batch = {event["id"]: event for event in events[first : first + _EVENTS_AT_ONCE]}
-            _add_documents(store, batch, dict(zip(batch, allowed[first:], strict=False)), shown)
+            room = dict(zip(batch, allowed[first:], strict=False))
+            _add_developments(store, batch, room, withheld)
+            _add_documents(store, batch, room, shown)
             _add_places(store, batch, shown)
             for row in store.read(
                 "report/networks", events=list(batch), authors=_AUTHORS, links=_LINKS, **shown
@@ -88,7 +95,12 @@ def read_contents(store: Store, limit: int, progress: Progress, withheld: Withhe
     counts = {label: count for label, count in count_nodes(store).items() if label in _COUNTED}
     if withheld.documents or withheld.comments:
         counts = store.read("report/public_counts", hidden=withheld.hidden)[0]
-    return Contents(counts | {"Event": kinds.total()}, dict(sorted(kinds.items())), events)
+    return Contents(
+        counts | {"Event": kinds.total()},
+        dict(sorted(kinds.items())),
+        events,
+        _stories(store, events, withheld),
+    )
 
 
 def allowances(sizes: np.ndarray, total: int) -> np.ndarray:
@@ -100,6 +112,35 @@ def allowances(sizes: np.ndarray, total: int) -> np.ndarray:
         if allowed.sum() <= total or level < 1:
             return allowed
         level *= 0.95
+
+
+def _stories(store: Store, events: list[Entry], withheld: Withheld) -> list[Entry]:
+    listed = {event["id"] for event in events}
+    stories = story_rows(store, withheld).with_columns(pl.col("start", "end").dt.epoch("ms")).to_dicts()
+    return [
+        story
+        | {"name": without_geotags(story["name"]), "headline": _clipped(telling_headline(story), CHARACTERS)}
+        for story in stories
+        if not listed.isdisjoint(story["event_ids"])
+    ]
+
+
+def _add_developments(
+    store: Store, events: dict[str, Entry], allowed: dict[str, int], withheld: Withheld
+) -> None:
+    """Best first, since trimming takes from the end, and only as many as there is room for posts of."""
+    for event in events.values():
+        event["developments"] = []
+    rows = development_rows(store, list(events), withheld, MOST_DEVELOPMENTS).sort(-pl.col("score"), "id")
+    for row in rows.with_columns(pl.col("start").dt.epoch("ms")).iter_rows(named=True):
+        if len(listed := events[row["event_id"]]["developments"]) < allowed[row["event_id"]] // 2:
+            listed.append(
+                {key: row[key] for key in ("id", "start", "documents", "score", *_QUOTED)}
+                | {
+                    "text": _clipped(row["headline"] or row["name"], CHARACTERS),
+                    "author": person(row["first_author"], row["first_handle"]),
+                }
+            )
 
 
 def _add_documents(
@@ -116,6 +157,9 @@ def _add_documents(
         named[id] = list(
             dict.fromkeys(named[id] + [post for name in POST_LISTS for post in highlights[name]])
         )
+    for id, event in events.items():
+        quoted = [development.pop(key) for development in event["developments"] for key in _QUOTED]
+        named[id] = list(dict.fromkeys(named[id] + list(filter(None, quoted))))
 
     limits = {"timed": _TIMED_DOCUMENTS, "characters": CHARACTERS + 1, "tags": _TAGS, "links": _LINKS_EACH}
     rows = store.read(
@@ -191,6 +235,7 @@ def _document(
     links: list[str] | None,
     replies: int,
     reposts: list[int],
+    development: str | None,
 ) -> Document:
     """`reposts` are those in the graph, and the platform's own count."""
     return Document(
@@ -204,6 +249,7 @@ def _document(
         list(filter(_is_short, links or ())),
         replies,
         max(reposts),
+        development or "",
     )
 
 

@@ -22,6 +22,7 @@ _OWN_SCRIPTS = (
     "geotags",
     "network",
     "posts",
+    "levels",
     "detail",
     "list",
 )
@@ -41,6 +42,7 @@ def write_report(
         "timezone": timezone,
         "atlas": atlas(located[:, 0], located[:, 1]) if _needs_a_map(events) else None,
         "events": events,
+        "stories": contents.stories,
     }
     # Found without importing Bokeh, which takes a second and is not needed.
     folder = Path(str(distribution("bokeh").locate_file("bokeh/server/static/js")))
@@ -84,6 +86,7 @@ def _trim(events: list[dict]) -> bool:
     elif long:
         for event in long:
             del event["shown"][max(MIN_DOCUMENTS_EACH, int(len(event["shown"]) * _KEPT_IN_A_TRIM)) :]
+            del event["developments"][len(event["shown"]) // 2 :]
             event["replies"] = [reply for reply in event["replies"] if reply[0] < len(event["shown"])]
     elif len(events) > 1:
         del events[int(len(events) * _KEPT_IN_A_TRIM) :]

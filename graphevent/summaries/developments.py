@@ -1,5 +1,7 @@
 """Developments described from their own documents, by what sets them apart within their event."""
 
+from datetime import timedelta
+
 import numpy as np
 import polars as pl
 
@@ -27,10 +29,11 @@ DEVELOPMENTS = pl.Schema(
 )
 _SHORTLIST = 8
 _AGREED_SHARE = 0.3
+_RARE = 4  # the weight of a word that one post in fifty has
 _LATENESS = 0.5
 _TAGS_IN_A_NAME = 3
-# The first post is the first that is at least this typical, against the most typical one.
-_ON_TOPIC = 0.5
+# Against its most typical post: one that surely tells the news, and one that may, if it comes just before.
+_SURELY, _MAYBE, _JUST_BEFORE = 0.75, 0.5, timedelta(hours=1)
 
 
 def develop(documents: pl.DataFrame, least: int = 2) -> tuple[np.ndarray, pl.DataFrame]:
@@ -62,11 +65,12 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
         .filter(pl.col("event") >= 0)
         .sort("event", moment, "id")
         .with_columns(
-            (typical / (pl.len().over("event") - 1).clip(1)).round(5),
+            (typical / (pl.len().over("event") - 1).clip(1)).round(5).clip(0),
             lateness=_LATENESS * (pl.int_range(pl.len()) / pl.len()).over("event"),
         )
     )
-    is_on_topic = pl.col("is_photo") | (typical >= _ON_TOPIC * typical.max())
+    told = moment.filter(typical >= _SURELY * typical.max()).min()
+    is_on_topic = pl.col("is_photo") | ((typical >= _MAYBE * typical.max()) & (moment >= told - _JUST_BEFORE))
     facts = members.group_by("event", maintain_order=True).agg(
         first_document=pl.col("id").filter(is_on_topic).first(),
         start=moment.filter(is_on_topic).first(),
@@ -74,7 +78,7 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
         documents=pl.len(),
         authors=pl.col("author").drop_nulls().n_unique(),
         # Many people who say one thing, and not a loose heap of remarks. One person's posts count for less.
-        score=(person.n_unique() * pl.len()).sqrt()
+        score=((person.n_unique() * pl.len()).sqrt() - 1)
         * pl.when(pl.first("is_photo")).then(1).otherwise(typical.mean()),
         tags=pl.col("tags")
         .get(typical.arg_max())
@@ -110,18 +114,23 @@ def _quotes(members: pl.DataFrame, found: Found) -> tuple[pl.DataFrame, pl.DataF
     share = (pl.col("document").n_unique().over("event", "term") - 1) / (pl.col("size") - 1).clip(1)
     words = (
         found.words.join(
-            members.select("document", "event", "size", "is_listed"), "document", maintain_order="left"
+            members.select("document", "event", "size", "is_listed", "is_photo"),
+            "document",
+            maintain_order="left",
         )
         .with_columns(share=share)
         .filter("is_listed")
         .unique(["event", "stem"], keep="first", maintain_order=True)
     )
+    worth = pl.col("weight") / _RARE
+    # Photographers agree on little but the event's name, so a scene is best told by a title that says more.
+    scenic = (pl.col("share") + 0.5) * worth**2
     known = words.select(
         "is_weak",
         word=pl.Series(in_group(words["event"].to_numpy(), words["stem"].to_numpy())),
         # The event's own name weighs little, but a sentence that has it stands better alone.
-        gist=pl.col("share") * (pl.col("weight") / 4).sqrt(),
-        own=OWN_WORD * (1 - pl.col("share") / _AGREED_SHARE).clip(0),
+        gist=pl.when("is_photo").then(scenic).otherwise(pl.col("share") * worth.sqrt()),
+        own=OWN_WORD * (1 - pl.col("share") / _AGREED_SHARE).clip(0) * ~pl.col("is_photo"),
     )
     texts = (pl.col(name).str.slice(0, CHARACTERS[name]) for name in ("title", "description"))
     listed = members.filter("is_listed").select("id", "event", "is_photo", "lateness", *texts, "tags")

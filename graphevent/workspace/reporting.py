@@ -36,8 +36,8 @@ class ReportVerbs(HandoverVerbs):
             raise InputError(f"{file} is not the name of a web page. End it in .html.")
         if limit < 1:
             raise InputError(f"--limit must be 1 or more, not {limit}.")
-        zone, path = _zone_name(timezone), output_path(self.store, file)
-        with self.reading() as store:
+        zone, path = zone_name(timezone), output_path(self.store, file)
+        with self.reading_levels() as store:
             from graphevent.explore.public import NOTHING, withhold_private
             from graphevent.report.contents import read_contents
 
@@ -54,7 +54,7 @@ class ReportVerbs(HandoverVerbs):
         return replace(written, private_documents=withheld.documents, private_comments=withheld.comments)
 
 
-def _zone_name(given: str) -> str:
+def zone_name(given: str) -> str:
     from zoneinfo import available_timezones
 
     if given == "UTC":

@@ -208,6 +208,16 @@ def write_sample(store: Store, sample: Sample) -> None:
         "SET a.handle = 'Person_' + number, a.display_name = 'Number ' + number",
         write=True,
     )
+    # Each cluster is also a development, and the first two events are a story.
+    store.run_text(
+        """MATCH (e)<-[:PART_OF]-(c)<-[:IN_CLUSTER]-(d) WITH e, c, d ORDER BY d.taken_at, d.id
+        WITH e, c, collect(d) AS held
+        CREATE (v:GrapheventDevelopment {id: 'v' + c.id, documents: size(held), first_document: held[0].id})
+        CREATE (v)-[:DEVELOPS]->(e) FOREACH (d IN held | CREATE (d)-[:IN_DEVELOPMENT]->(v))
+        WITH DISTINCT e WHERE e.id IN ['e000', 'e010']
+        MERGE (s:GrapheventStory {id: 's000'}) CREATE (e)-[:IN_STORY]->(s) SET e.story_id = s.id""",
+        write=True,
+    )
     # The event e002 was absorbed by e000.
     store.run_text(
         "MATCH (d:Document {id: $id}) SET d.holds_ids = true, d.former_ids = ['e002']",

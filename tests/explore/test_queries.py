@@ -208,6 +208,28 @@ def author_network(sample):
     )
 
 
+@oracle("development_id documents")
+def event_developments(sample):
+    return tallied(("v" + row["cluster"],) for row in sample.posts(event=EVENT))
+
+
+@oracle("document_id author", development="vc001")
+def development_documents(sample):
+    return [(row["id"], row["author"]) for row in sample.posts(cluster="c001")]
+
+
+@oracle("author developments documents")
+def first_to_report(sample):
+    clusters = grouped((row["cluster"], row) for row in sample.posts(event=EVENT)).values()
+    led = grouped((min(rows, key=lambda row: row["taken_at"])["author"], len(rows)) for rows in clusters)
+    return [(who, len(sizes), sum(sizes)) for who, sizes in led.items() if who]
+
+
+@oracle("story_id event_id documents")
+def story_events(sample):
+    return [("s000", id, len(sample.posts(event=id))) for id in (EVENT, OTHER)]
+
+
 @pytest.mark.parametrize("name", queries_in("explore"))
 def test_a_query_agrees_with_its_oracle(explored, sample, name):
     columns, parameters, expected = ORACLES[name]

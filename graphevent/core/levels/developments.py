@@ -16,7 +16,7 @@ from graphevent.core.tokens import HASH_BASE, tokenize
 from graphevent.hashing import SPREAD
 from graphevent.sparse import Rows, offsets_of, row_of_entries
 
-_CUT = 0.08
+_CUT = 0.06
 # The likeness of two posts falls to a third in the time that the event takes for so many, within limits.
 _FADE_POSTS, _FADE_HOURS = 10, (3.0, 72.0)
 # The same for photos, which are alike by this much whatever their words.
@@ -25,9 +25,8 @@ _EARTH_KM = 6371
 _CHARACTERS = 300
 _ROOT_LETTERS = 5  # "crashed" and "crashes" agree in so many
 _CASE_BIT = 32
-_STOP_WORD, _LISTED_WORD, _UNSHARED = 0.1, 0.7, 0.3
+_STOP_WORD, _LISTED_WORD, _UNSHARED = 0.1, 0.7, 0.2
 _SHORT_WORD = 3
-_RARITY_POWER = 0.8
 
 
 class Found(NamedTuple):
@@ -80,7 +79,7 @@ def _weighted_words(documents: pl.DataFrame, event: np.ndarray) -> tuple[pl.Data
     is_new = pl.Series(term * len(documents) + tokens.row).is_first_distinct().to_numpy()
     holders = np.bincount(term, is_new)[term]
     rarity = np.log((np.bincount(event)[event[tokens.row]] + 1) / holders)
-    weight = use * rarity**_RARITY_POWER * np.where(holders > 1, 1, _UNSHARED)
+    weight = use * rarity * np.where(holders > 1, 1, _UNSHARED)
     offsets = offsets_of(np.bincount(tokens.row[is_new], minlength=len(documents)))
     return words.with_columns(weight=weight), unit_length(Rows(offsets, term[is_new], weight[is_new, None]))
 

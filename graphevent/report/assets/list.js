@@ -8,9 +8,10 @@ const COLUMNS = [
   hasAuthors && { key: "authors", label: "Authors", direction: -1, class: "number wide" },
   { key: "score", label: "Score", direction: -1, class: "number", text: (event) => number(+event.score.toFixed(event.score < 10 ? 1 : 0)) },
 ].filter(Boolean);
-// `chosen` is the event on show, and `unknown` an id that the address gave and this file lacks.
+// `chosen` is the event or story on show, and `unknown` an id that the address gave and this file lacks.
 const state = { query: "", tests: [], kind: null, key: "score", direction: -1, rows: PAGE_OF_EVENTS, chosen: null, unknown: "", listed: [] };
 const byId = new Map(data.events.map((event, rank) => [event.id, Object.assign(event, { rank })]));
+for (const story of data.stories) byId.set(story.id, story);
 const charts = [];
 // On a narrow screen an event covers the list, so none opens unless it is asked for.
 const narrow = matchMedia("(max-width: 900px)");
@@ -34,6 +35,7 @@ function filter() {
   find("#hidden").hidden = !hidden;
   find("#hidden span").textContent = `${number(hidden)} of ${number(data.events.length)} hidden by the filter.`;
   for (const chart of charts) chart.list(state.listed);
+  drawStories(state.listed);
   sort();
 }
 
@@ -128,6 +130,8 @@ function focusRow(event) {
   (row?.querySelector("a") ?? find("#list")).focus({ preventScroll: !row });
 }
 
+const markedEvent = () => (state.chosen?.event_ids ? null : state.chosen);
+
 // Every change of what is on show passes here, so the address always names it.
 function show(event, unknown = "") {
   Object.assign(state, { chosen: event ?? null, unknown });
@@ -135,8 +139,9 @@ function show(event, unknown = "") {
   document.body.classList.toggle("reading", Boolean(event || unknown));
   coverList();
   for (const row of find("#list tbody").rows) row.setAttribute("aria-current", row.dataset.id === event?.id);
-  for (const chart of charts) chart.mark(state.chosen);
-  if (event) showDetail(event, { tests: state.tests, close, search: (query) => (refine({ query }), focusRow(state.listed[0])) });
+  for (const chart of charts) chart.mark(markedEvent());
+  if (event?.event_ids) showStory(event, close);
+  else if (event) showDetail(event, { tests: state.tests, close, search: (query) => (refine({ query }), focusRow(state.listed[0])) });
   else showNoEvent(unknown ? `This report has no event “${unknown}”.` : state.listed.length ? "Choose an event in the list." : "Nothing matches.", close);
 }
 
@@ -191,7 +196,7 @@ async function start() {
   for (const [chart] of made) {
     charts.push(chart);
     chart.list(state.listed);
-    chart.mark(state.chosen);
+    chart.mark(markedEvent());
   }
   await Promise.all(made.map(([, shown]) => shown));
   document.body.dataset.ready = "true";

@@ -3,8 +3,8 @@ const PAGE_OF_POSTS = 25;
 
 function postsOf(event) {
   if (event.posts) return event.posts;
-  event.posts = event.shown.map(([id, seconds, author, title, text, tags, url, links, replyCount, reposts]) => (
-    { id, time: seconds * 1000, author, title, text, tags, url, links, replyCount, reposts, replies: [] }));
+  event.posts = event.shown.map(([id, seconds, author, title, text, tags, url, links, replyCount, reposts, development]) => (
+    { id, time: seconds * 1000, author, title, text, tags, url, links, replyCount, reposts, development, replies: [] }));
   for (const [post, seconds, author, text, likes] of event.replies) {
     event.posts[post].replies.push({ time: seconds && seconds * 1000, author, text, likes });
   }

@@ -1,0 +1,6 @@
+// Who was first with an event's developments, and how many documents these came to.
+MATCH (:Event {id: /* $event */ 'EVENT_ID'})<-[:DEVELOPS]-(v:GrapheventDevelopment)
+MATCH (:Document {id: v.first_document})<-[:POSTED]-(a)
+RETURN a.id AS author, count(v) AS developments, sum(v.documents) AS documents, a.handle AS handle,
+       a.display_name AS display_name
+ORDER BY documents DESC, author LIMIT /* $limit */ 20
