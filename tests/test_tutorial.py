@@ -48,4 +48,8 @@ def test_the_tutorial_ends_in_a_corrected_table_with_no_names(workspace, cli, tm
 
     workspace.export("all.xlsx", pseudonymise=True)
     written = "".join(sheet.write_csv() for sheet in [table, *sheets("all.xlsx").values()])
-    assert not re.search(r"by-|oil-\d|\b[cesd][0-9a-f]{12}\b", written)
+    workspace.report("all.html", pseudonymise=True)
+    page = Path("all.html").read_text(encoding="utf-8").partition('id="data"')[2].partition("</script>")[0]
+    figure = Path("figure.svg").read_text(encoding="utf-8")
+    assert ("story-" in page, "development-" in page, "The wreck" in figure) == (True, True, True)
+    assert not re.search(r"by-|oil-\d|\b[cesd][0-9a-f]{12}\b", written + page + figure)

@@ -96,7 +96,9 @@ class Pseudonyms:
         """
         self._key = key.encode()
         self._by_handle: dict[str, str] = {}
-        self._by_caption = {person(id, handle, name): id for id, _, handle, name in authors if id}
+        self._by_caption = {
+            person(id, handle, shown): id for id, _, handle, name in authors if id for shown in (name, None)
+        }
         # Each spelling, with the kind and the value that it stands for.
         self._names: dict[str, tuple[str, str]] = {}
         for place in (2, 0, 1, 3):
@@ -139,7 +141,7 @@ class Pseudonyms:
         return self.author(self._account(handle))
 
     def id(self, id: str) -> str:
-        return self._keyed(_LEVELS[id[0]] if re.fullmatch(_HASH, id) else "post", id)
+        return id and self._keyed(_LEVELS[id[0]] if re.fullmatch(_HASH, id) else "post", id)
 
     def text(self, text: str) -> str:
         text, pieces, end = without_geotags(text), [], 0

@@ -47,6 +47,7 @@ def test_a_pseudonym_depends_on_the_key_and_on_nobody_else():
         == NAMES.mention("ANA_LIMA")
         == NAMES.caption("Ána Lima (@ana_lima)")
     )
+    assert (NAMES.caption("@ana_lima"), NAMES.caption(""), NAMES.id("")) == (NAMES.author("8812345"), "", "")
     assert Pseudonyms("other", AUTHORS).author("8812345") not in SHORT
 
 
