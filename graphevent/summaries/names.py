@@ -120,9 +120,7 @@ def _varied(
 ) -> np.ndarray:
     """Take the excerpt whose words are worth most, discount those words and its author, and repeat."""
     chosen = np.full((len(offsets) - 1, MAX_REPRESENTATIVES), -1)
-    fresh = np.ones(len(words.key))
-    counted_in = np.full(len(words.key), -1)
-    reading = 0
+    fresh, counted_in, reading = np.ones(len(words.key)), np.full(len(words.key), -1), 0
     for event in range(len(chosen)):
         for turn in range(min(MAX_REPRESENTATIVES, offsets[event + 1] - offsets[event])):
             best, most = -1, 0.0

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from graphevent.kernels import kernel
 from graphevent.sparse import offsets_of
 from graphevent.summaries.digest_format import FIELDS, ONLY_COPIED, SEPARATOR, Digests
 from graphevent.summaries.digests import FEW_EXCERPTS, MAX_PEOPLE, MAX_POSTERS
@@ -74,7 +73,7 @@ def sample_events(event_of: np.ndarray, digests: Digests) -> Sample:
         event[kept],
         excerpts[chosen],
         is_main[kept],
-        _in_peak(offsets, columns["moment"][chosen], is_main[kept]),
+        _in_peak(event[kept], columns["moment"][chosen], is_main[kept]),
         _texts(digests, chosen),
         people,
         of_posts,
@@ -95,17 +94,10 @@ def _texts(digests: Digests, chosen: np.ndarray) -> pl.DataFrame:
     return texts.str.splitn(SEPARATOR, len(FIELDS)).struct.rename_fields(FIELDS).struct.unnest()
 
 
-@kernel
-def _in_peak(offsets: np.ndarray, moment: np.ndarray, is_main: np.ndarray) -> np.ndarray:
-    inside = np.zeros(len(moment), np.bool_)
-    for event in range(len(offsets) - 1):
-        most, opening = -1, 0.0
-        for first in range(offsets[event], offsets[event + 1]):
-            people = 0
-            for other in range(offsets[event], offsets[event + 1]):
-                people += is_main[other] and 0 <= moment[other] - moment[first] <= PEAK_HOURS
-            if people > most:
-                most, opening = people, moment[first]
-        for other in range(offsets[event], offsets[event + 1]):
-            inside[other] = 0 <= moment[other] - opening <= PEAK_HOURS
-    return inside
+def _in_peak(event: np.ndarray, moment: np.ndarray, is_main: np.ndarray) -> np.ndarray:
+    minute = (event << 34) + np.round(moment * 60).astype(np.int64)
+    voted, length = np.sort(minute[is_main]), int(PEAK_HOURS * 60)
+    people = np.searchsorted(voted, minute + length, "right") - np.searchsorted(voted, minute)
+    best = np.lexsort((-people, event))[offsets_of(np.bincount(event))[:-1]]
+    since = minute - minute[best][event]
+    return (since >= 0) & (since <= length)
