@@ -19,7 +19,7 @@ _COMPOUND_WORDS = 4
 # A word that people only use in hashtags is a label, and tells an outsider less than one of their sentences.
 _LABEL_WORTH = 0.3
 # A story that lasts becomes its own past. So a word's rise is a mean that leans to its highest values.
-_RISE_POWER = 5
+_RISE_POWER = 3
 
 
 class Words(NamedTuple):
@@ -79,8 +79,9 @@ def find_phrases(
 
     # A number that nobody repeats is a counter, as in "Parade 17", and parts phrases as punctuation does.
     counter = wording.is_number & ~is_shared
-    joint = wording.joint.copy()
-    joint[(np.append(counter, False) | np.append(False, counter)) & (joint == SPACE)] = BREAK
+    # So does a cashtag, which would only repeat the company's name.
+    joint, parts = wording.joint.copy(), counter | (wording.points[wording.tokens.start - 1] == ord("$"))
+    joint[(np.append(parts, False) | np.append(False, parts)) & (joint == SPACE)] = BREAK
     wording = wording._replace(joint=joint)
     first, last, stem, spaces = np.ascontiguousarray(_list_phrases(wording, words, counter, crowd > 1).T)
 

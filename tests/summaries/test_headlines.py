@@ -91,6 +91,12 @@ def test_words_name_an_event_before_its_hashtag():
     assert told(random.Random(0).sample(tagged + worded, 52))["name"] == "Tarvik flood"
 
 
+def test_a_cashtag_does_not_repeat_the_name_of_its_company():
+    assert (
+        told([f"$TVK Tarvik Lines, {small_talk(number)}" for number in range(20)])["name"] == "Tarvik Lines"
+    )
+
+
 def test_a_word_is_spelled_as_most_people_spell_it():
     spellings = ["Tarvik earth quake", *["Tarvik earthquake"] * 8]
     assert (
