@@ -40,7 +40,7 @@ class Sink:
         # A broken record that matches may be private, so its content is not kept.
         self.secret = _SECRET
         # `row` is the line or record being read, which the format keeps current.
-        self.origin = self.row = self._buffered_bytes = 0
+        self.origin = self.row = self._buffered_bytes = self._buffered_rows = 0
         spools = (self.documents, self.comments, self.notices)
         self._waiting: dict[Spool, list[dict[str, Any]]] = {spool: [] for spool in spools}
         self._identities: list[tuple[str, str, int]] = []
@@ -53,21 +53,14 @@ class Sink:
         """Move on to a record of `size` bytes."""
         self.row = row
         self._buffered_bytes += size
-        if self._buffered_bytes > limits.PIECE_BYTES or sum(map(len, self._waiting.values())) >= _BUFFER_ROWS:
+        if self._buffered_bytes > limits.PIECE_BYTES or self._buffered_rows >= _BUFFER_ROWS:
             self.flush()
-
-    @property
-    def place(self) -> str:
-        return self.ledger.place(self.origin, self.row)
-
-    @property
-    def unit(self) -> str:
-        return self.ledger.origins[self.origin].unit
 
     def put(self, spool: Spool, fields: dict[str, Any]) -> None:
         """One row, as for `add`. Fields that are no columns of the tables are ignored."""
         fields["origin"], fields["row"] = self.origin, self.row
         self._waiting[spool].append(fields)
+        self._buffered_rows += 1
 
     def identity(self, id: object, same_as: object, versions: Sequence[object]) -> None:
         """A post's other names: one that all its copies share, or the ids of its versions, oldest first."""
@@ -131,4 +124,4 @@ class Sink:
                 rows.clear()
         names = pl.DataFrame(self._identities, ["key", "id", "rank"], orient="row")
         self.identities.add(names.with_columns(platform=pl.lit(self.platform)))
-        self._identities, self._buffered_bytes = [], 0
+        self._identities, self._buffered_bytes, self._buffered_rows = [], 0, 0

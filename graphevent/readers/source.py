@@ -3,17 +3,16 @@
 import bz2
 import codecs
 import gzip
-import io
 import lzma
 import re
-import shutil
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -67,6 +66,7 @@ class Source:
     open_raw: Callable[[], IO[bytes]]
     # The folder or archive that it was found in; None if the user named it.
     found_in: str | None = None
+    # None for what lies in an archive, and for a file once it is found to be compressed.
     path: Path | None = None
     # Files of the same export, by base name: an archive keeps its owner in a file of its own.
     companions: Callable[[str], list["Source"]] = lambda name: []
@@ -76,20 +76,26 @@ class Source:
     cut_short: bool = field(default=False, init=False)
     _counted: int = field(default=0, init=False)
 
-    @contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
-        """The content, decompressed."""
-        with ExitStack() as stack:
-            with self.damage_explained():
-                raw = stack.enter_context(self.open_raw())
-                magic = raw.read(8)
-                raw.seek(0)
-                content: Any = raw
-                for pattern, decompress in _DECOMPRESSORS.items():
-                    if re.match(pattern, magic):
-                        content = stack.enter_context(decompress(raw))
-                        self.path = None
-            yield io.BufferedReader(_Guarded(self, raw, content), 2**16)
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """The content, decompressed. Only the last block is short."""
+        with self.damage_explained(), self.open_raw() as raw:
+            magic, block, unpacked = raw.read(8), bytearray(), 0
+            raw.seek(0)
+            content: Any = raw
+            for pattern, decompress in _DECOMPRESSORS.items():
+                if re.match(pattern, magic):
+                    content, self.path = decompress(raw), None
+            try:
+                while data := content.read1(min(size - len(block), 2**16)):
+                    limits.check_expansion(self.name, self.size, unpacked := unpacked + len(data))
+                    self.count_up_to(raw.tell())
+                    block += data
+                    if len(block) == size:
+                        yield bytes(block)
+                        block.clear()
+            except EOFError:
+                self.cut_short = True
+            yield bytes(block)
 
     @contextmanager
     def damage_explained(self) -> Iterator[None]:
@@ -101,34 +107,31 @@ class Source:
 
     @cached_property
     def _start(self) -> bytes:
-        with self.open() as stream:
-            return stream.read(8)
+        return next(self.blocks(8))
 
     def starts_with(self, *magic: bytes) -> bool:
         return self._start.startswith(magic)
 
-    def chunks(self, size: int | None = None) -> Iterator[bytes]:
+    def chunks(self, size: int) -> Iterator[bytes]:
         """The text as UTF-8 with plain line ends. Bytes that are not text stay invalid UTF-8."""
-        decoder, line_ends, start = None, io.IncrementalNewlineDecoder(None, translate=True), "\ufeff"
-        with self.open() as stream:
-            while chunk := stream.read(size or limits.CHUNK_BYTES):
-                if not self.encoding and (not chunk.isascii() or (start and b"\x00" in chunk[:2])):
-                    chunk += stream.read(max(0, HEAD_BYTES - len(chunk)))
-                    self.encoding = _detected(chunk)
-                if self.encoding and not decoder:
-                    is_wide = codecs.lookup(self.encoding).name.startswith(("utf-16", "utf-32"))
-                    errors = "replace" if is_wide else "surrogateescape"
-                    decoder = codecs.getincrementaldecoder(self.encoding)(errors)
-                is_last = not stream.peek(1)
+        blocks, decoder, skip = self.blocks(size), None, codecs.BOM_UTF8
+        for number, text in enumerate(chain(blocks, [b""])):
+            if not self.encoding and (not text.isascii() or (not number and b"\x00" in text[:2])):
+                text += b"".join(islice(blocks, (HEAD_BYTES - 1) // size))
+                self.encoding = _detected(text)
+            if not (codec := codecs.lookup(self.encoding or "utf-8")).name.startswith("utf-8"):
+                errors = "replace" if codec.name.startswith("utf") else "surrogateescape"
+                decoder = decoder or codec.incrementaldecoder(errors)
                 with self.damage_explained():
-                    text = decoder.decode(chunk, is_last) if decoder else chunk.decode()
-                yield line_ends.decode(text.removeprefix(start), is_last).encode("utf-8", "surrogateescape")
-                start = ""
+                    text = decoder.decode(text, not text).encode("utf-8", "surrogateescape")
+            # A line end of Windows may lie across two chunks.
+            text, skip = text.removeprefix(skip), b"\n" * text.endswith(b"\r")
+            yield text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
     def parts(self, end: bytes, size: int | None = None) -> Iterator[bytes]:
         """Chunks that stop at an `end`, and lastly whatever follows the last one, even if that is nothing."""
         rest: list[bytes] = []
-        for chunk in self.chunks(size):
+        for chunk in self.chunks(size or limits.CHUNK_BYTES):
             whole, found, after = chunk.rpartition(end)
             limits.check_record(self.name, sum(map(len, rest)) + (chunk.find(end) if found else len(chunk)))
             if found:
@@ -140,7 +143,7 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         """The start of the text, from which its format is recognised."""
-        return next(self.chunks(HEAD_BYTES), b"")
+        return next(self.chunks(HEAD_BYTES))
 
     def forget_head(self) -> None:
         """A folder may hold a million files, whose heads must not add up."""
@@ -149,10 +152,10 @@ class Source:
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
         """A plain file with this content, for formats that cannot be read as a stream."""
-        with self.open() as stream, scratch_folder() as folder:
+        with scratch_folder() as folder:
             if self.path is None:
                 with (folder / "content").open("wb") as copy:
-                    shutil.copyfileobj(stream, copy)
+                    copy.writelines(self.blocks(HEAD_BYTES))
             yield self.path or folder / "content"
 
     def count_up_to(self, position: int) -> None:
@@ -181,28 +184,6 @@ def _detected(text: bytes) -> str:
     guesses = chardet.detect_all(declared + sample, True, include_encodings=None if declared else _ENCODINGS)
     best = max(guesses, key=lambda guess: guess["confidence"] + 0.05 * (guess["encoding"] == "Windows-1252"))
     return best["encoding"] or "utf-8"
-
-
-class _Guarded(io.RawIOBase):
-    """Holds a stream to the expansion limit, and turns an early end into an end."""
-
-    def __init__(self, source: Source, raw: IO[bytes], content: io.BufferedIOBase) -> None:
-        self._source, self._raw, self._content, self._unpacked = source, raw, content, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        with self._source.damage_explained():
-            try:
-                data = self._content.read1(len(buffer))
-            except EOFError:
-                self._source.cut_short, data = True, b""
-        self._unpacked += len(data)
-        limits.check_expansion(self._source.name, self._source.size, self._unpacked)
-        self._source.count_up_to(self._raw.tell())
-        buffer[: len(data)] = data
-        return len(data)
 
 
 def check_encoding(name: str | None) -> None:

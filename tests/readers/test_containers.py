@@ -111,3 +111,39 @@ def _ods():
 def test_a_small_workbook_with_a_far_cell_is_refused(load, content):
     with pytest.raises(InputError, match="stray cells"):
         load(content)
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_is_cut_only_between_its_records(load, use_tiny_pieces, indent):
+    use_tiny_pieces()
+    text = 'like a cut: }, {"id": 1'
+    posts = [{"id": n, "text": text, "date": WHEN, "media": [{"id": 0}] * (n % 4)} for n in range(10, 60)]
+    posts[30]["media"] = float("nan")
+    loaded = load(json.dumps(posts, indent=indent))
+    assert loaded.documents.select("id", "description").rows() == [(str(n), text) for n in range(10, 60)]
+    assert not loaded.count("repeated")
+
+
+def test_json_that_a_script_wrote_by_hand_loads(load):
+    posts = [
+        {"id": n, "text": f"one }}\ntwo {n}", "date": WHEN, "media": [{"id": 0, "date": WHEN}]}
+        for n in range(3)
+    ]
+    joined = ",\n".join(json.dumps(post, indent=2) for post in posts)
+    for content in (joined, joined + ",\n", json.dumps(posts, indent=1).replace("\\n", "\n")):
+        loaded = load(content)
+        assert loaded.column("description") == [post["text"] for post in posts]
+        assert not loaded.rejects and "ends early" not in loaded.notes
+
+
+def test_a_field_of_several_lines_may_have_a_space_after_its_quote(load):
+    loaded = load(rows('"one\ntwo ""x"" , y" ', "three"))
+    assert loaded.column("description") == ['one\ntwo "x" , y', "three"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_line_ends_of_windows_may_lie_across_chunks(load, use_tiny_pieces, encoding):
+    use_tiny_pieces()
+    texts = [f"é{'x' * (n % 7)}\ny" for n in range(150)]
+    content = rows(*(f'"{text}"' for text in texts)).replace("\n", "\r\n").encode(encoding)
+    assert load(content, encoding=encoding).column("description") == texts

@@ -55,6 +55,7 @@ def _pieces(
     source: Source, columns: list[str], separator: str, skip: int, wanted: Sequence[str], sink: Sink
 ) -> Iterator[pl.DataFrame]:
     pick, width = itemgetter(*map(columns.index, wanted), 0), len(columns)
+    padding = re.compile(rf'^((?:[^"]|"")*+") +(?=[{separator}\n])')
     lines: list[str] = []
     first, at, reread = 1, skip, 0
     for part in source.parts(b"\n"):
@@ -84,6 +85,9 @@ def _pieces(
             end = start + reader.line_num
             if is_open and not is_last and sum(map(len, lines[at:])) < _LOOKAHEAD:
                 break
+            if not cells and end > at + 1 and (last := padding.sub(r"\1", lines[end - 1])) != lines[end - 1]:
+                lines[end - 1] = last
+                continue
             if len(cells) != width:
                 reread, end = reread + end - at, at + 1
                 cells = _alone(lines[at].rstrip("\n"), columns, separator)

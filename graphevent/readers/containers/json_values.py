@@ -1,9 +1,10 @@
-"""The records of a JSON file: its lines, or what ijson finds in its array or under one of its keys."""
+"""The records of a JSON file: its lines, the items of its array, or those under one of its keys."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
@@ -24,12 +25,18 @@ _OPENS = re.compile(rb'\{\s*["}]|\[\s*(?:[{\]\[]|null|$)')
 # Collectors write these, though JSON forbids them: half an emoji, and NaN after a key or a string.
 _ESCAPE = re.compile(rb"\\(?i:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))")
 _NAN = re.compile(rb'"(?<!\\")[:,]\s*+(?:\[[\s\d.,e+-]*+)?-?(?:NaN|Infinity)(?:[\s\d.,e+-]|NaN|Infinity)*+')
+# An array's first object and key, and the text that parts it from the next that starts alike.
+_BETWEEN = re.compile(rb'(?s)\[\s*(\{\s*"[^"]*").*?\}(\s*,\s*\1)')
+# Indented objects that a script wrote one by one, each followed by a comma.
+_UNBRACKETED = re.compile(rb"\{\n(?:[ \t].*\n)++\},\s*\{")
+_STRING = re.compile(rb'(?s)"(?:[^"\\]|\\.)*+"?')
 _LOOSE_END = re.compile(rb"^\s*+,(?=\s*+\])")
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"\n'))
+_NOT_OPENING = bytes(set(range(256)) - set(b"[{"))
 _STEP = bytes((letter in b"[{") - (letter in b"]}") & 0xFF for letter in range(256))
 _PART_BYTES = 2**18
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
-_OBJECT = msgspec.json.Decoder(dict[str, Any])
+_OBJECT, _ARRAY = msgspec.json.Decoder(dict[str, Any]), msgspec.json.Decoder(list[msgspec.Raw])
 
 
 def recognises(source: Source) -> bool:
@@ -89,8 +96,13 @@ class Records:
     def objects(self, sink: Sink | None = None) -> Iterator[dict[str, Any]]:
         """The sink, if there is one, is kept at each record and is given those that are not objects."""
         size, self.size = min(2**16, limits.CHUNK_BYTES), 0
-        for number, raw in self._lines(size) if self.unit == "line" else self._values(size):
+        for number, raw in enumerate(self._lines(size) if self.unit == "line" else self._items(size), 1):
+            if self.unit == "line" and (not raw or raw.isspace()):
+                continue
             self.size += len(raw)
+            if len(raw.translate(None, _NOT_OPENING)) > limits.NESTING:
+                depth = _depths(b"".join(_marks(raw).split(b'"')[::2])).max(initial=0)
+                limits.check_nesting(f"{self._source.name}, {self.unit} {number}", depth)
             if sink:
                 sink.at(number, len(raw))
             try:
@@ -109,17 +121,30 @@ class Records:
                     break
         return values
 
-    def _lines(self, size: int) -> Iterator[tuple[int, bytes]]:
-        first = 1
+    def _lines(self, size: int) -> Iterator[bytes]:
         for text in self._source.parts(b"\n", size):
-            for number, marks in enumerate(_marks(text).split(b"\n"), first):
-                if len(marks) > limits.NESTING:
-                    depth = _depths(b"".join(marks.split(b'"')[::2])).max(initial=0)
-                    limits.check_nesting(f"{self._source.name}, line {number}", depth)
-            yield from (one for one in enumerate(text.split(b"\n"), first) if one[1] and not one[1].isspace())
-            first += text.count(b"\n")
+            yield from text.removesuffix(b"\n").split(b"\n")
 
-    def _values(self, size: int) -> Iterator[tuple[int, bytes]]:
+    def _items(self, size: int) -> Iterator[bytes]:
+        """msgspec is far the faster, and a run of items parses only if it was really cut between two."""
+        source, count, text = self._source, 0, b""
+        found = None if self._under else _BETWEEN.match(source.head, start := _start(source.head))
+        opening, mark = found.groups() if found else (b"", b"")
+        # Whatever goes wrong here, ijson takes over, to read on or to name the fault.
+        with suppress(InputError):
+            for part in source.parts(mark, size) if mark else ():
+                text, is_last = text + part if text else part[start:], not part.endswith(mark)
+                with suppress(ValueError, RecursionError):
+                    run = _ARRAY.decode(text.rstrip(b";\n") if is_last else text[: -len(mark)] + b"]")
+                    yield from map(bytes, run)
+                    if is_last:
+                        return
+                    count, text = count + len(run), b"[" + opening
+                if len(text) > 64 * size:
+                    break
+        yield from islice(self._streamed(size), count, None)
+
+    def _streamed(self, size: int) -> Iterator[bytes]:
         source, count, waiting, end = self._source, 0, 0, None
         texts = _checked(source, source.parts(b"}", size))
 
@@ -131,29 +156,33 @@ class Records:
             end = None if text.endswith(b"}") else _LOOSE_END.sub(b"", text.rstrip(b"`);, \n"))
             return text if end is None else end
 
-        top = "item" if source.head.startswith(b"[", _start(source.head)) else ""
+        is_bare = _UNBRACKETED.match(source.head)
+        top = "item" if is_bare or source.head.startswith(b"[", _start(source.head)) else ""
         path = f"{self._under}.item" if self._under else top
         try:
             for value in ijson.items(SimpleNamespace(read=read), path, multiple_values=True):
                 count, waiting = count + 1, 0
-                yield count, _ENCODER.encode(value)
+                yield _ENCODER.encode(value)
         except (ijson.JSONError, UnicodeDecodeError) as error:
             if end is None:
                 # After a lost quote or bracket, nothing tells where the later records start.
                 name, cause = source.name, str(error).partition("\n")[0][:100]
                 why = f"breaks at or soon after record {count + 1}: it is not valid JSON ({cause})."
                 raise InputError(f"{name} {why}") if count else NoPostsError(name, why) from None
-            source.cut_short |= not end
+            source.cut_short |= not end and not is_bare
             # The end of a record cannot show whether it was private, so none of it is kept.
-            yield from [(count + 1, b"")] if end else []
+            yield from [b""] if end else []
 
 
 def _checked(source: Source, texts: Iterable[bytes]) -> Iterator[bytes]:
     """Standard JSON for ijson, whose memory grows with the square of the nesting."""
     depth = in_string = 0
     for number, text in enumerate(texts):
-        text = text if number else text[_start(text) :]
+        if not number:
+            text = b"[" + text if _UNBRACKETED.match(source.head) else text[_start(text) :]
         between_quotes = _marks(text).split(b'"')
+        if b"\n" in b"".join(between_quotes[1 - in_string :: 2]):
+            text = _STRING.sub(lambda one: one[0].replace(b"\n", rb"\n"), b'"' * in_string + text)[in_string:]
         depths = depth + _depths(b"".join(between_quotes[in_string::2]))
         limits.check_nesting(f"A record in {source.name}", depths.max(initial=0))
         depth, in_string = depths[-1] if len(depths) else depth, (in_string + len(between_quotes) - 1) % 2

@@ -84,8 +84,7 @@ def _is_repository(source: Source) -> bool:
 
 
 def _read_repository(source: Source, sink: Sink, options: object) -> None:
-    with source.open() as stream:
-        content = stream.read(_REPOSITORY_BYTES + 1)
+    content = next(source.blocks(_REPOSITORY_BYTES + 1))
     if len(content) > _REPOSITORY_BYTES:
         raise InputError(f"{source.name} is over the limit of 512 MB for a repo.car. Load listRecords pages.")
     sink.begin(source.name, "record")

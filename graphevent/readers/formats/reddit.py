@@ -13,7 +13,7 @@ _PATHS = """
     visibility: subreddit_type; inner: data children replies
 """
 _REMOVAL_NOTICE = re.compile(r"(?i)\[ ?(?:deleted|removed)(?: by .*)? ?\]")
-_MENTION = re.compile(r"(?<![\w/])/?u/([\w-]{3,20})")
+_MENTION = re.compile(r"u/(?<!\wu/)(?<![\w/]/u/)([\w-]{3,20})")
 
 
 def _comment_id(id: str) -> str:

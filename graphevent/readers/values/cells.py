@@ -19,7 +19,7 @@ _TEXT_KEYS = ("_content", "expanded_url", "screen_name", "username", "text", "ta
 
 
 def without_surrogates(text: str) -> str:
-    if not _SURROGATE.search(text):
+    if text.isascii() or not _SURROGATE.search(text):
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
