@@ -280,6 +280,14 @@ def _telegram(some: Posts) -> bytes:
     ).encode()
 
 
+def _telethon(p: Post) -> dict[str, Any]:
+    peers = {
+        "peer_id": {"_": "PeerChannel", "channel_id": 7},
+        "from_id": {"_": "PeerUser", "user_id": p.author},
+    }
+    return {"_": "Message", "id": int(p.id), "date": p.time(), "message": p.text, **peers, **_unused(20)}
+
+
 def _tiktok(p: Post) -> dict[str, Any]:
     text = {"desc": p.text, "textExtra": [{"hashtagName": p.tag}], "author": {"uniqueId": p.author}}
     return _captured("tiktok.com", p, {"id": p.id, "createTime": p.seconds, **text, **_unused(40)})
@@ -331,6 +339,7 @@ WRITERS: dict[str, Callable[[Posts], bytes]] = {
     "twitter-web": lambda some: lines(map(_web_tweet, some)),
     "snscrape": lambda some: lines(map(_scraped_tweet, some)),
     "telegram": _telegram,
+    "telethon": lambda some: lines(map(_telethon, some)),
     "tiktok": lambda some: lines(map(_tiktok, some)),
     "instagram": lambda some: lines(map(_instagram, some)),
     "instagram-download": lambda some: json.dumps([{"media": [_meta_media(p)]} for p in some]).encode(),

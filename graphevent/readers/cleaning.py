@@ -13,9 +13,8 @@ from graphevent.readers.options import ReadOptions
 from graphevent.readers.sink import Sink
 from graphevent.readers.survey import ID_FIELDS, Habits
 from graphevent.readers.values import ids, places, tags, times
-from graphevent.readers.values.cells import LIST_MARK, as_text, filled, rewrite, shown
-from graphevent.readers.values.cells import text as _text
-from graphevent.readers.values.text import Markup, plain
+from graphevent.readers.values.cells import LIST_MARK, as_text, filled, rewrite, shown, text
+from graphevent.readers.values.text import plain
 from graphevent.tables import COMMENT_KINDS, COMMENTS, DOCUMENTS, NOTICES, TIME, conform
 
 _KINDS = {
@@ -49,20 +48,16 @@ class Cleaner:
     def documents(self, raw: pl.DataFrame) -> pl.DataFrame:
         raw = self._without_missing_marks(raw)
         rows = pl.DataFrame({**self._ids(raw), **self._words(raw), **self._place(raw)})
-        if "label" in raw.columns:
-            rows = rows.with_columns(label=pl.coalesce("label", "tagged_label"))
-        else:
-            rows = rows.rename({"tagged_label": "label"})
-        rows = rows.with_columns(
-            self._time(raw, "taken_at"), self._time(raw, "uploaded_at"), self._platform(raw)
-        )
+        rows = rows.with_columns(self._time(raw, "taken_at"), self._time(raw, "uploaded_at"))
+        rows = rows.with_columns(self._platform(raw), label=pl.coalesce("^label$", "tagged_label"))
         rows = rows.with_columns(**_details(raw, "description", rows["description"]))
-        rows = conform(rows, DOCUMENTS).with_columns(_without_self_reference("parent"))
+        threads = pl.col("parent", "root")
+        rows = conform(rows, DOCUMENTS).with_columns(pl.when(threads.ne_missing(pl.col("id"))).then(threads))
         if "id" not in raw.columns:
             rows = rows.with_columns(id=ids.from_content(rows.select(_DOCUMENT_CONTENT)))
         latest = pl.col("uploaded_at").dt.epoch("ms").fill_null(int(time.time() * 1000)) + _CLOCK_AHEAD_MS
         rows = rows.with_columns(
-            root=pl.when(pl.col("parent").is_not_null()).then(_without_self_reference("root")),
+            root=pl.when(pl.col("parent").is_not_null()).then("root"),
             taken_at=pl.when(pl.col("taken_at").dt.epoch("ms") <= latest).then("taken_at"),
             uploaded_at=_or_tweet_time("uploaded_at"),
         )
@@ -72,12 +67,12 @@ class Cleaner:
 
     def comments(self, raw: pl.DataFrame) -> pl.DataFrame:
         raw = self._without_missing_marks(raw)
-        given_kind = plain(_text(raw, "kind")).str.to_lowercase().fill_null("reply")
+        given_kind = plain(text(raw, "kind")).str.to_lowercase().fill_null("reply")
         rows = pl.DataFrame(self._ids(raw)).with_columns(
             self._time(raw, "created_at"),
             self._platform(raw),
             kind=given_kind.replace_strict(_KINDS, default=None, return_dtype=pl.String),
-            text=plain(_text(raw, "text"), self._sink.markup),
+            text=plain(text(raw, "text"), self._sink.markup),
         )
         rows = rows.with_columns(**_details(raw, "text", rows["text"]))
         rows = conform(rows, COMMENTS).with_columns(created_at=_or_tweet_time("created_at"))
@@ -111,12 +106,10 @@ class Cleaner:
             self._sink.note(f"{problem}: {count:,} left empty.")
 
     def _without_missing_marks(self, raw: pl.DataFrame) -> pl.DataFrame:
-        if not self._habits.missing_marks:
-            return raw
+        marks = [*self._habits.missing_marks]
+        cells = (column for column in raw.drop("id", strict=False) if marks and column.dtype == pl.String)
         return raw.with_columns(
-            pl.col(field).replace(self._habits.missing_marks, LIST_MARK if field == "tags" else None)
-            for field, dtype in raw.schema.items()
-            if dtype == pl.String and field != "id"
+            one.replace(marks, LIST_MARK if one.name == "tags" else None) for one in cells
         )
 
     def _ids(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
@@ -134,27 +127,27 @@ class Cleaner:
 
     def _words(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
         markup = self._sink.markup
-        title, title_label = tags.take_event_tags(_text(raw, "title"))
-        description, description_label = tags.take_event_tags(_text(raw, "description"))
+        title, title_label = tags.take_event_tags(text(raw, "title"))
+        description, description_label = tags.take_event_tags(text(raw, "description"))
         description = plain(description, markup)
-        given = tags.marked(_text(raw, "tags"), self._habits.tag_separator)
+        given = tags.marked(text(raw, "tags"), self._habits.tag_separator)
         untagged = given.is_null()
         given = rewrite(given, untagged, lambda _: tags.hashtags(description.filter(untagged)))
         given, tag_label = tags.take_event_tags(given)
-        _, machine_label = tags.take_event_tags(_text(raw, "machine_tags"))
+        _, machine_label = tags.take_event_tags(text(raw, "machine_tags"))
         labels = [machine_label, tag_label, description_label, title_label]
         return {
-            "title": plain(title, Markup.ESCAPED if markup is Markup.HTML else markup),
+            "title": plain(title, "escaped" if markup == "html" else markup),
             "description": description,
             "tags": tags.split(given),
-            "url": plain(_text(raw, "url")),
+            "url": plain(text(raw, "url")),
             "tagged_label": pl.select(pl.coalesce(labels)).to_series(),
         }
 
     def _place(self, raw: pl.DataFrame) -> dict[str, pl.Series]:
         place = {}
         for field, limit in (("latitude", 90), ("longitude", 180)):
-            place[field], unreadable = places.degrees(raw.get_column(field, default=_text(raw, "")), limit)
+            place[field], unreadable = places.degrees(raw.get_column(field, default=text(raw, "")), limit)
             self._count(raw, field, place[field], unreadable)
         somewhere = (place["latitude"].abs() + place["longitude"].abs() > 0).fill_null(False)
         return {field: degrees.set(~somewhere, None) for field, degrees in place.items()}
@@ -174,10 +167,8 @@ class Cleaner:
         return parsed.utc.alias(field)
 
     def _platform(self, raw: pl.DataFrame) -> pl.Series:
-        platform = _text(raw, "platform")
-        if "platform" in self._sink.report.understood:
-            return ids.platforms(platform)
-        return platform
+        platform = text(raw, "platform")
+        return ids.platforms(platform) if "platform" in self._sink.report.understood else platform
 
     def _count(self, raw: pl.DataFrame, field: str, values: pl.Series, unreadable: pl.Series) -> None:
         self._readable[field] += values.count()
@@ -201,40 +192,36 @@ class Cleaner:
         return rows.hstack(raw.select(PLACE)).filter(~faulty)
 
 
-def _details(raw: pl.DataFrame, text_field: str, text: pl.Series) -> dict[str, pl.Series]:
+def _details(raw: pl.DataFrame, text_field: str, words: pl.Series) -> dict[str, pl.Series]:
     """tables.DETAILS. One that is too long is left out, since the post is of use without it."""
 
-    def short(column: pl.Series) -> pl.Series:
-        return column.set((column.str.len_bytes() > limits.ID_BYTES).fill_null(False), None)
+    def short(column: pl.Series, limit: int = limits.ID_BYTES) -> pl.Series:
+        return column.set((column.str.len_bytes() > limit).fill_null(False), None)
 
     def listed(field: str, in_cell: str, fallback: pl.Series, in_text: str) -> pl.Series:
-        given = _text(raw, field)
+        given = text(raw, field)
         found = given.str.replace_all(r"[,;|]\s*(https?://)", " $1").str.extract_all(in_cell)
         found = found.zip_with(given.is_not_null(), fallback.str.extract_all(in_text))
         item = pl.element().str.replace(r"^[^@]?@", "").str.replace_all("&amp;", "&", literal=True)
         found = found.list.eval(item.filter(item.str.len_bytes() <= _LINK_BYTES).unique(maintain_order=True))
         return pl.select(pl.when(found.list.len() > 0).then(found.list.head(_MOST_LISTED))).to_series()
 
-    quoted, picture = ids.tidy(_text(raw, "quoted")), _text(raw, "picture").str.extract(f"({_LINK})")
-    picture = picture.str.replace_all("&amp;", "&", literal=True)
-    counts = {
-        field: _text(raw, field).str.replace_all(r"\.0$|[,.\s]([0-9]{3})", "$1").cast(pl.Int64, strict=False)
-        for field in ("reposts", "likes")
-    }
+    def count(field: str) -> pl.Series:
+        digits = text(raw, field).str.replace_all(r"^-.*|\.0$|[,.\s]([0-9]{3})", "$1")
+        return digits.cast(pl.Int64, strict=False)
+
+    picture = text(raw, "picture").str.extract(f"({_LINK})").str.replace_all("&amp;", "&", literal=True)
     return {
-        "handle": short(ids.tidy(_text(raw, "handle").str.strip_chars_start("@ ").replace(_NO_AUTHOR, None))),
-        "display_name": short(plain(_text(raw, "display_name"))),
-        "links": listed("links", _LINK, _text(raw, text_field), _LINK),
-        "mentions": listed("mentions", r"[\w.@:-]*\w", text, _MENTION),
-        "quoted": short(filled(quoted)),
-        "picture": picture.set((picture.str.len_bytes() > _LINK_BYTES).fill_null(False), None),
-        **{field: count.set((count < 0).fill_null(False), None) for field, count in counts.items()},
-        "private": _text(raw, "audience").is_not_null().replace(False, None),
+        "handle": short(ids.tidy(text(raw, "handle").str.strip_chars_start("@ ").replace(_NO_AUTHOR, None))),
+        "display_name": short(plain(text(raw, "display_name"))),
+        "links": listed("links", _LINK, text(raw, text_field), _LINK),
+        "mentions": listed("mentions", r"[\w.@:-]*\w", words, _MENTION),
+        "quoted": short(filled(ids.tidy(text(raw, "quoted")))),
+        "picture": short(picture, _LINK_BYTES),
+        "reposts": count("reposts"),
+        "likes": count("likes"),
+        "private": text(raw, "audience").is_not_null().replace(False, None),
     }
-
-
-def _without_self_reference(field: str) -> pl.Expr:
-    return pl.when(pl.col(field).ne_missing(pl.col("id"))).then(field)
 
 
 def _or_tweet_time(field: str) -> pl.Expr:
@@ -242,11 +229,9 @@ def _or_tweet_time(field: str) -> pl.Expr:
     return pl.col(field).fill_null(from_id.cast(TIME))
 
 
-def _why_no_time(raw: pl.DataFrame) -> str | pl.Series:
-    given = [raw[field] for field in ("uploaded_at", "taken_at") if raw.schema.get(field) == pl.String]
-    if not given:
-        return "it has no time"
-    value = pl.coalesce(given).str.head(40).str.replace_all(rf"\p{{C}}|{LIST_MARK}", "?")
+def _why_no_time(raw: pl.DataFrame) -> pl.Series:
+    given = text(raw, "uploaded_at").fill_null(text(raw, "taken_at"))
+    value = pl.lit(given.str.head(40).str.replace_all(rf"\p{{C}}|{LIST_MARK}", "?"))
     why = pl.format("its time '{}' is not a usable date", value)
     return pl.select(why.fill_null("it has no time")).to_series()
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from graphevent.errors import InputError
 from graphevent.readers.values.cells import shown
@@ -54,8 +55,9 @@ _DETAILS = """platform: platform; zone: timezone tz utcoffset;
 # Columns that tell who may see a row. All that a table has are read.
 _VISIBILITY = "visibility privacy privacystatus privacyvalue statusprivacystatus audience"
 AUDIENCE_NAMES = described(f"""private: private isprivate protected isprotected userprotected authorprotected
-    ownerisprivate groupisprivate authorsecret; public: public ispublic visibilityispublic;
-    visibility: {_VISIBILITY}; recipient: recipient recipientid recipientscreenname isdirect isdm;
+    ownerisprivate groupisprivate authorsecret authormetaprivateaccount;
+    public: public ispublic visibilityispublic; visibility: {_VISIBILITY};
+    recipient: recipient recipientid recipientscreenname isdirect isdm;
     type: {_VISIBILITY} type kind posttype messagetype subtype facebooksubtype threadentrytype""")
 DOCUMENT_NAMES = described(f"""id: idstr id {_POST_ID} messageid commentid uri; author: {_AUTHOR};
     title: title headline phototitle posttitle subject; description: {_OWN_WORDS} description {_TEXT}
@@ -83,23 +85,19 @@ LABEL_NAMES = described(
 # Other words for a field that --map accepts.
 _SYNONYMS = {"label": "event", "parent": "document", "description": "text", "uploaded_at": "created_at"}
 _MAPPABLE = sorted({*DOCUMENT_NAMES, *COMMENT_NAMES, "event", "document", "private", "public"})
-_KNOWN = {
-    name for one in (DOCUMENT_NAMES, COMMENT_NAMES, LABEL_NAMES) for all in one.values() for name in all
-}
+_KNOWN = {*chain(*DOCUMENT_NAMES.values(), *COMMENT_NAMES.values(), *LABEL_NAMES.values())}
 
 
 def check_mapping(mapping: Mapping[str, str]) -> None:
-    for field in mapping.keys() - _MAPPABLE:
-        fields = ", ".join(_MAPPABLE)
-        raise InputError(
-            f"--map takes FIELD=COLUMN, and {shown(field)} is not a field. The fields are {fields}."
-        )
+    for field in map(shown, mapping.keys() - _MAPPABLE):
+        raise InputError(f"--map takes FIELD=COLUMN, and {field} is not a field. Use {', '.join(_MAPPABLE)}.")
 
 
-def familiarity(cells: Iterable[str], mapping: Mapping[str, str]) -> int:
-    """How many of a row's cells are column names that we know. The header is the row with the most."""
-    names = {simplified(cell) for cell in cells if len(cell) < 200} - {""}
-    return len(names & _KNOWN | names & {simplified(column) for column in mapping.values()})
+def header_rank(cells: Iterable[str | None], mapping: Mapping[str, str]) -> tuple[int, bool]:
+    """The header is the first row with the most column names that we know."""
+    filled = [cell for cell in cells if cell and cell.strip()]
+    names = {simplified(cell) for cell in filled if len(cell) < 200} - {""}
+    return len(names & _KNOWN | names & {*map(simplified, mapping.values())}), len(filled) > 1
 
 
 def mapped(names: Names, mapping: Mapping[str, str]) -> dict[str, str]:
@@ -117,16 +115,17 @@ def present(columns: Sequence[str], names: Iterable[str]) -> list[str]:
 def match(columns: Sequence[str], names: Names, mapping: Mapping[str, str]) -> dict[str, str]:
     """Field -> column. The user's mapping comes first, and no column is guessed for two fields."""
     by_name, given = {simplified(column): column for column in reversed(columns)}, mapped(names, mapping)
-    found = {
-        field: one if one in columns else by_name.get(simplified(one) or "?") for field, one in given.items()
-    }
-    matched = {field: column for field, column in found.items() if column}
+    found = {field: one if one in columns else by_name.get(simplified(one)) for field, one in given.items()}
+    matched = {field: column for field, column in found.items() if column and given[field]}
     if names is COMMENT_NAMES and "id" in matched and simplified(matched["id"]) in names["parent"]:
         # --map id=photo_id is about the documents. Here that column names the document commented on.
         matched.setdefault("parent", matched.pop("id"))
-    if names is DOCUMENT_NAMES and "id" not in mapping and _id_is_row_number(by_name):
-        del by_name["id"]
     if names is DOCUMENT_NAMES:
+        if "id" not in mapping and {"tweetid", "statusid"} & by_name.keys():
+            # A database's own `id` gives way where replies, reposts or times depend on the tweet's.
+            has = {field for field, usual in names.items() if by_name.keys() & usual}
+            if has & {"parent", "repost_of"} or not has & {"taken_at", "uploaded_at"}:
+                by_name.pop("id", None)
         # Only a photo or an article has a title, and then the description is its own.
         first = ["description"] if "title" in by_name else []
         label = ["label"] if {"clusterid", "eventid"} <= by_name.keys() else names["label"]  # Our own export.
@@ -141,14 +140,6 @@ def match(columns: Sequence[str], names: Names, mapping: Mapping[str, str]) -> d
         inner = [one for one in present(columns, names["author"]) if one.startswith(f"{matched['author']}.")]
         matched["author"] = next(iter(inner), matched["author"])
     return {field: matched[field] for field in names if field in matched}
-
-
-def _id_is_row_number(by_name: Mapping[str, str]) -> bool:
-    """A database's own `id` beside `tweet_id`, where replies, reposts or times depend on the tweet's."""
-    if "id" not in by_name or not {"tweetid", "statusid"} & by_name.keys():
-        return False
-    has = {field for field, usual in DOCUMENT_NAMES.items() if by_name.keys() & usual}
-    return bool(has & {"parent", "repost_of"}) or not has & {"taken_at", "uploaded_at"}
 
 
 def distinct(cells: Iterable[str | None]) -> list[str]:

@@ -8,12 +8,10 @@ import polars as pl
 
 from graphevent.readers.containers import tables
 from graphevent.readers.containers.table import ROW
-from graphevent.readers.formats.base import Format
+from graphevent.readers.formats.shape import Format
 from graphevent.readers.formats.telegram import is_export
-from graphevent.readers.options import ReadOptions
 from graphevent.readers.sink import DIRECT, Sink
 from graphevent.readers.source import NoPostsError, Source
-from graphevent.readers.values.text import Markup
 
 # Whose download -> the paths that give it away, and those that hold posts, both from its top folder.
 _DOWNLOADS = {
@@ -49,7 +47,7 @@ _PRIVATE_TABLE = re.compile(
 )
 _PRIVATE_JSON = re.compile(
     rb'"(?:flickrmail|dmConversation|dm_conversation_id|message_create|sender_screen_name|ChatHistory|IsSender'
-    rb'|thread_path|threadName|trash_v2|archive_v2|ig_recently_deleted_media)":'
+    rb'|thread_path|threadName|trash_v2|archive_v2|ig_recently_deleted_media)":|"Direct\w*TextChat"'
     rb'|"discussions": ?\[\s*\{\s*"type"|"participants": ?\[[^\]]{0,20000}+\],\s*"(?:messages|conversation)"'
     rb'|"chat\.bsky\.convo\.defs#|"event_type": ?"MessageCreate"|"scheduled_at": ?"[^"]*",\s*"params"'
 )
@@ -78,7 +76,7 @@ def holds_messages(source: Source) -> bool:
     return bool(_PRIVATE_TABLE.match(source.head) or _PRIVATE_JSON.search(source.head))
 
 
-def _count_messages(source: Source, sink: Sink, options: ReadOptions) -> None:
+def _count_messages(source: Source, sink: Sink) -> None:
     """Only the ids are read, by which an earlier load may have stored these rows as documents."""
     reason = "holds private messages, drafts or the like, which are never loaded."
     if not _PRIVATE_TABLE.match(source.head):
@@ -86,11 +84,10 @@ def _count_messages(source: Source, sink: Sink, options: ReadOptions) -> None:
     sink.secret = re.compile("")
     sink.note(f"It {reason}")
     for table in tables.open_tables(source, tables.kind_of(source), {}):
-        sink.begin(table.name, table.unit)
         first = table.columns[0]
-        for rows in table.pieces([first], sink):
+        for rows in table.read([first], sink):
             ids = pl.col(first) if first.lower().endswith("id") else pl.lit(None, pl.String)
             sink.add(sink.documents, rows.select(id=ids, row=ROW, audience=pl.lit(DIRECT)))
 
 
-MESSAGES = Format("messages", None, Markup.PLAIN, _count_messages)
+MESSAGES = Format("messages", None, "plain", _count_messages)

@@ -7,7 +7,7 @@ guesses at types nor a search and replace alters that, so the row itself says wh
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain, product
 
@@ -127,17 +127,17 @@ def _loosely(text: str) -> str:
     return re.sub(r"[?\ufffd\x80-\x9f]+", "?", " ".join(unicodedata.normalize("NFC", text).split()))
 
 
-def export_pieces(table: Table, wanted: list[str], sink: Sink) -> Iterator[pl.DataFrame]:
+def export_pieces(table: Table, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
     """For `load`: an export's rows as they were before they were made fit for a spreadsheet."""
     editable = editable_columns(table)
     parts = {
         name: [column for column in table.columns if re.fullmatch(rf"{re.escape(name)}(?: \(\d+\))?", column)]
         for name in wanted
     }
-    for piece in table.pieces(list(dict.fromkeys(chain(*parts.values(), editable.values()))), sink):
+    for piece in table.read([*chain(*parts.values(), editable.values())], sink):
         if "mark" in editable and with_edits(cells_of(piece, editable)).select(EDITED.any()).item():
             sink.note("Its event_id or event_name cells were edited. `graphevent correct FILE` applies that.")
-        rows = piece.select(ROW, *wanted).with_columns(
+        rows = piece.select(ROW, *parts).with_columns(
             pl.concat_str(piece[columns].get_columns(), ignore_nulls=True).replace("", None).alias(name)
             for name, columns in parts.items()
             if len(columns) > 1
@@ -150,21 +150,16 @@ def read_edited(path: str | os.PathLike[str], encoding: str | None = None) -> pl
     check_encoding(encoding)
     found = []
     with scratch_folder() as folder, ExitStack() as stack:
-        report, ledger = SourceReport("", ""), Ledger(folder / "rejects.csv", stack)
-        sink = Sink(report, ledger, folder)
+        sink = Sink(SourceReport("", ""), Ledger(folder / "rejects.csv", stack), folder)
         for source in Inputs(stack, folder).files(path):
             source.encoding = encoding
             for table in tables.open_tables(source, tables.kind_of(source), {}):
-                sink.begin(table.name, table.unit)
                 columns = editable_columns(table)
-                for piece in table.pieces(list(columns.values()), sink) if columns else ():
+                for piece in table.read(list(columns.values()), sink) if columns else ():
                     place = f"{table.name}, {table.unit} " + piece[ROW].cast(pl.String)
                     found.append(cells_of(piece, columns).with_columns(place=place))
-        if report.rejected:
-            ledger.note_first_reject(report)
-            raise InputError(
-                f"{path} has rows that cannot be read, so nothing was changed. {report.notes[-1]}"
-            )
+        if first := sink.ledger.first_reject(sink.report):
+            raise InputError(f"{path} has rows that cannot be read, so nothing was changed. {first}")
     if not found:
         raise InputError(
             f"{path} has no rows with the columns id and event_id or event_name. "

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-import stat
+import tempfile
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,32 +26,25 @@ class Inputs:
     def __init__(self, stack: ExitStack, scratch: Path) -> None:
         self._stack, self._scratch = stack, scratch
         self._members: dict[str, list[Source]] = defaultdict(list)
-        self._pipes = 0
         self.paths: set[Path] = set()
 
     def files(self, given: str | os.PathLike[str]) -> list[Source]:
         path = Path(given).expanduser()
         try:
-            if path.is_dir():
-                found = [self._file(file, found_in=_printable(path)) for file in self._walk(path)]
-            else:
-                found = [self._file(path)]
+            found_in = _printable(path) if path.is_dir() else None
+            found = [self._file(file, found_in) for file in (self._walk(path) if found_in else [path])]
         except FileNotFoundError:
             raise InputError(f"{_printable(path)} does not exist. Check the path.") from None
         except OSError as error:
             name = _printable(error.filename or path)
-            raise InputError(
-                f"{name} cannot be read ({error.strerror}). Check the path and its permissions."
-            ) from None
+            raise InputError(f"{name} cannot be read ({error.strerror}). Check its permissions.") from None
         files = [file for source in found for file in self._unzipped(source)]
         if not files:
             raise InputError(f"{_printable(path)} holds no files. Name the export itself.")
         return files
 
     def _walk(self, folder: Path) -> Iterator[Path]:
-        for path in sorted(folder.iterdir()):
-            if _is_hidden(path.name):
-                continue
+        for path in sorted(path for path in folder.iterdir() if not _is_hidden(path.name)):
             if path.is_file():
                 yield path
             elif path.is_dir() and not path.is_symlink() and not self._is_ours(path):
@@ -59,26 +52,21 @@ class Inputs:
 
     def _is_ours(self, folder: Path) -> bool:
         """`graphevent run .` must not read the database, logs and password that its first run left."""
-        return (
-            folder.samefile(self._scratch.parent)
-            or is_workspace(folder)
-            or (folder.name in ("neo4j", "rejects") and is_workspace(folder.parent))
-        )
+        is_part = folder.name in ("neo4j", "rejects") and is_workspace(folder.parent)
+        return folder.samefile(self._scratch.parent) or is_workspace(folder) or is_part
 
     def _file(self, path: Path, found_in: str | None = None) -> Source:
         name = _printable(path)
-        if stat.S_ISFIFO(path.stat().st_mode):
+        if path.is_fifo():
             # A pipe can be read only once, and recognising a format takes a second look.
-            self._pipes += 1
-            copy = self._scratch / f"pipe-{self._pipes}"
-            with path.open("rb") as pipe, copy.open("wb") as file:
+            handle, copy = tempfile.mkstemp(dir=self._scratch)
+            with path.open("rb") as pipe, os.fdopen(handle, "wb") as file:
                 shutil.copyfileobj(pipe, file)
-            path = copy
+            path = Path(copy)
         else:
             self.paths.add(path.resolve())
-        return Source(
-            name, path.stat().st_size, lambda: path.open("rb"), found_in, path, partial(self._beside, path)
-        )
+        beside = partial(self._beside, path)
+        return Source(name, path.stat().st_size, lambda: path.open("rb"), found_in, path, beside)
 
     def _beside(self, path: Path, name: str) -> list[Source]:
         places = [path.with_name(name)]
@@ -129,9 +117,7 @@ def _open_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) ->
     try:
         return archive.open(entry)
     except (RuntimeError, ValueError):
-        raise InputError(
-            f"{name} is encrypted, or packed in a way that cannot be read. Unpack it and load the folder."
-        ) from None
+        raise InputError(f"{name} is encrypted, or packed in an unknown way. Unpack it first.") from None
 
 
 def _is_hidden(name: str) -> bool:

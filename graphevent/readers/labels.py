@@ -1,6 +1,5 @@
 """A table of true events, joined to the documents of a load by id."""
 
-from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -29,7 +28,7 @@ def is_label_table(table: Table, *, beside_sed: bool) -> bool:
 
 class Labels:
     def __init__(self, scratch: Path) -> None:
-        self._scratch, self.spool = scratch, Spool(scratch)
+        self.spool = Spool(scratch)
         self.reports: list[SourceReport] = []
         self._given = self._used = 0
 
@@ -37,13 +36,11 @@ class Labels:
         fields = match(table.columns, LABEL_NAMES, {})
         by_name = len(fields) == 2
         if not by_name and len(table.columns) != 2:
-            raise InputError(
-                f"{table.name} should have a column of document ids and one of events, named id and event. "
-                f"Its columns are {listed(table.columns)}."
-            )
+            wanted = "a column of document ids and one of events, named id and event"
+            raise InputError(f"{table.name} should have {wanted}. Its columns are {listed(table.columns)}.")
         # SED puts the event first.
         fields = fields if by_name else {"id": table.columns[1], "label": table.columns[0]}
-        read = Spool(self._scratch)
+        read = Spool(self.spool.scratch)
         for rows in pieces(table, list(fields.values()), sink):
             read.add(_checked(pl.DataFrame({one: ids.tidy(rows[fields[one]]) for one in fields}), table.name))
         swap = {"id": "label", "label": "id"} if not by_name and _are_swapped(read, documents) else {}
@@ -53,34 +50,29 @@ class Labels:
         if sink.report not in self.reports:
             self.reports.append(sink.report)
 
-    def apply(self, documents: pl.DataFrame | None, labels: pl.DataFrame | None) -> pl.DataFrame | None:
+    def apply(self, documents: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
         """Both frames hold all the rows of the same ids."""
-        if labels is None:
+        if labels.is_empty():
             return documents
         labels = labels.unique().sort("id", "label")
         for id, _ in labels.filter(pl.col("id").is_duplicated()).head(1).iter_rows():
-            events = listed(labels.filter(id=id)["label"].to_list())
-            raise InputError(
-                f"{self.reports[0].source} puts document {shown(id)} in several events: {events}. Keep one."
-            )
+            name, events = self.reports[0].source, listed(labels.filter(id=id)["label"].to_list())
+            raise InputError(f"{name} puts document {shown(id)} in several events: {events}. Keep one.")
         self._given += labels.height
-        if documents is None:
-            return None
+        if documents.is_empty():
+            return documents
         joined = documents.join(labels.rename({"label": "given"}), on="id", how="left", maintain_order="left")
         self._used += joined["given"].count()
         return joined.with_columns(label=pl.coalesce("given", "label")).drop("given")
 
     def finish(self, *, required: bool) -> None:
-        if not self.reports:
-            return
-        if required and not self._used:
-            raise InputError(
-                f"{self.reports[0].source} names no document of this load. Check that it has the same ids "
-                "as the documents, without any --prefix, and pass it in the same command."
-            )
-        self.reports[0].notes.append(
-            f"{self._used:,} of {self._given:,} labels name a document of this load."
-        )
+        for report in self.reports[:1]:
+            if required and not self._used:
+                raise InputError(
+                    f"{report.source} names no document of this load. Check that it has the same ids "
+                    "as the documents, without any --prefix, and pass it in the same command."
+                )
+            report.notes.append(f"{self._used:,} of {self._given:,} labels name a document of this load.")
 
 
 def _checked(rows: pl.DataFrame, name: str) -> pl.DataFrame:
@@ -94,9 +86,6 @@ def _checked(rows: pl.DataFrame, name: str) -> pl.DataFrame:
 
 def _are_swapped(labels: Spool, documents: Spool) -> bool:
     """With no header to go by, the ids are the column that names more documents."""
-    named = {"id": 0, "label": 0}
-    for rows in islice(labels, 1):
-        for piece in documents:
-            for field in named:
-                named[field] += int(piece["id"].is_in(rows[field].implode()).sum())
+    rows = next(iter(labels), pl.DataFrame(schema={"id": pl.String, "label": pl.String}))
+    named = {one.name: sum(piece["id"].is_in(one.implode()).sum() for piece in documents) for one in rows}
     return named["label"] > named["id"]

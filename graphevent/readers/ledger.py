@@ -2,9 +2,8 @@
 
 import csv
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -17,8 +16,7 @@ PLACE = ("origin", "row")
 _CONTENT_SHOWN = 100_000
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     name: str
     # What `row` counts: "line", "row" or "record".
     unit: str
@@ -30,21 +28,16 @@ class Ledger:
         self.origins: list[Origin] = []
         self._path, self._stack = path, stack
         self._writer: Any = None
+        self.rejects: Path | None = None
         self._first_reason: dict[int, str] = {}
-
-    @property
-    def rejects(self) -> Path | None:
-        return self._path if self._writer else None
 
     def place(self, origin: int, row: int) -> str:
         return f"{self.origins[origin].name}, {self.origins[origin].unit} {row}"
 
     def reject(self, origin: int, row: int, reason: str, content: str) -> None:
         if self._writer is None:
-            file = self._stack.enter_context(
-                self._path.open("w", encoding="utf-8", errors="replace", newline="")
-            )
-            self._writer = csv.writer(file)
+            file = self._path.open("w", encoding="utf-8", errors="replace", newline="")
+            self._writer, self.rejects = csv.writer(self._stack.enter_context(file)), self._path
             self._writer.writerow(["source", "place", "reason", "content"])
         source = self.origins[origin]
         place = f"{source.unit} {row}"
@@ -58,15 +51,14 @@ class Ledger:
             report = self.origins[origin].report
             setattr(report, outcome, getattr(report, outcome) + count)
 
-    def note_first_reject(self, report: SourceReport) -> None:
-        if report.rejected:
-            report.notes.append(f"{report.rejected:,} rejected, first {self._first_reason[id(report)]}.")
+    def first_reject(self, report: SourceReport) -> str | None:
+        first = self._first_reason.get(id(report))
+        return first and f"{report.rejected:,} rejected, first {first}."
 
     def reject_all(self, rows: pl.DataFrame) -> None:
         """Reject rows that have a `reason` column; their other values are kept as JSON."""
-        content = (
-            pl.struct(pl.exclude(*PLACE, "reason")).struct.json_encode().str.replace_all(r"\\u001f", ",")
-        )
+        values = pl.struct(pl.exclude(*PLACE, "reason"))
+        content = values.struct.json_encode().str.replace_all(r"\\u001f", ",")
         for rejected in rows.select(*PLACE, "reason", content=content).iter_rows():
             self.reject(*rejected)
 

@@ -42,9 +42,7 @@ def check_record(place: str, size: int) -> None:
 
 def check_nesting(place: str, depth: int) -> None:
     if depth > NESTING:
-        raise InputError(
-            f"{place} is nested deeper than the limit of {NESTING} levels. Remove or flatten it."
-        )
+        raise InputError(f"{place} is nested deeper than the limit of {NESTING} levels. Flatten it.")
 
 
 def check_columns(name: str, count: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 
 import polars as pl
 
@@ -18,40 +17,31 @@ def has_row_numbers(spool: Spool, field: str) -> bool:
     return any(rows[field].str.contains(ROW_NUMBER).any() for rows in spool)
 
 
-def kept_apart(documents: Spool, names: Mapping[int, str], ledger: Ledger, scratch: Path) -> Spool:
+def kept_apart(documents: Spool, names: Mapping[int, str], ledger: Ledger) -> Spool:
     """`names` has the origins that are tables found in a folder. The first keeps its ids as they are."""
-    prefixes = {origin: f"{names[origin]}:" for origin in _numbered_apart(documents, names, scratch)}
+    prefixes = {origin: f"{names[origin]}:" for origin in _numbered_apart(documents, names)}
     if not prefixes:
         return documents
     for origin, prefix in prefixes.items():
-        ledger.origins[origin].report.notes.append(
-            f"Another table in the folder gives these numbers to other posts, so ids start with {prefix}"
-        )
-    renamed, start = Spool(scratch), pl.col("origin").replace_strict(prefixes, default="")
+        note = f"Another table in the folder gives these numbers to other posts, so ids start with {prefix}"
+        ledger.origins[origin].report.notes.append(note)
+    renamed, start = Spool(documents.scratch), pl.col("origin").replace_strict(prefixes, default="")
     for rows in documents.drain():
-        renamed.add(
-            rows.with_columns((start + pl.col(field)).alias(field) for field in ("id", "parent", "root"))
-        )
+        renamed.add(rows.with_columns((start + pl.col(one)).alias(one) for one in ("id", "parent", "root")))
     return renamed
 
 
-def _numbered_apart(documents: Spool, names: Mapping[int, str], scratch: Path) -> list[int]:
+def _numbered_apart(documents: Spool, names: Mapping[int, str]) -> list[int]:
     """The tables that share several ids with earlier ones, and not one post."""
-    numbered = Spool(scratch)
+    numbered = Spool(documents.scratch)
     for rows in documents:
         rows = rows.filter(pl.col("origin").is_in(list(names)) & pl.col("id").str.contains(ROW_NUMBER))
         numbered.add(rows.select("id", "origin", time=ARRIVAL))
     clashes: Counter[int] = Counter()
     overlapping: set[int] = set()
     for bucket in numbered.by_id(numbered.pieces_needed):
-        if bucket is not None:
+        if bucket.height:
             later = bucket.unique().filter(pl.col("origin") > pl.col("origin").min().over("id"))
             clashes.update(dict(later["origin"].value_counts().iter_rows()))
-            overlapping.update(
-                bucket.filter(pl.col("origin").n_unique().over("id", "time") > 1)["origin"].unique()
-            )
-    return (
-        []
-        if overlapping & clashes.keys()
-        else sorted(origin for origin, count in clashes.items() if count > 1)
-    )
+            overlapping.update(bucket.filter(pl.col("origin").n_unique().over("id", "time") > 1)["origin"])
+    return [] if overlapping & clashes.keys() else sorted(one for one in clashes if clashes[one] > 1)

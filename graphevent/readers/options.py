@@ -14,7 +14,7 @@ FORMAT_NAMES = (
     *("csv", "tsv", "excel", "parquet", "json", "jsonl", "sed", "yfcc100m", "flickr-api", "flickr-export"),
     *("twitter-v1", "twitter-v2", "twarc-csv", "twitter-archive", "twitter-web", "snscrape"),
     *("mastodon", "mastodon-outbox", "bluesky", "jetstream", "bluesky-repo", "reddit", "telegram", "tiktok"),
-    *("instagram", "instagram-download", "facebook-download"),
+    *("instagram", "instagram-download", "facebook-download", "telethon"),
 )
 
 

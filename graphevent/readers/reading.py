@@ -11,7 +11,7 @@ from graphevent.readers.containers import tables
 from graphevent.readers.containers.table import Table
 from graphevent.readers.downloads import MESSAGES, holds_messages, unread_parts
 from graphevent.readers.formats import table as any_table
-from graphevent.readers.formats.base import Format
+from graphevent.readers.formats.shape import Format
 from graphevent.readers.labels import Labels, is_label_table
 from graphevent.readers.ledger import Ledger
 from graphevent.readers.numbering import has_row_numbers, kept_apart
@@ -21,7 +21,7 @@ from graphevent.readers.report import SourceReport
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
 from graphevent.readers.spool import Spool
-from graphevent.readers.survey import survey
+from graphevent.readers.survey import Habits
 
 # More files of one kind than this in a folder are read and reported as one: exports hold a file a photo.
 _MANY_FILES = 30
@@ -81,7 +81,7 @@ class Reading:
     def _refuse_if_any_private(self, source: Source, format: Format) -> None:
         with ExitStack() as stack:
             sink = Sink(SourceReport("", ""), Ledger(self._scratch / "trial.csv", stack), self._scratch)
-            format.read(source, sink, self._options)
+            format.read(source, sink)
             sink.flush()
         if sink.report.private or sink.report.deleted:
             raise InputError(
@@ -95,7 +95,7 @@ class Reading:
         any_read = False
         for source in sources:
             try:
-                format.read(source, sink, self._options)
+                format.read(source, sink)
                 _account_for_end(source, sink)
                 any_read = True
             except NoPostsError as error:
@@ -124,10 +124,8 @@ class Reading:
 
     def table(self, table: Table, kind: str, *, as_comments: bool, source: Source | None = None) -> None:
         sink = self._sink(table.name, kind)
-        if as_comments or any_table.holds_comments(table, self._options.mapping):
-            any_table.read_comments(table, sink, self._options)
-        else:
-            any_table.read_documents(table, sink, self._options)
+        as_comments = as_comments or any_table.holds_comments(table, self._options.mapping)
+        (any_table.read_comments if as_comments else any_table.read_documents)(table, sink, self._options)
         if source:
             _account_for_end(source, sink)
         self._clean(sink)
@@ -135,11 +133,10 @@ class Reading:
             self._found_tables[sink.origin] = table.name.removeprefix(source.found_in).lstrip("/\\")
 
     def keep_tables_apart(self) -> None:
-        if len(self._found_tables) < 2:
-            return
         # A comment or a label could not say which of the tables it means.
-        if not has_row_numbers(self.comments, "parent") and not has_row_numbers(self.labels.spool, "id"):
-            self.documents = kept_apart(self.documents, self._found_tables, self._ledger, self._scratch)
+        references = (self.comments, "parent"), (self.labels.spool, "id")
+        if len(self._found_tables) > 1 and not any(has_row_numbers(*one) for one in references):
+            self.documents = kept_apart(self.documents, self._found_tables, self._ledger)
 
     def label_tables(self, found: Iterable[Table]) -> None:
         for table in found:
@@ -180,7 +177,7 @@ class Reading:
 
     def _clean(self, sink: Sink) -> None:
         sink.flush()
-        habits = survey(sink, self._options)
+        habits = Habits(sink, self._options)
         if habits.ids_look_rounded:
             self.rounded_origins.add(sink.origin)
         cleaner = Cleaner(sink, habits, self._options)

@@ -27,8 +27,11 @@ def one_row_an_id(
 
     The result keeps each id's first place in the input. Its values do not depend on the order of `rows`.
     """
-    if "countable" in rows.columns:
-        rows = _numbered(rows)
+    if "countable" in rows.columns and rows["countable"].any():
+        number = pl.int_range(1, pl.len() + 1).over("id", "origin")
+        numbered = pl.when(pl.col("countable") & (number > 1)).then(pl.format("{}-{}", "id", number))
+        rows = rows.with_columns(id=numbered.otherwise("id"))
+    rows = rows.drop("countable", strict=False)
     if rows["id"].n_unique() == rows.height:
         return rows
     shares_id = rows["id"].is_duplicated()
@@ -38,14 +41,6 @@ def one_row_an_id(
         shared = _without_clashes(shared, ledger, timezone)
     ledger.count(shared.filter(~pl.col("id").is_first_distinct()), "repeated")
     return pl.concat([rows.filter(~shares_id), _merged(shared)])
-
-
-def _numbered(comments: pl.DataFrame) -> pl.DataFrame:
-    if not comments["countable"].any():
-        return comments.drop("countable")
-    number = pl.int_range(pl.len()).over("id", "origin")
-    numbered = pl.when(pl.col("countable") & (number > 0)).then(pl.format("{}-{}", "id", number + 1))
-    return comments.with_columns(id=numbered.otherwise("id")).drop("countable")
 
 
 def _differs(field: str) -> pl.Expr:
@@ -97,12 +92,10 @@ def _refuse_rounded(rows: pl.DataFrame, ledger: Ledger) -> None:
 def _without_clashes(rows: pl.DataFrame, ledger: Ledger, timezone: str | None) -> pl.DataFrame:
     """Within a file nothing tells which row owns the id, so all are rejected. Between files, the load is."""
     within = _clashing_ids(rows, "origin", "id", timezone=timezone)
-    cause = pl.when(pl.col("id").str.contains(ids.ROUNDED)).then(pl.lit(", perhaps rounded by a spreadsheet"))
-    reason = pl.format(
-        "a row with another {} has the same id{} (two tables joined in one file each need a --prefix)",
-        "what",
-        cause.otherwise(pl.lit("")),
-    )
+    rounded = pl.when(pl.col("id").str.contains(ids.ROUNDED))
+    cause = rounded.then(pl.lit(", perhaps rounded by a spreadsheet")).otherwise(pl.lit(""))
+    fix = pl.lit(" (two tables joined in one file each need a --prefix)")
+    reason = pl.format("a row with another {} has the same id{}{}", "what", cause, fix)
     rejected = rows.join(within, on=["origin", "id"], maintain_order="left")
     ledger.reject_all(rejected.with_columns(reason=reason).drop("what"))
     rows = rows.join(within, on=["origin", "id"], how="anti", maintain_order="left")

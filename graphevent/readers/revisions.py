@@ -1,7 +1,5 @@
 """What one row of a load says about another: that it is deleted, private, edited, or the same post."""
 
-from pathlib import Path
-
 import polars as pl
 
 from graphevent.readers.ledger import Ledger
@@ -39,18 +37,14 @@ class Revisions:
             edited = older.select("id", "platform", kind=pl.lit("edited"))
             of_posts = self._notices.filter(~pl.col("kind").str.ends_with("_author"))
             self._notices = pl.concat([self._notices, self._renamed(of_posts), edited])
+        # For earlier loads, an edit's older version is one more post to delete.
+        kind = pl.col("kind").replace("edited", "deleted")
+        self.notices = self._notices.with_columns(kind).unique(maintain_order=True)
 
-    @property
-    def notices(self) -> pl.DataFrame:
-        """For earlier loads, where an edit's older version is one more post to delete."""
-        return self._notices.with_columns(pl.col("kind").replace("edited", "deleted")).unique(
-            maintain_order=True
-        )
-
-    def applied(self, spool: Spool, ledger: Ledger, scratch: Path) -> Spool:
+    def applied(self, spool: Spool, ledger: Ledger) -> Spool:
         if self._notices.is_empty() and self._kept_ids.is_empty():
             return spool
-        revised = Spool(scratch)
+        revised = Spool(spool.scratch)
         for rows in spool.drain_in_full_pieces():
             rows = self._renamed(rows.with_columns(own_id="id"))
             for kind, (field, count) in _EFFECTS.items():
@@ -68,8 +62,5 @@ class Revisions:
         if self._kept_ids.is_empty():
             return rows
         names, kept = self._kept_ids["name"], self._kept_ids["kept"]
-        return rows.with_columns(
-            _name(field).replace_strict(names, kept, default=None).fill_null(pl.col(field)).alias(field)
-            for field in REFERENCES
-            if field in rows.columns
-        )
+        renamed = {one: _name(one).replace_strict(names, kept, default=pl.col(one)) for one in REFERENCES}
+        return rows.with_columns(value.alias(field) for field, value in renamed.items() if field in rows)

@@ -13,6 +13,7 @@ from graphevent.readers import limits
 from graphevent.readers.ledger import PLACE, Ledger, Origin
 from graphevent.readers.report import SourceReport
 from graphevent.readers.spool import Spool
+from graphevent.readers.values import places
 from graphevent.readers.values.cells import as_text, text_column
 from graphevent.readers.values.text import Markup
 from graphevent.tables import COMMENTS, DOCUMENTS
@@ -22,7 +23,7 @@ PRIVATE, DIRECT = "private", "direct"
 # How a record that cannot be parsed shows that it is not public.
 _SECRET = re.compile(
     r'(?:visibility|privacy|subreddit_type)\W+(?:direct|private|friend)|\bt4[_"]|"direct_message"'
-    r"|(?:protected|is_private|privateAccount)\W+true"
+    r"|(?:protected|is_private|privateAccount)\W+true|Peer(?:User|Chat)"
 )
 _BUFFER_ROWS = 10_000
 
@@ -36,11 +37,11 @@ class Sink:
         self.report, self.ledger, self._include_private = report, ledger, include_private
         self.documents, self.comments, self.notices, self.identities = (Spool(scratch) for _ in range(4))
         self.platform: str | None = None
-        self.markup = Markup.HTML
+        self.markup: Markup = "html"
         # A broken record that matches may be private, so its content is not kept.
         self.secret = _SECRET
-        # `row` is the line or record being read, which the format keeps current.
-        self.origin = self.row = self._buffered_bytes = self._buffered_rows = 0
+        # `row` is the line or record being read, which the format keeps current, and `size` the bytes so far.
+        self.origin = self.row = self.size = self._flushed_size = self._buffered_rows = 0
         spools = (self.documents, self.comments, self.notices)
         self._waiting: dict[Spool, list[dict[str, Any]]] = {spool: [] for spool in spools}
         self._identities: list[tuple[str, str, int]] = []
@@ -51,9 +52,8 @@ class Sink:
 
     def at(self, row: int, size: int) -> None:
         """Move on to a record of `size` bytes."""
-        self.row = row
-        self._buffered_bytes += size
-        if self._buffered_bytes > limits.PIECE_BYTES or self._buffered_rows >= _BUFFER_ROWS:
+        self.row, self.size = row, self.size + size
+        if self.size > self._flushed_size + limits.PIECE_BYTES or self._buffered_rows >= _BUFFER_ROWS:
             self.flush()
 
     def put(self, spool: Spool, fields: dict[str, Any]) -> None:
@@ -67,9 +67,8 @@ class Sink:
         if id and same_as:
             self._identities.append((str(same_as), str(id), 0))
         elif len(versions) > 1 and str(id) in (ids := [str(one) for one in versions]):
-            self._identities += [
-                (ids[0], one, rank) for rank, one in enumerate(ids[: ids.index(str(id)) + 1])
-            ]
+            for rank in range(ids.index(str(id)) + 1):
+                self._identities.append((ids[0], ids[rank], rank))
 
     def not_post(self, count: int = 1) -> None:
         self.report.rows += count
@@ -80,7 +79,7 @@ class Sink:
         text = content if isinstance(content, str) else content.decode("utf-8", "replace")
         if self.secret.search(text):
             reason, text = f"{reason}; it may be private, so it is not shown", ""
-        self.ledger.reject(self.origin, self.row, reason, text)
+        self.ledger.reject(self.origin, self.row, reason, text.rstrip("\n"))
 
     def note(self, text: str) -> None:
         if text not in self.report.notes:
@@ -92,10 +91,8 @@ class Sink:
         A column `audience` holds PRIVATE or DIRECT for the rows that are not public. Where `tags`, `links`
         or `mentions` is missing, it is taken from the text.
         """
-        if "origin" not in rows.columns:
-            rows = rows.with_columns(origin=self.origin)
-        if "platform" not in rows.columns:
-            rows = rows.with_columns(platform=pl.lit(self.platform, pl.String))
+        usual = {"origin": pl.lit(self.origin), "platform": pl.lit(self.platform, pl.String)}
+        rows = rows.with_columns(value.alias(name) for name, value in usual.items() if name not in rows)
         rows = rows.with_columns(pl.col(*PLACE).cast(pl.Int64))
         self.report.rows += rows.height
         for name in [name for name in ("id", "description", "text", "title") if name in rows.columns][:2]:
@@ -114,14 +111,13 @@ class Sink:
     def flush(self) -> None:
         for spool, rows in self._waiting.items():
             if rows:
-                wanted = {*(DOCUMENTS if spool is self.documents else COMMENTS), "machine_tags", "audience"}
-                fields = sorted(
-                    {"id", "platform", *wanted.intersection(chain.from_iterable(rows))} - {"private"}
-                )
-                values = {name: text_column([row.get(name) for row in rows]) for name in fields}
+                wanted = {*(DOCUMENTS if spool is self.documents else COMMENTS), *places.PAIRS, "audience"}
+                fields = {"machine_tags", *wanted}.intersection(chain.from_iterable(rows)) - {"private"}
+                values = {one: text_column([row.get(one) for row in rows]) for one in sorted({"id", *fields})}
                 frame = pl.DataFrame({name: [row[name] for row in rows] for name in PLACE} | values)
-                self.add(spool, frame.with_columns(pl.col("platform").fill_null(pl.lit(self.platform))))
+                platform = pl.coalesce("^platform$", pl.lit(self.platform, pl.String))
+                self.add(spool, places.settled(frame).with_columns(platform=platform))
                 rows.clear()
         names = pl.DataFrame(self._identities, ["key", "id", "rank"], orient="row")
         self.identities.add(names.with_columns(platform=pl.lit(self.platform)))
-        self._identities, self._buffered_bytes, self._buffered_rows = [], 0, 0
+        self._identities, self._flushed_size, self._buffered_rows = [], self.size, 0

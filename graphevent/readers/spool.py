@@ -13,17 +13,13 @@ from graphevent.readers import limits
 class Spool:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
-        self._held: list[pl.DataFrame] = []
-        self._files: list[Path] = []
-        self.rows = 0
-        self._bytes = 0.0
+        self._frames: list[pl.DataFrame | Path] = []
+        self.rows, self._bytes = 0, 0.0
 
     def add(self, frame: pl.DataFrame) -> None:
-        if frame.is_empty():
-            return
-        self._held.append(frame)
-        self.rows += frame.height
-        self._bytes += frame.estimated_size()
+        if frame.height:
+            self._frames.append(frame)
+            self.rows, self._bytes = self.rows + frame.height, self._bytes + frame.estimated_size()
         if self.pieces_needed > 1:
             self._spill()
 
@@ -32,40 +28,33 @@ class Spool:
         return math.ceil(max(self.rows / limits.PIECE_ROWS, self._bytes / limits.PIECE_BYTES))
 
     def _spill(self) -> None:
-        for frame in self._held:
-            with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as file:
-                frame.write_parquet(file, compression="lz4", statistics=False)
-            self._files.append(Path(file.name))
-        self._held.clear()
+        for place, frame in enumerate(self._frames):
+            if not isinstance(frame, Path):
+                with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as file:
+                    frame.write_parquet(file, compression="lz4", statistics=False)
+                self._frames[place] = Path(file.name)
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
-        for path in self._files:
-            yield pl.read_parquet(path.read_bytes())
-        yield from self._held
+        return (pl.read_parquet(one.read_bytes()) if isinstance(one, Path) else one for one in self._frames)
 
     def drain(self) -> Iterator[pl.DataFrame]:
         """Yield each frame for the last time, freeing its space."""
-        while self._files:
-            path = self._files.pop(0)
-            yield pl.read_parquet(path.read_bytes())
-            path.unlink()
-        while self._held:
-            yield self._held.pop(0)
+        while self._frames:
+            yield next(iter(self))
+            if isinstance(frame := self._frames.pop(0), Path):
+                frame.unlink()
 
-    def by_id(self, count: int) -> Iterator[pl.DataFrame | None]:
+    def by_id(self, count: int) -> Iterator[pl.DataFrame]:
         """Drain into `count` frames of one schema, with all the rows of an id in the same-numbered frame."""
         buckets = [self]
         if count > 1:
             buckets = [Spool(self.scratch) for _ in range(count)]
             for frame in self.drain_in_full_pieces():
-                parts = frame.with_columns(bucket=pl.col("id").hash() % count).partition_by(
-                    "bucket", as_dict=True, include_key=False
-                )
-                for (number,), part in parts.items():
+                keyed = frame.with_columns(bucket=pl.col("id").hash() % count)
+                for (number,), part in keyed.partition_by("bucket", as_dict=True, include_key=False).items():
                     buckets[number].add(part)
                     buckets[number]._spill()
-        for bucket in buckets:
-            yield pl.concat(bucket.drain()) if bucket.rows else None
+        return (pl.concat(bucket.drain()) if bucket.rows else pl.DataFrame({"id": []}) for bucket in buckets)
 
     def drain_in_full_pieces(self) -> Iterator[pl.DataFrame]:
         """Drain with small frames joined, for work that has a cost for each frame."""

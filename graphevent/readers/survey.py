@@ -1,7 +1,7 @@
 """What only a whole file can tell. It is settled before any row is cleaned, so row order cannot matter."""
 
 from collections import Counter
-from dataclasses import dataclass
+from itertools import chain
 
 import polars as pl
 
@@ -20,50 +20,36 @@ _MISSING_MARKS = ["NA", "N/A", "#N/A", "<NA>", "NULL", "null", "None", "NaN", "n
 _NEVER_WORDS = (*TIME_FIELDS, "latitude", "longitude", "parent", "root", "url", "label")
 
 
-@dataclass(frozen=True)
 class Habits:
-    date_order: str
-    tag_separator: str
-    # Fields whose whole numbers all end in ".0", as pandas writes a column that has gaps.
-    with_point: frozenset[str]
-    ids_look_rounded: bool
-    # What this table writes for a missing value, as R writes NA and databases NULL.
-    missing_marks: tuple[str, ...]
-
-
-def survey(sink: Sink, options: ReadOptions) -> Habits:
-    separators: Counter[str] = Counter()
-    id_counts: Counter[tuple[str, str]] = Counter()
-    date_examples: dict[str, str] = {}
-    short_dates: set[tuple[int, int]] = set()
-    marks: set[str] = set()
-    for rows in (sink.documents, sink.comments):
-        for piece in rows:
+    def __init__(self, sink: Sink, options: ReadOptions) -> None:
+        separators: Counter[str] = Counter()
+        counts: Counter[tuple[str, str]] = Counter()
+        dates: list[pl.DataFrame] = []
+        # What this table writes for a missing value, as R writes NA and databases NULL.
+        self.missing_marks: set[str] = set()
+        for piece in chain(sink.documents, sink.comments):
             for field, dtype in piece.schema.items():
                 if field in (*_NEVER_WORDS, "tags") and dtype == pl.String and sink.report.understood:
                     # A lone tag may be a word, such as nan, but not one in capitals.
                     wanted = [mark for mark in _MISSING_MARKS if field != "tags" or mark.isupper()]
-                    marks.update(piece[field].filter(piece[field].is_in(wanted)).unique())
+                    self.missing_marks.update(piece[field].filter(piece[field].is_in(wanted)).unique())
                 if field in ID_FIELDS:
-                    id_counts.update(_count_ids(piece, field, sink))
+                    counts.update(_count_ids(piece, field, sink))
                 elif field in TIME_FIELDS and dtype == pl.String and not options.date_order:
-                    date_examples = _date_examples(piece, field, sink, short_dates) | date_examples
+                    dates.append(_numeric_dates(piece.select(*PLACE, value=field)))
                 elif field == "tags" and dtype == pl.String:
                     separators.update(tags.count_separators(piece[field]))
-    separator = tags.choose_separator(separators)
-    if separators:
-        sink.note(f"Tags are split on {tags.SEPARATORS[separator]}.")
-    rounded = 2 * id_counts["id", "rounded"] > id_counts["id", "long"]
-    if rounded and id_counts["id", "rounded"] > 2:
-        sink.note(f"The long ids end in zeros, as if a spreadsheet had rounded them. {ids.HOW_TO_KEEP}")
-    with_point = frozenset(
-        field for field in ID_FIELDS if id_counts[field, "point"] and not id_counts[field, "other"]
-    )
-    if marks:
-        sink.note(f"A cell that is just {' or '.join(sorted(marks))} is read as empty.")
-    _refuse_if_year_may_lead(short_dates, date_examples, sink)
-    date_order = options.date_order or _date_order(date_examples, sink)
-    return Habits(date_order, separator, with_point, rounded, tuple(marks))
+        self.tag_separator = tags.choose_separator(separators)
+        if separators:
+            sink.note(f"Tags are split on {tags.SEPARATORS[self.tag_separator]}.")
+        self.ids_look_rounded = 2 * counts["id", "rounded"] > counts["id", "long"]
+        if self.ids_look_rounded and counts["id", "rounded"] > 2:
+            sink.note(f"The long ids end in zeros, as if a spreadsheet had rounded them. {ids.HOW_TO_KEEP}")
+        # Fields whose whole numbers all end in ".0", as pandas writes a column that has gaps.
+        self.with_point = {one for one in ID_FIELDS if counts[one, "point"] and not counts[one, "other"]}
+        if self.missing_marks:
+            sink.note(f"A cell that is just {' or '.join(sorted(self.missing_marks))} is read as empty.")
+        self.date_order = _date_order(pl.concat(dates), sink) if dates else options.date_order or "dmy"
 
 
 def _count_ids(piece: pl.DataFrame, field: str, sink: Sink) -> dict[tuple[str, str], int]:
@@ -88,64 +74,32 @@ def _count_ids(piece: pl.DataFrame, field: str, sink: Sink) -> dict[tuple[str, s
     return counts
 
 
-def _date_examples(
-    piece: pl.DataFrame, field: str, sink: Sink, short_dates: set[tuple[int, int]]
-) -> dict[str, str]:
-    """One value that must be day first, one that must be month first, and one that could be either.
-
-    The first and last numbers of dates such as 24-03-15 are added to `short_dates`.
-    """
-    rows = piece.select(*PLACE, value=field).filter(pl.col("value").str.contains(NUMERIC_DATE))
-    if rows.is_empty():
-        return {}
-    rows = rows.with_columns(pl.col("value").str.extract_groups(NUMERIC_DATE).struct.unnest())
-    first, second = pl.col("a").cast(pl.Int8), pl.col("b").cast(pl.Int8)
-    short = rows.filter(pl.col("c").str.len_bytes() == 2)
-    short_dates.update(short.select(first, pl.col("c").cast(pl.Int8)).unique().iter_rows())
-    either = first.is_between(1, 12) & second.is_between(1, 12) & (first != second)
-    kinds = {
-        "dmy": first.is_between(13, 31) & second.is_between(1, 12),
-        "mdy": second.is_between(13, 31) & first.is_between(1, 12),
-        "either": either,
-    }
-    return {
-        kind: f"{shown(value)} ({sink.ledger.origins[origin].unit} {row})"
-        for kind, test in kinds.items()
-        for origin, row, value in rows.filter(test).select(*PLACE, "value").head(1).iter_rows()
-    }
+def _numeric_dates(rows: pl.DataFrame) -> pl.DataFrame:
+    """The first row of each date such as 01/02/2024, with its numbers `a`, `b` and `c`."""
+    rows = rows.filter(pl.col("value").str.contains(NUMERIC_DATE))
+    numbers = rows["value"].str.extract_groups(NUMERIC_DATE).struct.unnest().drop("mark").cast(pl.Int16)
+    return rows.hstack(numbers).unique(numbers.columns, keep="first", maintain_order=True)
 
 
-def _refuse_if_year_may_lead(short_dates: set[tuple[int, int]], examples: dict[str, str], sink: Sink) -> None:
-    """A collection has more days than years, so the number that varies more is unlikely to be the year."""
-    firsts, lasts = {first for first, _ in short_dates}, {last for _, last in short_dates}
-    if (
-        len(lasts) > len(firsts)
-        and 1 <= min(lasts) <= max(lasts) <= 31
-        and "dmy" in examples
-        and "mdy" not in examples
-    ):
-        raise InputError(
-            f"{sink.report.source}: day and year could be swapped in {examples['dmy']}. "
-            "Pass --date-order ymd for year first, or --date-order dmy for day first."
-        )
+def _date_order(dates: pl.DataFrame, sink: Sink) -> str:
+    def example(first: range, second: range) -> str | None:
+        for origin, row, value, a, b, _ in dates.iter_rows():
+            if a in first and b in second and a != b:
+                return f"{shown(value)} ({sink.ledger.origins[origin].unit} {row})"
+        return None
 
-
-def _date_order(examples: dict[str, str], sink: Sink) -> str:
+    months, days, name = range(1, 13), range(13, 32), sink.report.source
+    dmy, mdy, short = example(days, months), example(months, days), dates.filter(pl.col("c") < 100)
+    # A collection has more days than years, so the number that varies more is unlikely to be the year.
+    if dmy and not mdy and len({*short["c"]}) > len({*short["a"]}) and short["c"].is_between(1, 31).all():
+        fix = "Pass --date-order ymd for year first, or --date-order dmy for day first."
+        raise InputError(f"{name}: day and year could be swapped in {dmy}. {fix}")
     fix = "Pass --date-order dmy for day first, or --date-order mdy for month first."
-    proven = [order for order in ("dmy", "mdy") if order in examples]
-    if len(proven) == 2:
-        raise InputError(
-            f"{sink.report.source} has the day first in {examples['dmy']} "
-            f"and the month first in {examples['mdy']}. {fix}"
-        )
-    if proven:
-        first = "day" if proven == ["dmy"] else "month"
-        sink.note(
-            f"Dates are read {first} first, as {examples[proven[0]]} shows; --date-order overrides that."
-        )
-        return proven[0]
-    if examples:
-        raise InputError(
-            f"{sink.report.source}: day and month could be swapped in {examples['either']}. {fix}"
-        )
-    return "dmy"
+    if dmy and mdy:
+        raise InputError(f"{name} has the day first in {dmy} and the month first in {mdy}. {fix}")
+    if dmy or mdy:
+        first = "day" if dmy else "month"
+        sink.note(f"Dates are read {first} first, as {dmy or mdy} shows; --date-order overrides that.")
+    elif either := example(months, months):
+        raise InputError(f"{name}: day and month could be swapped in {either}. {fix}")
+    return "mdy" if mdy else "dmy"

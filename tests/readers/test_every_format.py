@@ -21,7 +21,7 @@ BINARY = ("excel", "parquet", "bluesky-repo")
 TEXT_FORMATS = [name for name in FORMAT_NAMES if name not in BINARY]
 # These have no ids, and name their owner in another file.
 DOWNLOADS = ("instagram-download", "facebook-download")
-WITHOUT_TAGS = ("reddit", "telegram", "instagram", *DOWNLOADS)
+WITHOUT_TAGS = ("reddit", "telegram", "telethon", "instagram", *DOWNLOADS)
 every_format = pytest.mark.parametrize("name", FORMAT_NAMES)
 
 
@@ -40,7 +40,9 @@ def test_is_recognised_from_content_and_gives_the_posts(load, name):
         assert (row["description"], row["uploaded_at"].timestamp()) == (post.text, post.seconds)
         assert row["tags"] == (None if name in WITHOUT_TAGS else [post.tag])
         if name not in DOWNLOADS:
-            author = "did:plc:owner" if name == "bluesky-repo" else post.author
+            author = {"bluesky-repo": "did:plc:owner", "telethon": f"user{post.author}"}.get(
+                name, post.author
+            )
             assert (row["id"].rpartition("/")[2], row["author"]) == (post.id, author)
     assert load(WRITERS[name](POSTS), format=name).documents.equals(loaded.documents)
 

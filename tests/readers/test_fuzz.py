@@ -10,7 +10,7 @@ from benchmarks.exports import WRITERS, lines, posts
 from graphevent.readers.containers.json_values import Records
 from graphevent.readers.inputs import Inputs
 from graphevent.readers.values import dates, places, tags, times
-from graphevent.readers.values.text import Markup, plain
+from graphevent.readers.values.text import plain
 
 ODD_VALUES = [
     None,
@@ -88,7 +88,7 @@ def test_no_value_depends_on_its_neighbours_or_breaks_a_parser(seed):
         lambda text: times.parse(text, "Europe/Paris", "dmy").utc,
         lambda text: dates.spelled(text, "mdy")["clock"],
         lambda text: places.degrees(text, 90)[0],
-        lambda text: plain(text, Markup.HTML),
+        lambda text: plain(text, "html"),
         lambda text: tags.split(tags.take_event_tags(tags.marked(text, ","))[0]),
         lambda text: tags.split(tags.marked(text, " ")),
         lambda text: tags.split(tags.hashtags(text)),

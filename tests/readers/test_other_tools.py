@@ -131,3 +131,54 @@ def test_a_photo_keeps_its_description_and_a_missing_author_is_mentioned(load):
     loaded = load(f"id,title,text,description,date\n1,t,,photo,{WHEN}\n")
     assert loaded.column("description") == ["photo"]
     assert "--map author=COLUMN" in loaded.notes
+
+
+def test_telethon_gives_a_channels_threads_and_no_private_chat(load):
+    def message(id, peer, text, **more):
+        return {"_": "Message", "id": id, "peer_id": peer, "date": WHEN, "message": text, **more}
+
+    channel = {"_": "PeerChannel", "channel_id": 7}
+    messages = [
+        message(1, channel, "news"),
+        message(2, channel, "reply", from_id={"user_id": 5}, reply_to={"reply_to_msg_id": 1}),
+        message(3, None, "old reply", to_id=channel, from_id=6, reply_to_msg_id=1),
+        {"_": "MessageService", "id": 4, "peer_id": channel, "date": WHEN},
+        message(5, {"_": "PeerChat", "chat_id": 8}, "group"),
+        message(6, {"_": "PeerUser", "user_id": 9}, "direct"),
+    ]
+    loaded = load(json.dumps(messages))
+    assert loaded.documents.select("id", "author", "parent").rows() == [
+        ("7/1", "channel7", None),
+        ("7/2", "user5", "7/1"),
+        ("7/3", "user6", "7/1"),
+    ]
+    assert (loaded.count("private"), loaded.count("not_posts")) == (2, 1)
+    assert load(json.dumps(messages), include_private=True).column("description")[3:] == ["group"]
+
+
+def test_private_content_of_other_tools_stays_out(load):
+    video = {
+        "id": "1",
+        "text": "mine",
+        "createTimeISO": WHEN,
+        "webVideoUrl": "https://www.tiktok.com/@a/video/1",
+    }
+    assert (
+        load(json.dumps([video | {"authorMeta": {"name": "a", "privateAccount": True}}])).count("private")
+        == 1
+    )
+    chat = {
+        "channel": {"type": "DirectTextChat"},
+        "messages": [{"id": 1, "timestamp": WHEN, "content": "hi"}],
+    }
+    with pytest.raises(InputError, match="private messages"):
+        load(json.dumps(chat, indent=2))
+
+
+def test_academictwitter_keeps_a_pages_authors_and_originals_in_a_second_file(load, write):
+    original = {"id": str(TWEET), "text": "first", "author_id": "1", "conversation_id": str(TWEET)}
+    reply = original | {"id": str(TWEET + 1), "author_id": "2", "entities": {"urls": {}}}
+    users = [{"id": id, "username": name, "public_metrics": {}} for id, name in (("1", "ann"), ("2", "bo"))]
+    write("pages/users_9.json", json.dumps({"users": users, "tweets": [original]}))
+    loaded = load(write("pages/data_9.json", json.dumps([reply])).parent)
+    assert loaded.documents.select("handle", "parent").rows() == [("ann", None), ("bo", str(TWEET))]

@@ -96,6 +96,12 @@ TABLES = {
     "minet instagram": "username={handle} id=5 shortcode={id} caption={text} taken_at_timestamp={epoch}",
     "minet tiktok": """id={id} description={text} timestamp={epoch} author_id=5 author_unique_id={handle}
         author_nickname={name} digg_count={likes}""",
+    "crowdtangle api": """platformId=1_2 date={utc} title= description= message={text} postUrl={id} id=5
+        account.id=6 account.platformId={author} account.name={name} statistics.actual.likeCount={likes}""",
+    "meltwater": """Date={utc} Document_ID={id} Keywords=search Author_Handle={handle} Title=
+        Opening_Text={text} Hit_Sentence= URL=https://www.reddit.com/r/a/{id}""",
+    "apify": """id={id} text={text} createTimeISO={iso} authorMeta/name={handle} authorMeta/nickName={name}
+        webVideoUrl=https://www.tiktok.com/@a/video/{id} diggCount={likes}""",
     "minet telegram": "link_to_message={id} could_be_displayed=true user={name} text={text} datetime={iso}",
 }
 

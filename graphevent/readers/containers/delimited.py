@@ -4,17 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 
 import polars as pl
 
 from graphevent.errors import InputError
 from graphevent.readers import limits
-from graphevent.readers.columns import distinct
-from graphevent.readers.containers.table import HEADER_WITHIN, ROW, Table, header_rank
+from graphevent.readers.columns import distinct, header_rank
+from graphevent.readers.containers.table import HEADER_WITHIN, ROW, Table, in_pieces
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
 
@@ -22,6 +21,7 @@ from graphevent.readers.source import NoPostsError, Source
 _LOOKAHEAD = 2 * limits.FIELD_BYTES
 # Twitter's older archive writes this last column once for each link of a tweet.
 _REPEATED = "expanded_urls"
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
 _reader = partial(csv.reader, skipinitialspace=True, strict=True)
@@ -48,80 +48,62 @@ def open_table(source: Source, mapping: Mapping[str, str], *, header_optional: b
 
 def headless(source: Source, header: Sequence[str], separator: str, skip: int = 0) -> Table:
     columns = distinct(header)
-    return Table(source.name, "line", columns, partial(_pieces, source, columns, separator, skip))
+
+    def pieces(wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
+        rows = map(itemgetter(*map(columns.index, wanted), 0), _rows(source, columns, separator, skip, sink))
+        return (one.select(ROW, pl.exclude(ROW).replace("", None)) for one in in_pieces(rows, wanted, sink))
+
+    return Table(source.name, "line", columns, pieces)
 
 
-def _pieces(
-    source: Source, columns: list[str], separator: str, skip: int, wanted: Sequence[str], sink: Sink
-) -> Iterator[pl.DataFrame]:
-    pick, width = itemgetter(*map(columns.index, wanted), 0), len(columns)
+def _rows(source: Source, columns: list[str], separator: str, skip: int, sink: Sink) -> Iterator[list[str]]:
+    texts = (io.StringIO(part.decode("utf-8", "surrogateescape")) for part in source.parts(b"\n"))
+    fresh, width, number, reread = islice(chain.from_iterable(texts), skip, None), len(columns), skip + 1, 0
     padding = re.compile(rf'^((?:[^"]|"")*+") +(?=[{separator}\n])')
-    lines: list[str] = []
-    first, at, reread = 1, skip, 0
-    for part in source.parts(b"\n"):
-        text, is_last = part.decode("utf-8", "surrogateescape"), not part.endswith(b"\n")
-        is_damaged = not _is_text(*lines, text)
-        lines += io.StringIO(text, newline="\n")
-        rows, numbers = [], []
-        while at < len(lines):
-            reader, start = _reader(map(lines.__getitem__, range(at, len(lines))), delimiter=separator), at
-            cells, is_open = [], False
-            try:
-                for cells in reader:
-                    end = start + reader.line_num
-                    # Whole lines of a TSV file that happen to open and close a quote are still separate rows.
-                    is_joined = separator == "\t" and end > at + 1 and _are_whole(lines[at:end], width)
-                    if len(cells) != width or is_joined or is_last or (is_damaged and not _is_text(*cells)):
-                        break
-                    if cells[0].strip() or "".join(cells).strip():
-                        rows.append(pick(cells))
-                        numbers.append(first + at)
-                    at = end
-                else:
-                    break
-                cells = [] if is_joined else _fitted(cells, columns)
-            except csv.Error as error:
-                cells, is_open = [], "end of data" in str(error)
-            end = start + reader.line_num
-            if is_open and not is_last and sum(map(len, lines[at:])) < _LOOKAHEAD:
-                break
-            if not cells and end > at + 1 and (last := padding.sub(r"\1", lines[end - 1])) != lines[end - 1]:
-                lines[end - 1] = last
+    # The lines of the row being read, and those that were handed back, last first.
+    taken: list[str] = []
+    again: list[str] = []
+
+    def lines(size: int = 0) -> Iterator[str]:
+        while (not taken or size < _LOOKAHEAD) and (line := again.pop() if again else next(fresh, "")):
+            size = len(line) + size * bool(taken)
+            taken.append(line)
+            yield line
+
+    reader = _reader(lines(), delimiter=separator)
+    while True:
+        taken.clear()
+        try:
+            cells, is_open = next(reader), False
+        except StopIteration:
+            return
+        except csv.Error as error:
+            reader, cells, is_open = _reader(lines(), delimiter=separator), [], "end of data" in str(error)
+            if len(taken) > 1 and (last := padding.sub(r"\1", taken[-1])) != taken[-1]:
+                again += [last, *taken[-2::-1]]
                 continue
-            if len(cells) != width:
-                reread, end = reread + end - at, at + 1
-                cells = _alone(lines[at].rstrip("\n"), columns, separator)
-            if reread > 20 * (first + len(lines)):
-                raise InputError(f"{source.name}, line {first + at}: the quotes do not pair. Correct them.")
-            fault = len(cells) != width and f"it has {len(cells)} fields where the header has {width}"
-            is_open = is_open and cells[-1].startswith('"')
-            if not lines[end - 1].endswith("\n") and (is_open or source.cut_short):
-                fault = "it is cut off inside a quoted field" if is_open else "the file is cut off here"
-            if not _is_text(*cells):
-                fault = f"it is not {source.encoding} text (--encoding names another encoding)"
-            if "".join(cells).strip() and fault:
-                sink.row = first + at
-                sink.reject(fault, "".join(lines[at:end]).rstrip("\n").encode("utf-8", "replace"))
-            elif "".join(cells).strip():
-                rows.append(pick(cells))
-                numbers.append(first + at)
-            at = end
-        done = min(at, len(lines))
-        lines, first, at = lines[done:], first + done, at - done
-        if rows:
-            values = zip(wanted, zip(*rows, strict=True), strict=False)
-            piece = pl.DataFrame({name: pl.Series(cells, dtype=pl.String) for name, cells in values})
-            yield piece.select(pl.Series(ROW, numbers), pl.all().replace("", None))
-
-
-def _is_text(*texts: str) -> bool:
-    with suppress(UnicodeEncodeError):
-        return "".join(texts).encode() is not None
-    return False
-
-
-def _are_whole(lines: list[str], width: int) -> bool:
-    return lines[0].count("\t") == lines[-1].count("\t") == width - 1
+        # Whole lines of a TSV file that happen to open and close a quote are still separate rows.
+        is_joined = taken[1:] and separator == "\t" and {taken[n].count("\t") for n in (0, -1)} == {width - 1}
+        if is_joined or (len(cells) != width and len(cells := _fitted(cells, columns)) != width):
+            again += taken[:0:-1]
+            reread, taken[1:] = reread + len(taken), []
+            if reread > 20 * (number + len(again)):
+                raise InputError(f"{source.name}, line {number}: the quotes do not pair. Correct them.")
+            cells = _alone(taken[0].rstrip("\n"), columns, separator)
+        sink.at(number, len(text := "".join(taken)))
+        number += len(taken)
+        if not cells[0].strip() and not "".join(cells).strip():
+            continue
+        if not text.isascii() and _UNDECODED.search(text):
+            sink.reject(f"it is not {source.encoding} text (--encoding names another encoding)", text)
+        elif is_open and not text.endswith("\n") and cells[-1].startswith('"'):
+            sink.reject("it is cut off inside a quoted field", text)
+        elif source.cut_short and not text.endswith("\n"):
+            sink.reject("the file is cut off here", text)
+        elif len(cells) != width:
+            sink.reject(f"it has {len(cells)} fields where the header has {width}", text)
+        else:
+            yield cells
 
 
 def _fitted(cells: list[str], columns: list[str]) -> list[str]:

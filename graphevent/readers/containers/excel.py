@@ -3,9 +3,8 @@
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import fastexcel
@@ -14,15 +13,14 @@ import psutil
 
 from graphevent.errors import InputError
 from graphevent.readers import limits
-from graphevent.readers.columns import distinct
-from graphevent.readers.containers.table import HEADER_WITHIN, ROW, Table, header_rank
+from graphevent.readers.columns import distinct, header_rank
+from graphevent.readers.containers.table import HEADER_WITHIN, ROW, Table
 from graphevent.readers.inputs import ZIP_MAGIC, open_zip
-from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
 from graphevent.readers.values import ids
 from graphevent.readers.values.cells import rewrite, shown
 
-_OLD_MAGIC = b"\xd0\xcf\x11\xe0"
+MAGIC = ZIP_MAGIC, b"\xd0\xcf\x11\xe0"
 _TRIAL = """
 import sys, fastexcel
 try:
@@ -32,10 +30,6 @@ try:
 except fastexcel.FastExcelError:
     pass
 """
-
-
-def recognises(source: Source) -> bool:
-    return source.starts_with(ZIP_MAGIC, _OLD_MAGIC)
 
 
 def open_tables(source: Source, mapping: Mapping[str, str]) -> Iterator[Table]:
@@ -56,9 +50,8 @@ def open_tables(source: Source, mapping: Mapping[str, str]) -> Iterator[Table]:
             yield _table(f"{source.name}, sheet {shown(name)}", cells, mapping)
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
-        raise NoPostsError(
-            source.name, f"is not a workbook that can be read ({cause}). Save it as .xlsx."
-        ) from None
+        reason = f"is not a workbook that can be read ({cause}). Save it as .xlsx."
+        raise NoPostsError(source.name, reason) from None
 
 
 def _check_memory(source: Source, path: Path) -> None:
@@ -68,9 +61,7 @@ def _check_memory(source: Source, path: Path) -> None:
         with open_zip(source, path) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
             if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
-                raise NoPostsError(
-                    source.name, "is an archive inside another, or a document. Unpack it if it holds posts."
-                )
+                raise NoPostsError(source.name, "is an archive inside another, or a document. Unpack it.")
     with psutil.Popen([sys.executable, "-Pc", _TRIAL, path], stderr=subprocess.DEVNULL) as trial:
         with suppress(psutil.NoSuchProcess):
             while trial.poll() is None:
@@ -102,8 +93,5 @@ def _table(name: str, cells: pl.DataFrame, mapping: Mapping[str, str]) -> Table:
     # A date cell is given as its midnight.
     dated = pl.col(pl.String).str.ends_with(" 00:00:00").all()
     rows = rows.with_columns(pl.when(dated).then(pl.col(pl.String).str.head(-9)).otherwise(pl.col(pl.String)))
-    return Table(name, "row", cells.columns, partial(_pieces, rows))
-
-
-def _pieces(rows: pl.DataFrame, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
-    yield from rows[[ROW, *wanted]].iter_slices(limits.PIECE_ROWS)
+    pieces = list(rows.iter_slices(limits.PIECE_ROWS))
+    return Table(name, "row", cells.columns, lambda wanted, _: (piece[[ROW, *wanted]] for piece in pieces))

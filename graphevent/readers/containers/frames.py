@@ -1,7 +1,7 @@
 """Tables whose columns have types: Parquet files, and polars and pandas frames."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from contextlib import contextmanager
 from typing import IO, Any
 
 import polars as pl
@@ -14,7 +14,6 @@ from graphevent.readers.sink import Sink
 from graphevent.readers.values.cells import text_column, without_surrogates
 
 PARQUET_MAGIC = b"PAR1"
-_UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
 def open_parquet(name: str, file: IO[bytes]) -> Table:
@@ -26,35 +25,39 @@ def open_frame(name: str, frame: Any) -> Table:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         return _polars_table(name, frame.lazy)
     if not hasattr(frame, "iloc") or not hasattr(frame, "columns"):
-        raise InputError(
-            f"A {type(frame).__name__} cannot be loaded. Pass a path, or a pandas or polars frame."
-        )
+        raise InputError(f"A {type(frame).__name__} cannot be loaded. Pass a path or a data frame.")
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     columns = distinct(without_surrogates(str(column)) for column in frame.columns)
-    return Table(name, "row", columns, partial(_pandas_pieces, frame, columns))
+
+    def pieces(wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
+        for start in range(0, len(frame), limits.PIECE_ROWS):
+            rows = frame.iloc[start : start + limits.PIECE_ROWS]
+            piece = pl.DataFrame({name: _from_pandas(rows.iloc[:, columns.index(name)]) for name in wanted})
+            yield piece.with_row_index(ROW, start + 1)
+
+    return Table(name, "row", columns, pieces)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{name} cannot be read ({cause}). Export it again.") from None
 
 
 def _polars_table(name: str, scan: Callable[[], pl.LazyFrame]) -> Table:
-    def refusal(error: BaseException) -> InputError:
-        return InputError(f"{name} cannot be read ({str(error).partition(chr(10))[0]}). Export it again.")
-
-    try:
-        schema = scan().collect_schema()
-    except _UNREADABLE as error:
-        raise refusal(error) from None
-    columns: dict[str, pl.Expr] = {}
-    for number, (column, dtype) in enumerate(schema.items()):
-        columns.update(_leaves(column, pl.nth(number), dtype))
+    with _explained(name):
+        schema = enumerate(scan().collect_schema().items())
+    columns = dict(leaf for number, (path, dtype) in schema for leaf in _leaves(path, pl.nth(number), dtype))
 
     def pieces(wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
-        try:
+        with _explained(name):
             rows = scan().select(columns[column].alias(column) for column in wanted)
-            total = rows.select(pl.len()).collect().item()
-            for start in range(0, total, limits.PIECE_ROWS):
+            for start in range(0, rows.select(pl.len()).collect().item(), limits.PIECE_ROWS):
                 yield rows.slice(start, limits.PIECE_ROWS).collect().with_row_index(ROW, start + 1)
-        except _UNREADABLE as error:
-            raise refusal(error) from None
 
     return Table(name, "row", list(columns), pieces)
 
@@ -65,15 +68,6 @@ def _leaves(path: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Ex
             yield from _leaves(f"{path}.{part.name}", column.struct[part.name], part.dtype)
     else:
         yield path, column
-
-
-def _pandas_pieces(
-    frame: Any, columns: list[str], wanted: Sequence[str], sink: Sink
-) -> Iterator[pl.DataFrame]:
-    for start in range(0, len(frame), limits.PIECE_ROWS):
-        rows = frame.iloc[start : start + limits.PIECE_ROWS]
-        piece = pl.DataFrame({name: _from_pandas(rows.iloc[:, columns.index(name)]) for name in wanted})
-        yield piece.with_row_index(ROW, start + 1)
 
 
 def _from_pandas(column: Any) -> pl.Series:

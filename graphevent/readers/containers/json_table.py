@@ -11,10 +11,9 @@ from graphevent.errors import InputError
 from graphevent.readers import limits
 from graphevent.readers.columns import DOCUMENT_NAMES, listed, match
 from graphevent.readers.containers import json_values
-from graphevent.readers.containers.table import ROW, Table
+from graphevent.readers.containers.table import Table, in_pieces
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
-from graphevent.readers.values.cells import text_column
 
 # Deeper keys are columns only if --map names them. An object with more keys than this is a lookup table.
 _LEVELS, _MOST_INNER_KEYS = 3, 150
@@ -60,8 +59,8 @@ def _note_keys(row: dict[str, Any], outer: str, keys: dict[str, set[str]]) -> No
 
 def _at(value: Any, path: str) -> Any:
     """The value at `a.b`, `a.0.b` or `a[0].b`. A list on the way that has no number gives a list."""
-    if isinstance(value, dict) and path in value:
-        return value[path]
+    if isinstance(value, dict) and (path in value or path.isidentifier()):
+        return value.get(path)
     step, _, rest = path.replace("[]", "").replace("[", ".").replace("]", "").partition(".")
     if isinstance(value, list) and not step.isdecimal():
         return [found for item in value if (found := _at(item, path)) is not None] or None
@@ -73,20 +72,6 @@ def _at(value: Any, path: str) -> Any:
 
 
 def _pieces(records: json_values.Records, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
-    paths = [(place, column) for place, column in enumerate(wanted) if "." in column or "[" in column]
-    rows: list[list[Any]] = []
-    start = 0
-
-    def piece() -> pl.DataFrame:
-        *columns, numbers = zip(*rows, strict=True)
-        return pl.DataFrame({ROW: numbers, **dict(zip(wanted, map(text_column, columns), strict=True))})
-
-    for row in records.objects(sink):
-        rows.append(cells := [*map(row.get, wanted), sink.row])
-        for place, path in paths:
-            cells[place] = _at(row, path)
-        if records.size - start >= limits.CHUNK_BYTES:
-            yield piece()
-            rows, start = [], records.size
-    if rows:
-        yield piece()
+    is_flat, found = not any("." in column or "[" in column for column in wanted), records.objects(sink)
+    rows = ([*map(row.get if is_flat else partial(_at, row), wanted)] for row in found)
+    return in_pieces(rows, wanted, sink)

@@ -213,9 +213,3 @@ def decode(raw: bytes) -> dict[str, Any]:
         return _OBJECT.decode(raw)
     except msgspec.DecodeError:
         return _OBJECT.decode(_standard(raw).rstrip(b", "))
-
-
-def records(source: Source, sink: Sink, under: str | None = None) -> Iterator[dict[str, Any]]:
-    found = Records(source, under)
-    sink.begin(source.name, found.unit)
-    return found.objects(sink)

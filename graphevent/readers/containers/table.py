@@ -1,12 +1,13 @@
 """What every kind of table looks like to the code that reads posts or labels from it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from graphevent.readers.columns import familiarity
+from graphevent.readers import limits
 from graphevent.readers.sink import Sink
+from graphevent.readers.values.cells import text_column
 
 # The column of row numbers, under a name that no table uses.
 ROW = "\x00row"
@@ -14,16 +15,23 @@ ROW = "\x00row"
 HEADER_WITHIN = 50
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     name: str
     unit: str
     columns: list[str]
     # Yields the given columns and ROW, and gives the sink any row that is too broken to have columns.
     pieces: Callable[[Sequence[str], Sink], Iterator[pl.DataFrame]]
 
+    def read(self, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
+        sink.begin(self.name, self.unit)
+        return self.pieces(list(dict.fromkeys(wanted)), sink)
 
-def header_rank(cells: Sequence[str | None], mapping: Mapping[str, str]) -> tuple[int, bool]:
-    """The first row with the highest rank is the header."""
-    filled = [cell for cell in cells if cell and cell.strip()]
-    return familiarity(filled, mapping), len(filled) > 1
+
+def in_pieces(rows: Iterator[Sequence[Any]], wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
+    """For a parser that gives a row at a time, and keeps the sink at that row."""
+    for first in rows:
+        held, full = [(sink.row, *first)], sink.size + limits.CHUNK_BYTES
+        while sink.size < full and (cells := next(rows, None)):
+            held.append((sink.row, *cells))
+        numbers, *columns = zip(*held, strict=True)
+        yield pl.DataFrame({ROW: numbers, **dict(zip(wanted, map(text_column, columns), strict=False))})

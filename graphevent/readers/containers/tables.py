@@ -16,7 +16,7 @@ _NOT_DATA = re.compile(
 def kind_of(source: Source) -> str:
     if source.starts_with(frames.PARQUET_MAGIC):
         return "parquet"
-    if excel.recognises(source):
+    if source.starts_with(*excel.MAGIC):
         return "excel"
     head = source.head
     if not head.strip():
@@ -25,9 +25,7 @@ def kind_of(source: Source) -> str:
         raise NoPostsError(source.name, "is a tar archive. Unpack it and load the folder.")
     if xml_elements.root_name(source):
         raise NoPostsError(source.name, "is XML or HTML, but not a MediaEval SED file or a Flickr response.")
-    if b"\x00" in head.partition(b"\n")[0] or source.starts_with(
-        b"\x89PNG", b"\xff\xd8\xff", b"%PDF", b"GIF8"
-    ):
+    if b"\x00" in head.partition(b"\n")[0] or source.starts_with(b"\x89PNG", b"\xff\xd8", b"%PDF", b"GIF8"):
         raise NoPostsError(source.name, "is not text, Parquet or a workbook.")
     if json_values.recognises(source):
         return "jsonl" if json_values.is_lines(source) else "json"

@@ -29,6 +29,7 @@ def elements(source: Source, name: str, sink: Sink) -> Iterator[Element]:
     parts, waiting, count, inside = enumerate(source.parts(b">", 2**16)), 0, 0, 0
     path: list[Element] = []
     rest = None
+    sink.begin(source.name, "element")
 
     def read(size: int) -> str:
         nonlocal waiting, rest
@@ -36,9 +37,8 @@ def elements(source: Source, name: str, sink: Sink) -> Iterator[Element]:
         limits.check_record(source.name, waiting := waiting + len(text))
         if not text.endswith(b">"):
             rest, text = text, b""
-        return _REFERENCES.sub(
-            _allowed, (text if number else text.lstrip()).translate(None, _CONTROLS)
-        ).decode()
+        text = (text if number else text.lstrip()).translate(None, _CONTROLS)
+        return _REFERENCES.sub(_allowed, text).decode()
 
     try:
         for event, element in ElementTree.iterparse(SimpleNamespace(read=read), ("start", "end")):
@@ -57,15 +57,11 @@ def elements(source: Source, name: str, sink: Sink) -> Iterator[Element]:
                 path[-1].clear()
                 waiting = 0
     except DefusedXmlException:
-        raise InputError(
-            f"{source.name} declares XML entities, which are never expanded. Remove its DOCTYPE."
-        ) from None
+        raise InputError(f"{source.name} declares XML entities. Remove its DOCTYPE.") from None
     except (ElementTree.ParseError, ValueError) as error:
         if rest is None:
-            raise InputError(
-                f"{source.name} is not well-formed XML ({error}). Correct that line: & must be written as "
-                "&amp; and < as &lt;."
-            ) from None
+            fix = "Correct that line: & must be written as &amp; and < as &lt;."
+            raise InputError(f"{source.name} is not well-formed XML ({error}). {fix}") from None
         sink.row = count + 1
         sink.reject("the file is cut off here", rest)
 

@@ -8,11 +8,9 @@ import libipld
 
 from graphevent.errors import InputError
 from graphevent.readers import limits
-from graphevent.readers.formats.base import Format
-from graphevent.readers.formats.shape import Record, Shape, at, having, objects, part
+from graphevent.readers.formats.shape import Format, Record, Shape, at, having, objects, part
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import Source
-from graphevent.readers.values.text import Markup
 
 _PATHS = """
     id: {,reason.}uri; stated: record.{createdAt,created_at}; uploaded_at: {,reason.}indexedAt
@@ -83,7 +81,7 @@ def _is_repository(source: Source) -> bool:
     return source.starts_with(b"\x3a\xa2\x65roots")
 
 
-def _read_repository(source: Source, sink: Sink, options: object) -> None:
+def _read_repository(source: Source, sink: Sink) -> None:
     content = next(source.blocks(_REPOSITORY_BYTES + 1))
     if len(content) > _REPOSITORY_BYTES:
         raise InputError(f"{source.name} is over the limit of 512 MB for a repo.car. Load listRecords pages.")
@@ -113,7 +111,7 @@ def _stored_records(content: bytes) -> Iterator[Record]:
 
 _is_event = having("did {time_us,commit}")
 FORMATS = (
-    Format("bluesky", "bluesky", Markup.PLAIN, _VIEW.read, knows_record=_knows_view),
-    Format("jetstream", "bluesky", Markup.PLAIN, _VIEW.read, knows_record=_is_event),
-    Format("bluesky-repo", "bluesky", Markup.PLAIN, _read_repository, _is_repository),
+    Format("bluesky", "bluesky", "plain", _VIEW.read, knows_record=_knows_view),
+    Format("jetstream", "bluesky", "plain", _VIEW.read, knows_record=_is_event),
+    Format("bluesky-repo", "bluesky", "plain", _read_repository, _is_repository),
 )

@@ -1,14 +1,17 @@
-"""Flickr: API responses in JSON or XML, an account export, and MediaEval's Social Event Detection XML."""
+"""Flickr: API responses, an account export, YFCC100M, and MediaEval's Social Event Detection XML."""
 
 import re
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
-from graphevent.readers.containers import xml_elements
-from graphevent.readers.formats.base import Format
-from graphevent.readers.formats.shape import Record, Shape, beside, having, objects
+import polars as pl
+
+from graphevent.readers.containers import delimited, xml_elements
+from graphevent.readers.containers.table import ROW
+from graphevent.readers.formats.shape import Format, Record, Shape, beside, having, objects
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import Source
-from graphevent.readers.values.text import Markup
+from graphevent.readers.values.cells import LIST_MARK, rewrite
 
 _RESPONSE_PATHS = """
     id: id; author: owner{.nsid,} author nsid; private: {,visibility.}ispublic; likes: count_faves
@@ -30,6 +33,10 @@ _SED_PATHS = """
     id: id; author: username; handle: username; title: title; description: description; url: photo_url
     taken_at: datetaken; uploaded_at: dateuploaded; latitude: latitude; longitude: longitude
 """
+# YFCC100M has no header, and may have a line number and a hash too. Underscores are columns that we skip.
+_YFCC = """id author display_name taken_at uploaded_at _ title description tags machine_tags
+    longitude latitude _ url picture _ _ _ _ _ _ _ _""".split()  # noqa: SIM905
+_LAYOUTS = {23: _YFCC, 25: ["_", "id", "_", *_YFCC[1:]]}
 _ALIAS = re.compile(r"/(?:photos|people)/([^/]+)")
 _UNSET = (None, 0, "0", "")
 
@@ -54,10 +61,6 @@ def _finish_response(post: Record, record: Record) -> None:
             post["picture"] = "https://live.staticflickr.com/{server}/{id}_{secret}.jpg".format_map(record)
 
 
-def _knows_response(record: Record) -> bool:
-    return record.get("stat") in ("ok", "fail") or _is_page(record)
-
-
 def _as_json(element: Element) -> Record:
     """An element much as Flickr itself translates it."""
     value: Record = {**element.attrib, "_content": element.text}
@@ -73,9 +76,8 @@ def _is_xml(source: Source) -> bool:
     return xml_elements.root_name(source) == "rsp"
 
 
-def _read_responses(source: Source, sink: Sink, options: object) -> None:
+def _read_responses(source: Source, sink: Sink) -> None:
     if _is_xml(source):
-        sink.begin(source.name, "element")
         for root in xml_elements.elements(source, "rsp", sink):
             _RESPONSE.add(_as_json(root), sink, {})
     else:
@@ -106,20 +108,16 @@ _RESPONSE = Shape(_RESPONSE_PATHS, _finish_response, needs="id")
 _ENTRY = Shape(_EXPORT_PATHS, _finish_entry, needs="id")
 _SED = Shape(_SED_PATHS)
 _PROFILE = Shape("author: nsid; handle: path_alias screen_name; display_name: real_name screen_name")
-_is_page = having("secret server id", "{photos,photoset}.photo", "comments.photo_id")
-_is_entry = having("nsid join_date", "faves.photo_id faves.photo_url", "comments.photo_id comments.photo_url")
+_knows_response = having(
+    "stat=ok", "stat=fail", "secret server id", "{photos,photoset}.photo", "comments.photo_id"
+)
+_knows_entry = having(
+    "{date_imported,nsid join_date,photo_id photo_url comment !author !user}",
+    "{faves.photo_id faves.photo_url,comments.photo_id comments.photo_url}",
+)
 
 
-def _knows_entry(record: Record) -> bool:
-    is_comment = {"photo_id", "photo_url", "comment"} <= record.keys()
-    return (
-        "date_imported" in record
-        or _is_entry(record)
-        or (is_comment and not {"author", "user"} & record.keys())
-    )
-
-
-def _read_export(source: Source, sink: Sink, options: object) -> None:
+def _read_export(source: Source, sink: Sink) -> None:
     profiles = (one for one in beside(source, "account_profile.json") if one.get("nsid"))
     _ENTRY.read(source, sink, owners={str(one.get("path_alias")): _PROFILE.fields(one) for one in profiles})
 
@@ -129,19 +127,44 @@ def _is_sed(source: Source) -> bool:
     return root in ("photos", "photo") or (root not in (None, "rsp", "html") and b"<photo " in source.head)
 
 
-def _read_sed(source: Source, sink: Sink, options: object) -> None:
-    sink.begin(source.name, "element")
+def _read_sed(source: Source, sink: Sink) -> None:
     for photo in xml_elements.elements(source, "photo", sink):
         post: Record = {key.lower(): value for key, value in photo.items()}
         for child in photo:
             post |= (
-                child.attrib if child.tag == "location" else {child.tag.lower(): "".join(child.itertext())}
+                child.items() if child.tag == "location" else {child.tag.lower(): "".join(child.itertext())}
             )
         sink.put(sink.documents, _SED.fields(post) | {"tags": [tag.text for tag in photo.iter("tag")]})
 
 
+def _yfcc_width(source: Source) -> int | None:
+    lines = (line.split(b"\t") for line in source.head.split(b"\n", 20)[:20])
+    fitting = (cells for cells in lines if len(cells) in _LAYOUTS and cells[0].isdigit())
+    return next((len(one) for one in fitting if b"@N" in one[_LAYOUTS[len(one)].index("author")]), None)
+
+
+def _is_yfcc(source: Source) -> bool:
+    # A table of the same width that has a header is read by its column names.
+    return _yfcc_width(source) is not None and not re.match(rb"\s*[A-Za-z]", source.head)
+
+
+def _read_yfcc(source: Source, sink: Sink) -> None:
+    table = delimited.headless(source, _LAYOUTS[_yfcc_width(source) or 23], "\t")
+    nowhere = pl.all_horizontal(pl.col("latitude", "longitude").cast(pl.Float64, strict=False) == -1)
+    for rows in table.read([field for field in _YFCC if field != "_"], sink):
+        # Commas inside a tag are encoded, so the tags are split first.
+        rows = rows.with_columns(tags=LIST_MARK + rows["tags"].fill_null("").str.replace_all(",", LIST_MARK))
+        for field in ("display_name", "title", "description", "tags", "machine_tags"):
+            words = rows[field].str.replace_all("+", " ", literal=True)
+            words = rewrite(words, words.str.contains("%"), lambda cells: pl.Series([*map(unquote, cells)]))
+            rows = rows.with_columns(words)
+        rows = rows.with_columns(latitude=pl.when(nowhere).then(None).otherwise("latitude"))
+        sink.add(sink.documents, rows.rename({ROW: "row"}))
+
+
 FORMATS = (
-    Format("flickr-api", "flickr", Markup.HTML, _read_responses, _is_xml, _knows_response),
-    Format("flickr-export", "flickr", Markup.HTML, _read_export, knows_record=_knows_entry),
-    Format("sed", "flickr", Markup.HTML, _read_sed, _is_sed),
+    Format("yfcc100m", "flickr", "html", _read_yfcc, _is_yfcc),
+    Format("flickr-api", "flickr", "html", _read_responses, _is_xml, _knows_response),
+    Format("flickr-export", "flickr", "html", _read_export, knows_record=_knows_entry),
+    Format("sed", "flickr", "html", _read_sed, _is_sed),
 )

@@ -4,11 +4,9 @@ import re
 from contextlib import suppress
 
 from graphevent.readers.containers import json_values
-from graphevent.readers.formats.base import Format
-from graphevent.readers.formats.shape import Record, Shape, at, beside, having, objects, part
+from graphevent.readers.formats.shape import Format, Record, Shape, at, beside, having, objects, part
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import Source
-from graphevent.readers.values.text import Markup
 
 _STATUS_PATHS = """
     id: id; same_as: uri; url: url uri; uploaded_at: created_at; visibility: visibility; deleted: deleted
@@ -56,9 +54,8 @@ def _from_stream(record: Record) -> Record:
 def _finish_activity(post: Record, activity: Record) -> None:
     note, kind, actor = part(activity, "object"), activity.get("type"), activity.get("actor")
     _finish(post, {})
-    for audience in (
-        f"{one['to']} {one.get('cc')} " for one in (activity, note) if one.get("to") is not None
-    ):
+    for addressed in (one for one in (activity, note) if one.get("to") is not None):
+        audience = f"{addressed['to']} {addressed.get('cc')} "
         if not re.search(r"Public[' ]", audience) and post.get("visibility") != "direct":
             post["visibility"] = "private" if re.search(r"/followers[' ]", audience) else "direct"
     tags = [(tag.get("type"), str(tag.get("name", "")), tag.get("href")) for tag in objects(note, "tag")]
@@ -79,20 +76,18 @@ def _finish_activity(post: Record, activity: Record) -> None:
 
 _STATUS = Shape(_STATUS_PATHS, _finish, _from_stream)
 _ACTIVITY = Shape(_ACTIVITY_PATHS, _finish_activity, needs="is_note")
-_is_status = having("content created_at account.{id,acct,url}", "ancestors descendants")
-
-
-def _knows_status(record: Record) -> bool:
-    inner = (one for key in ("statuses", "status", "last_status") for one in objects(record, key))
-    is_deletion = record.get("event") == "delete" and "payload" in record
-    return is_deletion or _is_status(next(inner, _from_stream(record)))
+_knows_status = having(
+    "{content created_at account.{id,acct,url},ancestors descendants,statuses.account statuses.content}",
+    "{status.account status.content,last_status.account,event={update,status.update,delete} payload}",
+)
+_knows_activity = having("type={Create,Update,Announce,Delete,Undo} object")
 
 
 def _is_event_stream(source: Source) -> bool:
     return bool(re.match(rb"(?::.*\n|\n)*event: [\w.]+\ndata: ", source.head))
 
 
-def _read_statuses(source: Source, sink: Sink, options: object) -> None:
+def _read_statuses(source: Source, sink: Sink) -> None:
     if _is_event_stream(source):
         sink.begin(source.name, "event")
         pattern = re.compile(r"(?m)^event: (?P<event>.*)\ndata: (?P<payload>.*)")
@@ -108,17 +103,13 @@ def _is_outbox(source: Source) -> bool:
     return b'"orderedItems"' in source.head and "orderedItems" in json_values.lists(source)
 
 
-def _read_activities(source: Source, sink: Sink, options: object) -> None:
+def _read_activities(source: Source, sink: Sink) -> None:
     sink.secret = re.compile(r"(?s)\A(?!.*#Public)")
     name = at(next(beside(source, "actor.json"), {}), "name")
     _ACTIVITY.read(source, sink, under="orderedItems" if _is_outbox(source) else None, display_name=name)
 
 
-def _knows_activity(record: Record) -> bool:
-    return record.get("type") in ("Create", "Update", "Announce", "Delete", "Undo") and "object" in record
-
-
 FORMATS = (
-    Format("mastodon", "mastodon", Markup.HTML, _read_statuses, _is_event_stream, _knows_status),
-    Format("mastodon-outbox", "mastodon", Markup.HTML, _read_activities, _is_outbox, _knows_activity),
+    Format("mastodon", "mastodon", "html", _read_statuses, _is_event_stream, _knows_status),
+    Format("mastodon-outbox", "mastodon", "html", _read_activities, _is_outbox, _knows_activity),
 )

@@ -4,11 +4,9 @@ import re
 from contextlib import suppress
 from hashlib import blake2b
 
-from graphevent.readers.formats.base import Format
-from graphevent.readers.formats.shape import Record, Shape, at, beside, having, part
+from graphevent.readers.formats.shape import Format, Record, Shape, at, beside, having, part
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import Source
-from graphevent.readers.values.text import Markup
 
 _MEDIA_PATHS = """
     id: code shortcode; number: pk id; uploaded_at: taken_at{,_timestamp}; inner: node items
@@ -91,14 +89,14 @@ _is_facebook = having(
 )
 
 
-def _read_instagram(source: Source, sink: Sink, options: object) -> None:
+def _read_instagram(source: Source, sink: Sink) -> None:
     profile = part(next(beside(source, "personal_information.json"), {}), "profile_user.string_map_data")
     handle, is_private = at(profile, "Username.value"), at(profile, "Private Account.value") == "True"
     owner = {"author": handle, "handle": handle, "display_name": at(profile, "Name.value")}
     _INSTAGRAM.read(source, sink, private=[is_private], **owner)
 
 
-def _read_facebook(source: Source, sink: Sink, options: object) -> None:
+def _read_facebook(source: Source, sink: Sink) -> None:
     found = next(beside(source, "profile_information.json"), {})
     profile = part(found, "profile_v2") or part(found, "profile")
     handle, name = profile.get("username"), at(profile, "name.full_name")
@@ -106,7 +104,7 @@ def _read_facebook(source: Source, sink: Sink, options: object) -> None:
 
 
 FORMATS = (
-    Format("instagram", "instagram", Markup.PLAIN, _MEDIA.read, knows_record=_is_media),
-    Format("instagram-download", "instagram", Markup.PLAIN, _read_instagram, knows_record=_is_instagram),
-    Format("facebook-download", "facebook", Markup.PLAIN, _read_facebook, knows_record=_is_facebook),
+    Format("instagram", "instagram", "plain", _MEDIA.read, knows_record=_is_media),
+    Format("instagram-download", "instagram", "plain", _read_instagram, knows_record=_is_instagram),
+    Format("facebook-download", "facebook", "plain", _read_facebook, knows_record=_is_facebook),
 )

@@ -2,9 +2,7 @@
 
 import re
 
-from graphevent.readers.formats.base import Format
-from graphevent.readers.formats.shape import Record, Shape, objects, part
-from graphevent.readers.values.text import Markup
+from graphevent.readers.formats.shape import Format, Record, Shape, having, part
 
 _PATHS = """
     id: id; author: author; handle: author; uploaded_at: created_utc; url: permalink
@@ -53,13 +51,10 @@ def _bare(thing: Record) -> Record:
     return thing["data"] | {"name": f"{thing.get('kind')}_"} if part(thing, "data") else thing
 
 
-def _knows_record(record: Record) -> bool:
-    if record.get("kind") in ("Listing", "t1", "t3", "t4"):
-        return "data" in record
-    keys = next(iter(objects(record, "data")), record).keys()
-    is_post = {"title", "body"} & keys and {"subreddit", "selftext", "link_id"} & keys
-    return "created_utc" in keys and bool(is_post)
-
-
 _THING = Shape(_PATHS, _finish, _bare)
-FORMATS = (Format("reddit", "reddit", Markup.ESCAPED, _THING.read, knows_record=_knows_record),)
+_knows_record = having(
+    "kind={Listing,t1,t3,t4} data",
+    "created_utc {title,body} {subreddit,selftext,link_id}",
+    "data.created_utc data.{title,body} data.{subreddit,selftext,link_id}",
+)
+FORMATS = (Format("reddit", "reddit", "escaped", _THING.read, knows_record=_knows_record),)

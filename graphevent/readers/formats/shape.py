@@ -3,9 +3,8 @@
 import html
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -19,24 +18,32 @@ Record = dict[str, Any]
 _Tree = dict[str, tuple[list[tuple[int, str]], "_Tree"]]
 
 # These fields gather the values at all their paths. Any other takes the first that is not empty.
-_LISTS = {"tags", "links", "mentions", "more_text", "private", "point", "box", "versions", "inner"}
+_LISTS = {"tags", "links", "mentions", "more_text", "private", "lon_lat", "box", "versions", "inner"}
 _NEVER_NESTED = {"id", "description", "uploaded_at"}
 _COMMENT_KINDS = {"repost_of": "repost", "like_of": "favourite", "comment_on": "reply"}
 # The rest of what a repost shows, such as its counts, is the original's.
 _OF_A_REPOST = ("id", "author", "handle", "display_name", "parent", "kind", "created_at", "audience")
 # The platforms' words for who may see a post. Any other word means that not everyone may.
 _PUBLIC = (None, "", "public", "unlisted", "restricted", "gold_restricted", "archived", "user")
-# A tagged place that is wider, in degrees, says too little about where a post was made.
-_WIDEST_PLACE = 1.0
+
+
+class Format(NamedTuple):
+    name: str
+    platform: str | None
+    markup: Markup
+    read: Callable[[Source, Sink], None]
+    # A format is known by how the file starts, or by most of its first JSON objects.
+    knows_file: Callable[[Source], bool] = lambda source: False
+    knows_record: Callable[[Record], bool] = lambda record: False
 
 
 class Shape:
     """`description` gives each field its paths, best first: `author: user.{id_str,id} user_id`.
 
     A path leads through any lists on its way. Beside the columns of tables.DOCUMENTS, the fields are
-    `more_text` (link cards, alt text); `point` or `box` (longitude first); `private` (flags) or `visibility`
-    (a word); `repost_of`, `like_of` or `comment_on`, which make the record a comment; the kinds of
-    tables.NOTICES; `same_as` and `versions` (see Sink.identity); and `inner`, the records that it holds.
+    `more_text` (link cards, alt text); `lon_lat` or `box`; `private` (flags) or `visibility` (a word);
+    `repost_of`, `like_of` or `comment_on`, which make the record a comment; the kinds of tables.NOTICES;
+    `same_as` and `versions` (see Sink.identity); and `inner`, the records that it holds.
 
     `prepare` may rearrange a record first. `finish` may change the fields found, and may leave in `shared`
     the defaults of the inner records. A record is a post if it has the field that `needs` names.
@@ -67,8 +74,10 @@ class Shape:
                 post[field] = value
         return post
 
-    def read(self, source: Source, sink: Sink, *_: object, under: str | None = None, **shared: Any) -> None:
-        for record in json_values.records(source, sink, under):
+    def read(self, source: Source, sink: Sink, under: str | None = None, **shared: Any) -> None:
+        records = json_values.Records(source, under)
+        sink.begin(source.name, records.unit)
+        for record in records.objects(sink):
             self.add(unwrapped(record), sink, shared)
 
     def add(self, record: Record, sink: Sink, shared: Record, *, is_carried: bool = False) -> None:
@@ -127,15 +136,8 @@ def _flat(values: list[Any]) -> Iterator[Any]:
 def _add_post(post: Record, comment: str | None, sink: Sink) -> None:
     if more := post.get("more_text"):
         text = str(post.get("description") or "")
-        more = [
-            str(one) if sink.markup is Markup.PLAIN else html.escape(str(one), False) for one in more[:50]
-        ]
+        more = [str(one) if sink.markup == "plain" else html.escape(str(one), False) for one in more[:50]]
         post["description"] = "\n".join([text, *(one for one in dict.fromkeys(more) if one not in text)])
-    if corners := post.get("point") or post.get("box"):
-        with suppress(ValueError, OverflowError):
-            x, y = [float(one) for one in corners[::2]], [float(one) for one in corners[1::2]]
-            if max(max(x) - min(x), max(y) - min(y)) <= _WIDEST_PLACE:
-                post["longitude"], post["latitude"] = (min(x) + max(x)) / 2, (min(y) + max(y)) / 2
     sink.identity(post.get("id"), post.get("same_as"), post.get("versions", ()))
     if comment:
         post |= {"parent": post[comment], "kind": _COMMENT_KINDS[comment]}
@@ -166,9 +168,16 @@ def objects(record: Record, path: str) -> list[Record]:
 
 
 def having(*groups: str) -> Callable[[Record], bool]:
-    """A test for records that have all the paths of any one group."""
+    """A test for records that meet all the terms of any one group: `path`, `path=value` or `!path`."""
     choices = [choice.split() for group in groups for choice in _spelled_out(group)]
-    return lambda record: any(all(at(record, path) is not None for path in paths) for paths in choices)
+
+    def meets(record: Record, term: str) -> bool:
+        path, _, wanted = term.lstrip("!").partition("=")
+        return (at(record, path) == wanted if wanted else at(record, path) is not None) != term.startswith(
+            "!"
+        )
+
+    return lambda record: any(all(meets(record, term) for term in terms) for terms in choices)
 
 
 def beside(source: Source, name: str) -> Iterator[Record]:

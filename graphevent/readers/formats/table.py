@@ -15,7 +15,7 @@ from graphevent.readers.options import ReadOptions
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError
 from graphevent.readers.spool import Spool
-from graphevent.readers.values import ids
+from graphevent.readers.values import ids, places
 from graphevent.readers.values.cells import as_text, filled, text
 from graphevent.tables import DOCUMENTS
 
@@ -47,7 +47,7 @@ def read_comments(table: Table, sink: Sink, options: ReadOptions) -> None:
     unused = [column for column in table.columns if column not in fields.values()]
     times = [] if "created_at" in options.mapping else present(unused, COMMENT_NAMES["created_at"])
     for piece in pieces(table, [*chain(*sources.values()), *times], sink):
-        rows = values.details(values.audience(_fields(piece, sources)))
+        rows = _fields(piece, sources)
         if "created_at" in fields:
             time = values.exact_time(rows["created_at"], rows, [piece[one] for one in times], sink)
             rows = rows.with_columns(created_at=values.in_zone(time, rows, fields["created_at"], sink))
@@ -55,9 +55,7 @@ def read_comments(table: Table, sink: Sink, options: ReadOptions) -> None:
 
 
 def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
-    if table.columns[:2] == ["id", "name"] and {"start", "end", "documents", "headline"} <= set(
-        table.columns
-    ):
+    if table.columns[:2] == ["id", "name"] and {"start", "end", "documents", "headline"} <= {*table.columns}:
         raise NoPostsError(table.name, "lists events, not posts. `graphevent correct` applies edited names.")
     plan, waiting, originals = Plan(table, sink, options), Spool(sink.documents.scratch), []
     for number, piece in enumerate(pieces(table, plan.wanted, sink)):
@@ -83,16 +81,14 @@ def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:
 
 
 def pieces(table: Table, wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
-    sink.begin(table.name, table.unit)
-    wanted = list(dict.fromkeys(wanted))
     is_export = table.columns[:4] in _EXPORTS or edits.MARK in table.columns
-    for piece in edits.export_pieces(table, wanted, sink) if is_export else table.pieces(wanted, sink):
+    for piece in edits.export_pieces(table, wanted, sink) if is_export else table.read(wanted, sink):
         if all(dtype == pl.String for dtype in piece.drop(ROW).dtypes):
             # Files that were joined end to end repeat their header.
-            same = (piece[name].str.strip_chars_start("\ufeff ").eq_missing(name) for name in wanted[:2])
-            rows = piece.filter(~pl.all_horizontal(same))
-            sink.not_post(piece.height - rows.height)
-            piece = rows
+            same = (one.str.strip_chars_start("\ufeff ").eq_missing(one.name) for one in [*piece][1:3])
+            is_header = pl.select(pl.all_horizontal(same)).to_series()
+            sink.not_post(int(is_header.sum()))
+            piece = piece.filter(~is_header)
         yield piece
 
 
@@ -105,11 +101,11 @@ def _fields(piece: pl.DataFrame, sources: Mapping[str, list[str]]) -> pl.DataFra
         else:
             filled_ones = (one.replace(["", "0"], None) for one in texts)
             fields[field] = pl.coalesce(*filled_ones, *texts) if texts else piece[columns[0]]
-    return pl.select(value.alias(field) for field, value in fields.items())
+    return values.details(values.audience(pl.select(one.alias(name) for name, one in fields.items())))
 
 
 def _settled(piece: pl.DataFrame, plan: Plan, sink: Sink) -> pl.DataFrame:
-    rows = values.details(values.audience(_fields(piece, plan.sources)))
+    rows = _fields(piece, plan.sources)
     for field in plan.mapped.keys() & {"id", "author", "latitude", "longitude", "parent", *TIMES}:
         if rows.schema.get(field) == pl.String:
             # A path through a list gives a list, of which the first counts.
@@ -121,7 +117,7 @@ def _settled(piece: pl.DataFrame, plan: Plan, sink: Sink) -> pl.DataFrame:
         rows = rows if "id" in plan.sources else rows.drop("id", strict=False)
         if not tool.platform and "platform" not in plan.sources:
             rows = rows.with_columns(platform=ids.platforms(text(rows, "url")))
-    rows = values.references(values.place(rows), is_tool=bool(tool))
+    rows = values.references(places.settled(rows), is_tool=bool(tool))
     for field in TIMES & plan.sources.keys():
         time = values.date_and_clock(*piece[plan.halves[field]]) if field in plan.halves else rows[field]
         if field == "uploaded_at":

@@ -6,7 +6,7 @@ import polars as pl
 
 from graphevent.readers.columns import AUDIENCE_NAMES
 from graphevent.readers.sink import DIRECT, PRIVATE, Sink
-from graphevent.readers.values import ids, places, times, zones
+from graphevent.readers.values import ids, times, zones
 from graphevent.readers.values.cells import LIST_MARK, as_text, filled, has_value, rewrite, shown, text
 
 TRUE = r"(?im)^ *(?:true|t|yes|y|1|1\.0|wahr|vrai) *$"
@@ -56,15 +56,6 @@ def _from_printed(cells: pl.Series) -> pl.Series:
     return best.list.join(" ") if cells.name in ("links", "mentions") else best.list.first()
 
 
-def place(rows: pl.DataFrame) -> pl.DataFrame:
-    """Separate coordinates come first, then a point, then the middle of a small box."""
-    for field in (field for field in places.PAIRS if field in rows.columns):
-        pair = dict(zip(("latitude", "longitude"), places.pair(text(rows, field), field), strict=True))
-        keep = has_value(text(rows, "latitude")) | pair["latitude"].is_null()
-        rows = rows.with_columns(**{name: text(rows, name).zip_with(keep, one) for name, one in pair.items()})
-    return rows
-
-
 def references(rows: pl.DataFrame, *, is_tool: bool) -> pl.DataFrame:
     if "share_of" in rows.columns:
         is_bare, shared = text(rows, "description").is_null(), text(rows, "share_of")
@@ -86,9 +77,8 @@ def references(rows: pl.DataFrame, *, is_tool: bool) -> pl.DataFrame:
 def words(rows: pl.DataFrame, platform: str | None) -> pl.DataFrame:
     own, links = text(rows, "description"), text(rows, "links")
     if "more_text" in rows.columns:
-        rows = rows.with_columns(
-            pl.concat_str(own, filled(rows["more_text"]), separator="\n", ignore_nulls=True)
-        )
+        more = filled(rows["more_text"])
+        rows = rows.with_columns(pl.concat_str(own, more, separator="\n", ignore_nulls=True))
     if "links" in rows.columns:
         links = links.str.replace_all(_NO_LINK, "")
         # The links in a tweet's text are short forms of those in its column.

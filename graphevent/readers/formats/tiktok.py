@@ -2,9 +2,7 @@
 
 import re
 
-from graphevent.readers.formats.base import Format
-from graphevent.readers.formats.shape import Record, Shape, having
-from graphevent.readers.values.text import Markup
+from graphevent.readers.formats.shape import Format, Record, Shape, having
 
 # The Research API knows an account only by its user name, so that is the author for every tool.
 _PATHS = """
@@ -35,4 +33,4 @@ _knows_record = having(
     "id video_id parent_comment_id create_time text like_count",
     "{data.{videos.create_time,comments.video_id,search_id},itemList.createTime,comments.aweme_id}",
 )
-FORMATS = (Format("tiktok", "tiktok", Markup.PLAIN, _VIDEO.read, knows_record=_knows_record),)
+FORMATS = (Format("tiktok", "tiktok", "plain", _VIDEO.read, knows_record=_knows_record),)

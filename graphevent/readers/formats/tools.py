@@ -112,6 +112,14 @@ TOOLS = [
          """id: url; author: facebook_id user_name account; display_name: page_name group_name account name;
          description: message; more_text: link_text description image_text; links: final_link link; picture:
          photo; uploaded_at: post_created created"""),
+    Tool("crowdtangle", None, "postUrl platformId account.name|account.id", """id: postUrl; url: postUrl;
+         author: account.platformId account.handle; handle: account.handle; display_name: account.name;
+         title:; description: message description; more_text: title imageText; links: link;
+         likes: statistics.actual.likeCount; reposts: statistics.actual.shareCount"""),
+    Tool("meltwater", None, "hit_sentence opening_text", "description: hit_sentence opening_text; tags:",
+         {"is_repost": col("description").str.starts_with("RT @")}),
+    Tool("apify", "tiktok", "webVideoUrl authorMeta.name", """url: webVideoUrl; uploaded_at: createTimeISO;
+         author: authorMeta.name; handle: authorMeta.name; display_name: authorMeta.nickName"""),
     Tool("meta-content-library", "facebook", "creation_time surface.id|shared_post_id|statistics.share_count",
          _META),
     Tool("meta-content-library", "instagram", "creation_time text post_owner.id|owner.id|mcl_url", _META),

@@ -6,12 +6,11 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
+from typing import Final
 
-from graphevent.readers.formats.base import Format
-from graphevent.readers.formats.shape import Record, Shape, at, beside, having, objects, part
+from graphevent.readers.formats.shape import Format, Record, Shape, at, beside, having, objects, part
 from graphevent.readers.sink import Sink
 from graphevent.readers.source import NoPostsError, Source
-from graphevent.readers.values.text import Markup
 
 # An archive's tweets and the web site's are those of v1.1, with some more keys.
 _V1_PATHS = """
@@ -26,7 +25,7 @@ _V1_PATHS = """
     links: {note.entity_set,extended_tweet.entities,entities}.urls.expanded_url
     mentions: {note.entity_set,extended_tweet.entities,entities}.user_mentions.screen_name
     picture: {extended_tweet.,}{extended_entities,entities}.media.media_url_https
-    point: coordinates.coordinates; box: place.bounding_box.coordinates; place_type: place.place_type
+    lon_lat: coordinates.coordinates; box: place.bounding_box.coordinates; place_type: place.place_type
     parent: in_reply_to_status_id{_str,}; root: conversation_id_str
     quoted: quoted_status_id_str quoted_status.id_str quoted_status_id
     repost_of: retweeted_status{.id_str,.id,_id_str} retweeted_status_result.result.{,tweet.}rest_id
@@ -44,12 +43,12 @@ _V2_PATHS = """
     tags: {note_post.,note_tweet.,}entities.hashtags.tag
     links: {note_post.,note_tweet.,}entities.urls.expanded_url
     mentions: {note_post.,note_tweet.,}entities.mentions.username
-    picture: attachments.media.{url,preview_image_url}
-    point: geo.coordinates.coordinates; box: geo.geo.bbox; place_id: geo.place_id; place_type: geo.place_type
+    picture: attachments.media.{url,preview_image_url}; place_type: geo.place_type
+    lon_lat: geo.coordinates.coordinates; box: geo.geo.bbox; place_id: geo.place_id
     reposts: public_metrics.{repost,retweet}_count; likes: public_metrics.like_count
     versions: edit_history_{post,tweet}_ids; deleted: delete.{tweet,post}.id
     deleted_author: user_delete.user.id; private_author: user_{protect,suspend}.user.id
-    inner: data includes.{posts,tweets} referenced_{posts,tweets}
+    inner: data {includes.,}{posts,tweets} referenced_{posts,tweets}
 """
 _SNSCRAPE_PATHS = """
     id: id_str id; uploaded_at: date; url: url; reposts: retweetCount; likes: likeCount
@@ -62,7 +61,6 @@ _SNSCRAPE_PATHS = """
     quoted: quotedTweet.id; repost_of: retweetedTweet.id; inner: retweetedTweet quotedTweet
 """
 _STATUS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/.*status/([0-9]+)(/photo|/video)?")
-_NOTICE = re.compile(r"delete|scrub_geo|limit|disconnect|warning|(?:status|user)_(?:withheld|delete|protect)")
 _ARCHIVE_PART = re.compile(rb"\s*window\.YTD\.(\w+)\.")
 
 
@@ -101,10 +99,14 @@ def _finish_v1(post: Record, tweet: Record) -> None:
     _finish(post, tweet)
 
 
+def _included(includes: Record) -> dict[str, Record]:
+    listed = (one for kind in ("users", "places", "media") for one in objects(includes, kind))
+    return {str(one.get("media_key") or one.get("id")): one for one in listed}
+
+
 def _finish_v2(post: Record, tweet: Record) -> None:
-    if "includes" in tweet:
-        listed = (one for kind in ("users", "places", "media") for one in objects(tweet, f"includes.{kind}"))
-        post["shared"] = {"included": {str(one.get("media_key") or one.get("id")): one for one in listed}}
+    if "includes" in tweet or "users" in tweet:
+        post["shared"] = {"included": _included(part(tweet, "includes") or tweet)}
     if included := post.get("included"):
         # What the page lists apart goes where twarc's flattened lines have it.
         keys = at(tweet, "attachments.media_keys")
@@ -122,39 +124,41 @@ def _finish_v2(post: Record, tweet: Record) -> None:
 
 
 _V1, _V2 = Shape(_V1_PATHS, _finish_v1, _as_v1), Shape(_V2_PATHS, _finish_v2)
-_is_v1 = having("{text,full_text} user.screen_name", "{text,full_text} id_str user.{id_str,id}")
+_knows_v1 = having(
+    "{text,full_text} {user.screen_name,id_str user.{id_str,id}}",
+    "{search_metadata,statuses.user.screen_name statuses.{text,full_text},delete.status,limit.track}",
+    "{scrub_geo,disconnect,warning.code,status_withheld,user_{withheld,delete,protect}} !id !text",
+)
 _is_v2 = having(
     "text {edit_history_{tweet,post}_ids,referenced_{tweets,posts},public_metrics,reply_settings,__twarc}",
     "{text author_id conversation_id,data.{delete,user_delete,user_protect,user_suspend}.event_at}",
     "{data.id data.text {includes,matching_rules,__twarc,data.author_id},id action reason created_at}",
+    "{meta.result_count,users.username users.public_metrics} !data",
 )
 
 
-def _knows_v1(record: Record) -> bool:
-    is_notice = len(record) == 1 and bool(_NOTICE.fullmatch("".join(record)))
-    return is_notice or "search_metadata" in record or _is_v1(next(iter(objects(record, "statuses")), record))
-
-
 def _knows_v2(record: Record) -> bool:
-    if "data" not in record:
-        return _is_v2(record) or at(record, "meta.result_count") is not None
-    return _is_v2(record) or any(
-        one.keys() == {"id", "text"} or _is_v2(one) for one in objects(record, "data")[:1]
-    )
+    first = objects(record, "data")[:1]
+    return _is_v2(record) or any(one.keys() == {"id", "text"} or _is_v2(one) for one in first)
+
+
+def _read_v2(source: Source, sink: Sink) -> None:
+    """academictwitteR keeps a page's data and its includes in two files."""
+    page = re.search(r"data_([0-9]+\.json)$", source.name)
+    includes = next(beside(source, f"users_{page[1]}"), {}) if page else {}
+    _V2.read(source, sink, included=_included(includes))
 
 
 def _is_archive(source: Source) -> bool:
     return bool(_ARCHIVE_PART.match(source.head))
 
 
-def _read_archive(source: Source, sink: Sink, options: object) -> None:
+def _read_archive(source: Source, sink: Sink) -> None:
     name = found[1].decode() if (found := _ARCHIVE_PART.match(source.head)) else "tweets"
     if not re.fullmatch(r"(deleted_|community_|twitter_circle_)?tweets?", name):
         raise NoPostsError(source.name, "is a part of an X archive that is not read. Load its tweets.js.")
-    account = Shape(
-        "author: account.accountId; handle: account.username; display_name: account.accountDisplayName"
-    )
-    if not (shared := account.fields(next(beside(source, "account.js"), {}))):
+    account = Shape("author: accountId; handle: username; display_name: accountDisplayName")
+    if not (shared := account.fields(part(next(beside(source, "account.js"), {}), "account"))):
         sink.note("There is no account.js beside the tweets, so they have no author.")
     changes = [part(one, "protectedHistory") for one in beside(source, "protected-history.js")]
     latest = max(changes, key=lambda change: str(change.get("protectedAt")), default={})
@@ -177,21 +181,19 @@ def _long_text(post: Record) -> object:
     for _, text in post["notes"].get(str(post.get("id")), ()):
         return text
     with suppress(ValueError, TypeError):
-        notes = post["notes"].get(_start_of(post["description"]), ())
         sent = parsedate_to_datetime(str(post.get("uploaded_at")))
-        gap, text = min(
-            (abs(datetime.fromisoformat(time) - sent).total_seconds(), text) for time, text in notes
-        )
-        return text if gap <= 5 else post["description"]
+        notes = post["notes"].get(_start_of(post["description"]), ())
+        gap, text = min((abs(datetime.fromisoformat(time) - sent), text) for time, text in notes)
+        return text if gap.total_seconds() <= 5 else post["description"]
     return post["description"]
 
 
-_X = "twitter", Markup.ESCAPED
+_X: Final = "twitter", "escaped"
 _is_snscrape = having("date user.username conversationId retweetCount")
 FORMATS = (
     Format("twitter-archive", *_X, _read_archive, _is_archive, having("tweet.full_text")),
     Format("twitter-web", *_X, _V1.read, knows_record=having("{,tweet.}legacy.full_text")),
     Format("twitter-v1", *_X, _V1.read, knows_record=_knows_v1),
-    Format("twitter-v2", *_X, _V2.read, knows_record=_knows_v2),
+    Format("twitter-v2", *_X, _read_v2, knows_record=_knows_v2),
     Format("snscrape", *_X, Shape(_SNSCRAPE_PATHS, _finish).read, knows_record=_is_snscrape),
 )

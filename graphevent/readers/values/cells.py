@@ -1,8 +1,8 @@
 """Values of any type -> the text that a CSV file would hold, so that one set of rules reads them all."""
 
-import datetime
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -25,15 +25,10 @@ def without_surrogates(text: str) -> str:
 
 
 def text_column(values: Sequence[Any]) -> pl.Series:
-    kinds = set(map(type, values)) - {type(None)}
-    try:
-        if kinds <= {str}:
+    with suppress(TypeError, ValueError):
+        if set(map(type, values)) <= {str, type(None)}:
             return pl.Series(values, dtype=pl.String)
-        if kinds == {float}:
-            return as_text(pl.Series(values, dtype=pl.Float64))
-    except (TypeError, ValueError):
-        pass
-    return pl.Series([_text(value) for value in values], dtype=pl.String)
+    return pl.Series([*map(_text, values)], dtype=pl.String)
 
 
 def _text(value: Any) -> str | None:
@@ -46,16 +41,11 @@ def _text(value: Any) -> str | None:
             return str(int(value)) if abs(value) < _EXACT_FLOATS else f"{value:.16e}"
         return None if value != value else str(value)
     if isinstance(value, list | tuple | set):
-        try:
-            return without_surrogates(LIST_MARK + LIST_MARK.join(value))
-        except TypeError:
-            return "".join(LIST_MARK + (_text(item) or "") for item in value)
+        return LIST_MARK + LIST_MARK.join([_text(item) or "" for item in value])
     if isinstance(value, dict):
         if value.get("type") == "Point" or "lat" in value or "latitude" in value:
             return str(value)
         return next((_text(value[key]) for key in _TEXT_KEYS if key in value), None)
-    if isinstance(value, datetime.date):
-        return value.isoformat()
     if isinstance(value, bytes):
         return value.decode("utf-8", "replace")
     return _text(value.tolist()) if hasattr(value, "tolist") else without_surrogates(str(value))
@@ -66,11 +56,9 @@ def as_text(column: pl.Series) -> pl.Series:
     if dtype.is_float():
         # A whole number loses its ".0". One too large to be exact keeps its exponent, and so is no id.
         exact = 2**24 if dtype == pl.Float32 else _EXACT_FLOATS
-        column = column.fill_nan(None)
-        plain = column.cast(pl.String).str.strip_suffix(".0")
-        return rewrite(
-            plain, column.abs() >= exact, lambda large: text_column([f"{float(n):.16e}" for n in large])
-        )
+        plain = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        is_large = column.fill_nan(None).abs() >= exact
+        return rewrite(plain, is_large, lambda large: text_column([f"{float(n):.16e}" for n in large]))
     if dtype == pl.List(pl.String):
         return (LIST_MARK + column.list.join(LIST_MARK)).alias(column.name)
     if dtype.is_nested() or dtype in (pl.Object, pl.Binary, pl.Duration):

@@ -21,6 +21,7 @@ _ZONE = re.compile(
     r"|(?i:utc|gmt|z|[ecmp][sd]t|[ce]es?t)"
     r"|(?!JAN|FEB|MA[RY]|APR|JU[NL]|AUG|SEP|OCT|NOV|DEC|MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]{2,5})\b[)\]]?"
 )
+_FILLER = re.compile(r"\(.*\)|(?i:\b(?:utc|(?:mon|tue|wed|thu|fri|sat|sun)\w*)\b)|[\s,·年月日]")
 _PART = re.compile(r"(?i)[0-9]+|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 _SPELLED = pl.Schema({"text": pl.String(), "day": pl.Int64(), "zone": pl.String(), "is_date": pl.Boolean()})
 
@@ -53,9 +54,7 @@ def _day(text: str, order: str) -> tuple[int | None, str | None, bool]:
     while found := _ZONE.match(after):
         zones.append(found[1])
         after = after[found.end() :]
-    date = re.sub(
-        r"\(.*\)|(?i:\b(?:utc|(?:mon|tue|wed|thu|fri|sat|sun)\w*)\b)|[\s,·年月日]", " ", f"{before} {after}"
-    ).strip(" -")
+    date = _FILLER.sub(" ", f"{before} {after}").strip(" -")
     # dateutil would fill in a missing part, and swap a day and a month that cannot be as they stand.
     if len(parts := _PART.findall(date)) != 3:
         return None, None, False

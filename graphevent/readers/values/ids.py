@@ -6,7 +6,6 @@ from hashlib import blake2b
 import polars as pl
 
 from graphevent.readers.values.cells import LIST_MARK, as_text, rewrite
-from graphevent.readers.values.text import blank_to_null
 
 # A long number that was once held as a float.
 DAMAGED = r"^[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+$|^[0-9][.,][0-9]+[eE][0-9]{2}$|^[0-9]{17,}\.0$"
@@ -14,13 +13,8 @@ LONG = r"^[0-9]{16,}$"
 # Spreadsheets keep 15 digits, and JavaScript 17.
 ROUNDED = r"^[0-9]{15}0+$|^[0-9]{16,17}00$"
 WITH_POINT = r"^[0-9]+\.0$"
-HOW_TO_KEEP = (
-    "Export the data again, and import that column as text if you open it in a spreadsheet or pandas."
-)
-
-TWEET_URL = (
-    r"(?i)^https?://(?:www\.|mobile\.)?(?:twitter|x)\.com/(?:#!/|@)?(\w+)/(?:web/)?status(?:es)?/([0-9]+)"
-)
+HOW_TO_KEEP = "Export the data again, and import that column as text in any spreadsheet or pandas."
+TWEET_URL = r"(?i)^https?://(?:\w+\.)?(?:twitter|x)\.com/(?:#!/|@)?(\w+)/(?:web/)?status(?:es)?/([0-9]+)"
 # Each platform, then its other spellings and hosts.
 _PLATFORMS = """twitter x xtwitter twitterx xformerlytwitter tweet tweets; facebook fb; instagram ig insta;
     youtube yt youtu; bluesky bsky; telegram t; tiktok; reddit; flickr; threads; linkedin; tumblr; pinterest;
@@ -38,7 +32,7 @@ def tidy(column: pl.Series) -> pl.Series:
     padding, wrapped = r"^[\s\x00\u{feff}\x1f]+|[\s\x00]+$", r"""^="(.*)"$|^'([0-9]+)'?$"""
     odd = column.str.contains(r"^[^0-9a-zA-Z]|[^0-9a-zA-Z]$")
     column = rewrite(column, odd, lambda ids: ids.str.replace_all(padding, "").str.replace(wrapped, "$1$2"))
-    return blank_to_null(column)
+    return column.replace("", None)
 
 
 def platforms(column: pl.Series) -> pl.Series:
@@ -61,11 +55,6 @@ def tweet_times(ids: pl.Expr) -> pl.Expr:
 
 def from_content(rows: pl.DataFrame) -> pl.Series:
     """The same id for the same values, in any file and any release: polars' own hash promises neither."""
-    if rows.is_empty():
-        return pl.Series(dtype=pl.String)
-    fields = [
-        as_text(column.to_physical() if column.dtype.is_temporal() else column).fill_null("")
-        for column in rows
-    ]
+    fields = [as_text(one.to_physical() if one.dtype.is_temporal() else one).fill_null("") for one in rows]
     content = pl.select(pl.concat_str(fields, separator=LIST_MARK * 2)).to_series().cast(pl.Binary)
     return pl.Series([blake2b(row, digest_size=10).hexdigest() for row in content.to_list()], dtype=pl.String)

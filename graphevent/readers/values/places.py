@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphevent.readers.values.cells import as_text, has_value, rewrite
+from graphevent.readers.values.cells import as_text, has_value, rewrite, text
 
 _DEGREES = (
     r"^(?<before>[NSEW])?\s*(?<sign>[+-])?(?<degrees>[0-9]+(?:\.[0-9]+)?(?:E[+-]?[0-9]+)?)\s*(?:[°º]\s*"
@@ -18,7 +18,16 @@ _PAIR = rf"(?:^\s*(?:loc:|geo:)?|[\[(\x1f]){_BOTH}(?:$|[\])\x1f]|,[ 0-9.]+\])"
 _WIDEST = 1.0
 
 
-def pair(column: pl.Series, field: str) -> list[pl.Series]:
+def settled(rows: pl.DataFrame) -> pl.DataFrame:
+    """Separate coordinates come first, then a point, then the middle of a small box."""
+    for field in (field for field in PAIRS if field in rows.columns):
+        pair = dict(zip(("latitude", "longitude"), _pair(text(rows, field), field), strict=True))
+        keep = has_value(text(rows, "latitude")) | pair["latitude"].is_null()
+        rows = rows.with_columns(**{name: text(rows, name).zip_with(keep, one) for name, one in pair.items()})
+    return rows
+
+
+def _pair(column: pl.Series, field: str) -> list[pl.Series]:
     """The latitudes and longitudes, still as text, in a column of one of PAIRS."""
     if field == "box":
         corners = column.str.extract_all(_NUMBER).cast(pl.List(pl.Float64), strict=False)
@@ -37,31 +46,20 @@ def pair(column: pl.Series, field: str) -> list[pl.Series]:
 
 def degrees(column: pl.Series, limit: float) -> tuple[pl.Series, pl.Series]:
     """The numbers, and which values were given but are not a coordinate."""
-    if column.dtype.is_numeric():
-        numbers = column.cast(pl.Float64).fill_nan(None)
-        given = numbers.is_not_null()
-    else:
-        text = as_text(column)
-        numbers = text.cast(pl.Float64, strict=False).fill_nan(None)
-        given = numbers.is_not_null()
-        spelled = ~given & text.is_not_null()
-        numbers = rewrite(numbers, spelled, lambda _: _spelled(text.filter(spelled)))
-        given = rewrite(given, spelled, lambda _: has_value(text.filter(spelled)))
+    given = as_text(column)
+    numbers = (column if column.dtype.is_numeric() else given).cast(pl.Float64, strict=False).fill_nan(None)
+    is_spelled = numbers.is_null() & given.is_not_null()
+    numbers = rewrite(numbers, is_spelled, lambda _: _spelled(given.filter(is_spelled)))
     valid = (numbers.abs() <= limit).fill_null(False)
-    return numbers.set(~valid, None), given & ~valid
+    return numbers.set(~valid, None), has_value(given.set(valid, None))
 
 
-def _spelled(text: pl.Series) -> pl.Series:
+def _spelled(cells: pl.Series) -> pl.Series:
     """A decimal comma, a typographic minus, a compass letter, or minutes and seconds."""
-    text = text.str.replace_all("º", "°").str.normalize("NFKC").str.strip_chars().str.to_uppercase()
-    parts = (
-        text.str.replace_many([",", "−", "–"], [".", "-", "-"]).str.extract_groups(_DEGREES).struct.unnest()
-    )
-    number = {
-        name: pl.col(name).fill_null("0").cast(pl.Float64, strict=False) for name in ("minutes", "seconds")
-    }
-    size = (
-        pl.col("degrees").cast(pl.Float64, strict=False) + number["minutes"] / 60 + number["seconds"] / 3600
-    )
+    cells = cells.str.replace_many([",", "−", "–", "º"], [".", "-", "-", "°"]).str.normalize("NFKC")
+    parts = cells.str.strip_chars().str.to_uppercase().str.extract_groups(_DEGREES).struct.unnest()
+    parts = parts.with_columns(pl.col("minutes", "seconds").fill_null("0"))
+    whole, minutes, seconds = parts.select("degrees", "minutes", "seconds").cast(pl.Float64, strict=False)
+    size = pl.lit(whole + minutes / 60 + seconds / 3600)
     negative = (pl.col("sign") == "-") | pl.coalesce("before", "after").is_in(["S", "W"])
     return parts.select(pl.when(negative).then(-size).otherwise(size)).to_series()

@@ -6,7 +6,7 @@ from collections import Counter
 import polars as pl
 
 from graphevent.readers.values.cells import LIST_MARK, rewrite, without_surrogates
-from graphevent.readers.values.text import blank_to_null, plain
+from graphevent.readers.values.text import plain
 
 SEPARATORS = {",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 
@@ -14,6 +14,7 @@ SEPARATORS = {",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 _EVENT_TAG = r"""(?i)(upcoming|last\.?fm)(?::event=["']?([0-9a-z]+)["']?|event([0-9]+))"""
 _WRITTEN_LIST = r"(?s)^\s*(?:\[.*\]|\{.*\}|c\(.*\))\s*$"
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+_KEYED = rf"""["'](?:text|tag|name)["']: ?(?:{_QUOTED})"""
 _HASHTAG = r"(?:^|[^\w&/#])[#＃]\w*[^\W\d]\w*"
 _UNTIDY = r"\x1f[\x1f #]| \x1f|[\x1f ]$|[^\x1f-\x7e]"
 
@@ -36,11 +37,8 @@ def choose_separator(counts: Counter[str]) -> str:
 def marked(column: pl.Series, separator: str) -> pl.Series:
     """Each value as one string, with LIST_MARK before every tag."""
     column = rewrite(column, column.str.contains(_WRITTEN_LIST), _from_written_list)
-    if separator == " ":
-        loose = ~column.str.starts_with(LIST_MARK)
-    else:
-        loose = column.str.contains(r"^\s*#[^\s,;|]+(?:\s+#[^\s,;|]+)+\s*$")
-    column = rewrite(column, loose, _from_words)
+    words = r"^[^\x1f]" if separator == " " else r"^\s*#[^\s,;|]+(?:\s+#[^\s,;|]+)+\s*$"
+    column = rewrite(column, column.str.contains(words), _from_words)
     loose = ~column.str.starts_with(LIST_MARK)
     return rewrite(column, loose, lambda text: _joined(text.str.split(separator)))
 
@@ -56,15 +54,8 @@ def _from_words(column: pl.Series) -> pl.Series:
 def _from_written_list(column: pl.Series) -> pl.Series:
     """A list as JSON, Python, NumPy, R or PostgreSQL prints it, of strings or of hashtag objects."""
     inner = column.str.strip_chars().str.replace(r"(?s)^c?.(.*).$", "$1")
-    inner = rewrite(
-        inner,
-        inner.str.starts_with("{"),
-        lambda text: (
-            text.str.extract_all(rf"""["'](?:text|tag|name)["']: ?(?:{_QUOTED})""")
-            .list.eval(pl.element().str.replace(r"^[^:]*:", ""))
-            .list.join(",")
-        ),
-    )
+    keyed, key = inner.str.extract_all(_KEYED), pl.element().str.replace(r"^[^:]*:", "")
+    inner = keyed.list.eval(key).list.join(",").zip_with(inner.str.starts_with("{"), inner)
     items = inner.str.extract_all(rf"""{_QUOTED}|[^,\s][^,]*""")
     text = _joined(items.list.eval(pl.element().str.replace(r"""(?s)^["'](.*)["']$""", "$1")))
     return rewrite(text, text.str.contains(r"\\"), lambda cells: pl.Series(list(map(_unescaped, cells))))
@@ -84,7 +75,7 @@ def hashtags(text: pl.Series) -> pl.Series:
 def split(column: pl.Series) -> pl.Series:
     """Marked strings -> lists of tidy tags; null where there are none."""
     column = rewrite(column, column.str.contains(_UNTIDY), _tidied)
-    return blank_to_null(column.str.strip_prefix(LIST_MARK)).str.split(LIST_MARK)
+    return column.str.strip_prefix(LIST_MARK).replace("", None).str.split(LIST_MARK)
 
 
 def _tidied(column: pl.Series) -> pl.Series:
@@ -96,17 +87,9 @@ def _tidied(column: pl.Series) -> pl.Series:
 
 def take_event_tags(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The text without its event machine tags, and the label that they give."""
-    tagged = column.str.contains(_EVENT_TAG).fill_null(False)
-    labels = rewrite(
-        column.set(~tagged, None),
-        tagged,
-        lambda text: (
-            text.str.to_lowercase()
-            .str.extract_all(_EVENT_TAG)
-            .list.eval(
-                pl.element().str.replace(_EVENT_TAG, "${1}:event=${2}${3}").str.replace(".", "", literal=True)
-            )
-            .list.max()
-        ),
-    )
-    return rewrite(column, tagged, lambda text: text.str.replace_all(_EVENT_TAG, "")), labels
+    tagged = column.set(~column.str.contains(_EVENT_TAG).fill_null(False), None)
+    if not tagged.count():
+        return column, tagged
+    label = pl.element().str.replace(_EVENT_TAG, "${1}:event=${2}${3}").str.replace(".", "", literal=True)
+    labels = tagged.str.to_lowercase().str.extract_all(_EVENT_TAG).list.eval(label).list.max()
+    return tagged.str.replace_all(_EVENT_TAG, "").fill_null(column), labels

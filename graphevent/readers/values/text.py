@@ -1,21 +1,14 @@
 """Titles, descriptions and comments as plain, tidy text."""
 
-import enum
 import html
+from typing import Literal
 
 import polars as pl
 
 from graphevent.readers.values.cells import rewrite
 
-
-class Markup(enum.Enum):
-    PLAIN = enum.auto()
-    # Entities such as &amp;, and no tags.
-    ESCAPED = enum.auto()
-    # Entities, and tags wherever a value has a link, a break or a closing tag: "a <b" is not markup.
-    HTML = enum.auto()
-
-
+# "escaped" has entities such as &amp;. "html" also has tags, in values with a link, a break or a closing tag.
+Markup = Literal["plain", "escaped", "html"]
 _IS_HTML = (
     r"(?i)<(?:a\s+[^<>]*href|img\s+[^<>]*src|br\s*/?>|p>"
     r"|/(?:a|p|b|i|u|em|strong|span|div|li|blockquote|h\d)>)"
@@ -29,16 +22,12 @@ _CONTROL = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u{feff}]"
 _UNUSUAL = r"[^\n\x20-\x7e\xa1-\u{2ff}\u{2010}-\u{20cf}\u{1f300}-\u{1faff}]"
 
 
-def plain(column: pl.Series, markup: Markup = Markup.PLAIN) -> pl.Series:
-    if markup is Markup.HTML:
+def plain(column: pl.Series, markup: Markup = "plain") -> pl.Series:
+    if markup == "html":
         column = rewrite(column, column.str.contains(_IS_HTML), _without_tags)
-    if markup is not Markup.PLAIN:
+    if markup != "plain":
         column = rewrite(column, column.str.contains(_ENTITY), _unescaped)
-    return blank_to_null(rewrite(column, column.str.contains(_UNUSUAL), _tidied).str.strip_chars())
-
-
-def blank_to_null(column: pl.Series) -> pl.Series:
-    return column.set(column == "", None)
+    return rewrite(column, column.str.contains(_UNUSUAL), _tidied).str.strip_chars().replace("", None)
 
 
 def _without_tags(column: pl.Series) -> pl.Series:

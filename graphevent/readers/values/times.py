@@ -1,13 +1,12 @@
 """Any column of times -> UTC. The machine's own zone is never consulted."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import polars as pl
 
-from graphevent.errors import InputError
 from graphevent.readers.values import dates, zones
-from graphevent.readers.values.cells import as_text, has_value, rewrite, shown
+from graphevent.readers.values.cells import as_text, has_value, rewrite
 from graphevent.tables import TIME
 from graphevent.units import DAY_MS
 
@@ -34,24 +33,13 @@ _PARSED = pl.Schema({"at": pl.UInt32(), "clock": pl.Int64(), "zone": pl.String()
 _QUARTER_MS, _FURTHEST_MS, _SLIP_MS = 900_000, 15 * 3_600_000, 5000
 
 
-@dataclass(frozen=True)
-class Times:
+class Times(NamedTuple):
     utc: pl.Series
     # Values that are no date in any spelling, as against zero or impossible dates.
     unreadable: pl.Series
     any_without_offset: bool
     # Zones that have several meanings or none, where the user named no zone.
     unknown_zones: list[str]
-
-
-def check_zone(zone: str) -> None:
-    try:
-        zones.to_utc(pl.Series([0]), zone)
-    except (pl.exceptions.PolarsError, ValueError):
-        raise InputError(
-            f"--timezone {shown(zone)} is not a time zone. "
-            "Use a name such as Europe/Paris, or an offset such as +02:00."
-        ) from None
 
 
 def parse(column: pl.Series, zone: str | None, order: str) -> Times:
@@ -109,21 +97,17 @@ def _typed(column: pl.Series) -> pl.DataFrame:
 def _from_text(text: pl.Series, order: str) -> pl.DataFrame:
     rows = text.str.strip_chars().to_frame("text").with_row_index("at")
     rest, parts = rows.drop_nulls(), [_PARSED.to_frame()]
-
-    def take(chosen: pl.Series) -> pl.DataFrame:
-        nonlocal rest
-        taken, rest = rest.filter(chosen), rest.filter(~chosen)
-        return taken
-
-    for pattern, layout in _COMMON.items():
-        if rest.height and (taken := take(rest["text"].str.contains(pattern))).height:
-            moments = taken["text"].str.to_datetime(layout, time_unit="ms", strict=False, cache=False)
-            parts.append(_typed(moments).with_columns(taken["at"]))
-    if rest.height:
-        taken = take(rest["text"].str.contains(_NUMBER) & ~rest["text"].str.contains(_COMPACT_DATE))
-        parts.append(_from_numbers(taken))
-    if rest.height and (taken := take(has_value(rest["text"]))).height:
-        parts.append(dates.spelled(taken["text"].str.head(100), order).with_columns(taken["at"]))
+    layouts = [*_COMMON.items(), (_COMPACT_DATE, "spelled"), (_NUMBER, "number"), ("", "spelled")]
+    for pattern, layout in layouts:
+        if rest.height and (fits := rest["text"].str.contains(pattern)).any():
+            taken, rest = rest.filter(fits), rest.filter(~fits)
+            if layout == "number":
+                parts.append(_from_numbers(taken))
+            elif layout != "spelled":
+                moments = taken["text"].str.to_datetime(layout, time_unit="ms", strict=False, cache=False)
+                parts.append(_typed(moments).with_columns(taken["at"]))
+            elif (taken := taken.filter(has_value(taken["text"]))).height:
+                parts.append(dates.spelled(taken["text"].str.head(100), order).with_columns(taken["at"]))
     parsed = pl.concat(part.select(_PARSED.names()).cast(_PARSED) for part in parts)
     if any(part.height == rows.height for part in parts):
         return parsed
