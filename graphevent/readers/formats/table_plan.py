@@ -75,8 +75,8 @@ class Plan:
         if "" in (self.mapped.get("latitude"), self.mapped.get("longitude")):
             own |= {field: [] for field in places.PAIRS}
         for field in (field for field in own if field not in self.mapped):
-            # A tool's own numbers for threads are no ids of posts.
-            usual = sources.get(field, []) if own[field] and field != "root" else []
+            # A tool's own numbers for threads are no ids of posts, and its search keywords no tags.
+            usual = sources.get(field, []) if own[field] and field not in ("root", "tags") else []
             sources[field] = present(columns, own[field]) or usual
         more = [one for one in sources.get("more_text", ()) if [one] != sources.get("description")]
         return {field: found for field, found in (sources | {"more_text": more}).items() if found}

@@ -116,15 +116,15 @@ TOOLS = [
          author: account.platformId account.handle; handle: account.handle; display_name: account.name;
          title:; description: message description; more_text: title imageText; links: link;
          likes: statistics.actual.likeCount; reposts: statistics.actual.shareCount"""),
-    Tool("meltwater", None, "hit_sentence opening_text", "description: hit_sentence opening_text; tags:",
-         {"is_repost": col("description").str.starts_with("RT @")}),
+    Tool("meltwater", None, "hit_sentence opening_text", """description: hit_sentence opening_text;
+         tags: hashtags""", {"is_repost": col("description").str.starts_with("RT @")}),
     Tool("apify", "tiktok", "webVideoUrl authorMeta.name", """url: webVideoUrl; uploaded_at: createTimeISO;
          author: authorMeta.name; handle: authorMeta.name; display_name: authorMeta.nickName"""),
     Tool("meta-content-library", "facebook", "creation_time surface.id|shared_post_id|statistics.share_count",
          _META),
     Tool("meta-content-library", "instagram", "creation_time text post_owner.id|owner.id|mcl_url", _META),
     Tool("tiktok-research", "tiktok", "create_time video_description", """id: id video_id; url: video_url;
-         description: video_description; tags: hashtag_names; handle: username author_name"""),
+         description: video_description; tags: hashtag_names hashtags; handle: username author_name"""),
     Tool("tiktok-research", "tiktok", "create_time video_id parent_comment_id",
          "parent: parent_comment_id; root: video_id"),
     Tool("youtube-data-tools", "youtube", "videoId videoTitle publishedAt", _YOUTUBE, _WATCH),
