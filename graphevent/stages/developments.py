@@ -27,14 +27,19 @@ _DOCUMENTS_IN_A_ROW = 20
 _ROWS_IN_A_WRITE = 2_000
 
 
-def redo_developments(store: Store, events: pl.DataFrame, plain: bool, advance: Advance) -> None:
-    """`events` has their `id` and `documents`. With `plain`, the nodes are also labelled Development."""
+def redo_developments(
+    store: Store, events: pl.DataFrame, plain: bool, is_first: bool, advance: Advance
+) -> None:
+    """`events` has their `id` and `documents`. With `plain`, the nodes are also labelled Development.
+
+    `is_first` says that the graph has no developments yet.
+    """
     given: set[str] = set()
     for held in _in_parts(store, events):
         documents = in_arrival_order(read_documents(store, held["node"].to_list()).join(held, on="node"))
         group_of, described = develop(documents)
         members = documents.select("id", "event", "node", "was").with_columns(group=group_of)
-        ids = _ids(store, members, described, given)
+        ids = _ids(store, members, described, given, is_first)
         given.update(ids)
         _write(store, members, described.with_columns(id=ids).with_row_index("group"), plain)
         advance(held.height)
@@ -52,9 +57,11 @@ def _in_parts(store: Store, events: pl.DataFrame) -> Iterator[pl.DataFrame]:
         yield from (held[slice(*cut)] for cut in cut_windows(held.height))
 
 
-def _ids(store: Store, members: pl.DataFrame, described: pl.DataFrame, given: set[str]) -> pl.Series:
+def _ids(
+    store: Store, members: pl.DataFrame, described: pl.DataFrame, given: set[str], is_first: bool
+) -> pl.Series:
     def taken(ids: list[str], besides: Collection[str] = ()) -> set[str]:
-        owners = read_frame(store, "levels/owners", _OWNERS, "ids", ids)
+        owners = read_frame(store, "levels/owners", _OWNERS, "ids", [] if is_first else ids)
         return {id for id, owner in owners.iter_rows() if owner not in besides} | given.intersection(ids)
 
     elsewhere = taken(members["was"].drop_nulls().unique().to_list(), set(members["event"]))

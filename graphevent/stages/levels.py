@@ -46,7 +46,7 @@ def update_levels(store: Store, progress: Progress = SILENT) -> None:
     (is_free,) = store.read("levels/free_labels")
     had_developments = is_free["any"]
     with progress.step("Finding developments", int(developed["documents"].sum()), "documents") as advance:
-        redo_developments(store, developed, is_free["development"], advance)
+        redo_developments(store, developed, is_free["development"], not had_developments, advance)
     if had_developments:
         leavers = read_one(store, "levels/leavers", kinds=SHARED_KINDS, least=MIN_DOCUMENTS)
         write_rows(store, "levels/leave_developments", leavers)
