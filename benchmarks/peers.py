@@ -1,6 +1,7 @@
 """The peers. Each runs in a process of its own, and prints its seconds and B-Cubed as JSON.
 
 python -m benchmarks.peers splink|twembeddings|class-lr DOCUMENTS.parquet [BASELINES]
+python -m benchmarks.peers linkage DOCUMENTS.parquet sentences|characters
 
 Their thresholds are the best ones for the benchmark's own data, and no training is timed: both favour them.
 """
@@ -9,6 +10,7 @@ import json
 import logging
 import sys
 import time
+from itertools import groupby, islice
 
 import numpy as np
 import polars as pl
@@ -99,9 +101,61 @@ def class_lr(documents: pl.DataFrame, baselines: str) -> tuple[float, pl.Series,
     return time.perf_counter() - began, last["event"], found
 
 
+def _sentence_cosines(texts: list[str]) -> np.ndarray:
+    """By all-MiniLM-L6-v2, quantised. Texts of one length go together, so none is padded."""
+    from huggingface_hub import hf_hub_download
+    from onnxruntime import InferenceSession
+    from sklearn.preprocessing import normalize
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(hf_hub_download(SENTENCE_MODEL, "tokenizer.json")).compile()
+    network = InferenceSession(hf_hub_download(SENTENCE_MODEL, "onnx/model_quantized.onnx"))
+    tokens = [encoding.ids[:48] for encoding in tokenizer.encode_batch(texts, padding=None)]
+    vectors = np.empty((len(texts), 384), np.float32)
+    by_length = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
+    for _, alike in groupby(by_length, lambda row: len(tokens[row])):
+        while rows := list(islice(alike, 64)):
+            ids = np.array([tokens[row] for row in rows])
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+            vectors[rows] = network.run(None, inputs)[0].mean(axis=1)
+    vectors = normalize(vectors)
+    vectors = normalize(vectors - vectors.mean(axis=0))
+    return vectors @ vectors.T
+
+
+def _character_cosines(texts: list[str]) -> np.ndarray:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    pairs = TfidfVectorizer(
+        analyzer="char", ngram_range=(2, 2), min_df=2, sublinear_tf=True, dtype=np.float32
+    )
+    vectors = pairs.fit_transform(texts)
+    return (vectors @ vectors.T).toarray()
+
+
+def linkage(documents: pl.DataFrame, vectors: str) -> tuple[float, pl.Series, np.ndarray]:
+    """Average linkage on all pairs' cosines, which fade by up to two fifths with the time between them."""
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
+    began = time.perf_counter()
+    text = pl.concat_str("title", "description", separator=". ", ignore_nulls=True)
+    texts = documents.select(text.str.replace_all(r"https?://\S+|@\w+", "")).to_series().to_list()
+    likeness = {"sentences": _sentence_cosines, "characters": _character_cosines}[vectors](texts)
+    uploaded = documents["uploaded_at"]
+    days = ((uploaded - uploaded.min()).dt.total_seconds() / 86_400).cast(pl.Float32).to_numpy()
+    likeness *= 0.6 + 0.8 / (2 + np.abs(np.subtract.outer(days, days)))
+    tree = hierarchy.average(squareform(2 - likeness, checks=False))
+    seconds = time.perf_counter() - began
+    truth, labelled = documents["event"].drop_nulls(), documents["event"].is_not_null().to_numpy()
+    cuts = (hierarchy.fcluster(tree, 2 - least / 100, "distance")[labelled] for least in range(1, 41))
+    return seconds, truth, max(cuts, key=lambda found: score(truth, found).bcubed)
+
+
+SENTENCE_MODEL = "Xenova/all-MiniLM-L6-v2"
 TWEMBEDDINGS_THRESHOLD = 0.8
 CLASS_LR_THRESHOLD = 0.25
-PEERS = {"splink": splink, "twembeddings": twembeddings, "class-lr": class_lr}
+PEERS = {"splink": splink, "twembeddings": twembeddings, "class-lr": class_lr, "linkage": linkage}
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)

@@ -9,12 +9,14 @@ import polars as pl
 from sklearn.base import BaseEstimator, ClusterMixin
 
 import graphevent.workspace.methods  # noqa: F401 (makes the papers' methods known)
+from graphevent.core.embedding_files import MeaningChoice
 from graphevent.errors import InputError
+from graphevent.progress import SILENT
 from graphevent.readers import ReadOptions, stage
 from graphevent.scratch import scratch_folder
 from graphevent.stages.executors import threads
 from graphevent.stages.in_memory import find_developments, find_events, find_stories, staged_tables
-from graphevent.stages.methods import model_in_file
+from graphevent.stages.methods import model_in_file, with_meaning
 from graphevent.stages.scratch import scratch_link_counter
 
 LEVELS = ("story", "event", "development")
@@ -24,7 +26,7 @@ UNUSABLE = -1
 class EventFinder(ClusterMixin, BaseEstimator):
     """Label each row of a pandas or polars frame with its event, as `Workspace.run` would find them.
 
-    `model` is a file that `train` wrote. `mapping`, `timezone` and `date_order` are as for `Workspace.load`.
+    `model` and `meaning` are as for `Workspace.run`; the rest as for `Workspace.load`.
 
     After `fit`, `labels_` has a number for each row, in the frame's order: 0 for the best event, and -1 for a
     row that cannot be used. Row `n` of `events_`, a polars frame, describes the event with the label `n`.
@@ -43,12 +45,14 @@ class EventFinder(ClusterMixin, BaseEstimator):
         level: str = "event",
         *,
         model: str | os.PathLike[str] | None = None,
+        meaning: MeaningChoice = None,
         mapping: Mapping[str, str] | None = None,
         timezone: str | None = None,
         date_order: str | None = None,
     ) -> None:
         self.level = level
         self.model = model
+        self.meaning = meaning
         self.mapping = mapping
         self.timezone = timezone
         self.date_order = date_order
@@ -60,7 +64,7 @@ class EventFinder(ClusterMixin, BaseEstimator):
         frame = X.collect() if isinstance(X, pl.LazyFrame) else X
         if not hasattr(frame, "columns"):
             raise InputError(f"EventFinder takes a pandas or polars frame, not a {type(frame).__name__}.")
-        method = model_in_file(self.model).method
+        method = with_meaning(model_in_file(self.model), self.meaning, SILENT).method
         documents, comments, places = self._read(frame, comments)
         with scratch_link_counter() as count_links, threads() as pool:
             found, events = find_events(method, documents, comments, count_links, pool.map)

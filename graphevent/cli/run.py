@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphevent.cli.frame import command, progress, with_options, workspace
 from graphevent.cli.load import Files, load_options, note_load
-from graphevent.cli.stages import ModelOption, Scheduler, describe_clustering, describe_merging
+from graphevent.cli.stages import MeaningOption, ModelOption, Scheduler, describe_clustering, describe_merging
 
 if TYPE_CHECKING:
     from graphevent.stages.outcomes import RunSummary
@@ -25,14 +25,20 @@ def _show(summary: RunSummary, place: Workspace) -> None:
 @command()
 @with_options(load_options, into="options")
 def run(
-    options: dict[str, Any], files: Files = None, model: ModelOption = None, scheduler: Scheduler = None
+    options: dict[str, Any],
+    files: Files = None,
+    model: ModelOption = None,
+    meaning: MeaningOption = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Load, cluster and merge, then show the top events.
 
     Run it again with new files to extend the events.
     Example: graphevent run photos.csv --comments comments.csv
     """
-    summary = workspace().run(files or [], model=model, scheduler=scheduler, on_load=note_load, **options)
+    summary = workspace().run(
+        files or [], model=model, meaning=meaning, scheduler=scheduler, on_load=note_load, **options
+    )
     _show(summary, workspace())
 
 

@@ -22,6 +22,14 @@ ModelOption = Annotated[
         "--model", metavar="MODEL", help="A file from `train`. [default: the graph's, else the shipped one]"
     ),
 ]
+MeaningOption = Annotated[
+    str | None,
+    typer.Option(
+        "--meaning",
+        metavar="MODEL|FOLDER|off",
+        help="An embedding on Hugging Face or in a folder. [default: the graph's, else a multilingual one]",
+    ),
+]
 Scheduler = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, not on threads."),
@@ -65,6 +73,7 @@ def describe_merging(summary: MergeSummary) -> Iterator[str]:
 @command()
 def cluster(
     model: ModelOption = None,
+    meaning: MeaningOption = None,
     reset: Annotated[bool, typer.Option("--reset", help="First delete all clusters and events.")] = False,
     yes: Yes = False,
     scheduler: Scheduler = None,
@@ -73,7 +82,9 @@ def cluster(
 
     Earlier clusters stay as they are. Example: graphevent cluster --model my-model.json --reset
     """
-    summary = workspace().cluster(model=model, reset=reset, confirm=asker(yes), scheduler=scheduler)
+    summary = workspace().cluster(
+        model=model, meaning=meaning, reset=reset, confirm=asker(yes), scheduler=scheduler
+    )
     if wants_json():
         show_json(summary)
     else:

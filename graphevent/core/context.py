@@ -22,6 +22,11 @@ _UNSET_CLOCK = (
 TRUSTED_TAKEN = pl.when(~_UNSET_CLOCK).then(_taken)
 # The best guess at when the thing that a document shows took place.
 MOMENT = pl.coalesce(TRUSTED_TAKEN, "uploaded_at", "taken_at")
+WHOLE_TEXT = pl.concat_str(
+    "title", "description", pl.col("tags").list.join(" "), separator=" ", ignore_nulls=True
+)
+# What a template leaves open, or a repost adds.
+_BLANKS = r"(?:https?://|www\.|pic\.twitter\.com/)[!-~]*|(?:^rt |via )?[@$][a-z0-9_]+|[^\p{L}]"
 
 
 class Context(NamedTuple):
@@ -30,7 +35,8 @@ class Context(NamedTuple):
     uploaded: np.ndarray
     has_taken: np.ndarray  # 1.0 where the moment is a time taken
     place: np.ndarray  # points on the unit sphere
-    person: np.ndarray  # the author, where a document without one stands for a person of its own
+    original: np.ndarray  # the first document of which this is a copy; else itself
+    person: np.ndarray  # its original's author, where a document without one stands for a person of its own
     visit: np.ndarray  # one person's documents within half the reach are one visit
     crowd: np.ndarray  # the visits within reach
     # Of the whole window.
@@ -51,7 +57,21 @@ def on_sphere(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     return np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 
 
-def context_of(documents: pl.DataFrame) -> Context:
+def originals_of(documents: pl.DataFrame) -> np.ndarray:
+    """The first document with each one's words, whatever its links, mentions, cashtags and numbers.
+
+    A photo with a time taken is no copy, since strangers at one event often choose the same title.
+    """
+    letters = pl.when(_taken.is_null()).then(WHOLE_TEXT).str.to_lowercase().str.replace_all(_BLANKS, "")
+    row = pl.int_range(pl.len())
+    rows = documents.select(row=row, letters=letters)
+    first = pl.when(pl.col("letters").str.len_chars() >= tuning.MIN_COPY_LETTERS).then(
+        pl.min("row").over("letters")
+    )
+    return rows.select(first.otherwise("row")).to_series().to_numpy(writable=True)
+
+
+def context_of(documents: pl.DataFrame, find_copies: bool = False) -> Context:
     columns = documents.select(
         author=pl.col("author").rank("dense").cast(pl.Int64).fill_null(0) - 1,
         moment=hours(MOMENT),
@@ -60,10 +80,13 @@ def context_of(documents: pl.DataFrame) -> Context:
     )
     place = on_sphere(documents["latitude"].to_numpy(), documents["longitude"].to_numpy())
     author, moment, uploaded, has_taken = (column.to_numpy(writable=True) for column in columns)
-    person = np.where(author < 0, author.max() + np.cumsum(author < 0), author)
+    original = originals_of(documents) if find_copies else np.arange(len(documents))
+    person = np.where(author < 0, author.max() + np.cumsum(author < 0), author)[original]
     reach, visit, visit_moment = _visits(person, moment)
     crowd = near(np.sort(visit_moment), moment, reach)
-    return Context(author, moment, uploaded, has_taken, place, person, visit, crowd, visit_moment, reach)
+    return Context(
+        author, moment, uploaded, has_taken, place, original, person, visit, crowd, visit_moment, reach
+    )
 
 
 def near(in_time: np.ndarray, moments: np.ndarray, reach: float) -> np.ndarray:

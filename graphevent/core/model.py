@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from graphevent.core.embedding import Embedding
 from graphevent.core.network import Scorer
 from graphevent.core.signals import Signal, pair_features, pass_features, signals_of
+from graphevent.core.signals.meaning import Meaning
 from graphevent.errors import ModelError
 from graphevent.files import replacing
 
@@ -25,6 +27,17 @@ class Model:
     merger: Scorer
     # How it was made: its recipe, seed and scores. For people; nothing depends on it.
     training: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def reads_meaning(self) -> bool:
+        return any(isinstance(signal, Meaning) for signal in self.signals)
+
+    def with_embedding(self, embedding: Embedding | None) -> "Model":
+        """The model, clustering with this embedding. One from before there was meaning goes on without."""
+        signals = (
+            replace(each, embedding=embedding) if isinstance(each, Meaning) else each for each in self.signals
+        )
+        return replace(self, signals=tuple(signals))
 
     def to_json(self) -> dict[str, Any]:
         return {

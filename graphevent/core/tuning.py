@@ -25,10 +25,17 @@ UNSHARED_DISCOUNT = 0.6
 # Where all times are alike, a topic's terms stand in for bursts. They count less, since related stories share
 # a topic, and not at all among few visits, where the model does well without.
 TOPICAL_BURST, MIN_TOPICAL_VISITS = 0.6, 1000
-# What a cluster keeps, so that its summary stays under a kilobyte.
-PROFILE_TERMS, PROFILE_AUTHORS = 48, 32
-# So many clusters on either side in time show what is usual there.
-SURROUNDING_CLUSTERS = 500
+# What a cluster keeps, so that its summary stays small. By version: 48 terms cut a long Chinese post in half.
+PROFILE_TERMS, PROFILE_AUTHORS = {1: 48, 2: 80}, 32
+# About so many terms are in most of a story's posts.
+KEY_TERMS = 3
+# So many on either side in time show what is usual there. Few groups are large enough to show their likeness.
+SURROUNDING_CLUSTERS, SURROUNDING_GROUPS = 500, 2000
+
+# Definitions: copies
+
+# People also hit on a shorter text by themselves.
+MIN_COPY_LETTERS = 15
 
 # Definitions: time
 
@@ -41,6 +48,32 @@ MOST_CROWDED_IN_PASS = 1000
 MOST_CROWDED_IN_MERGE = 5000
 # An evening, a day and a week's news.
 NEAR_HOURS = (3, 24, 120)
+
+# Definitions: meaning
+
+# A post has made its point by then.
+MEANING_CHARACTERS = 400
+# The power of a token's idf. The table's lengths already say much of what matters.
+MEANING_RARITY = 0.25
+# Fewer texts show neither what they have in common nor whether the embedding knows their language.
+MIN_MEANING_TEXTS, TRUST_SAMPLE = 100, 1000
+# Earns full trust. Real English, Russian and Chinese streams have 0.005 to 0.012, and made-up words under 0.
+TRUSTED_COHERENCE = 0.002
+# Log-odds for each unit by which the cosine of two groups' details passes a bar, set on real streams.
+MEANING_WEIGHT, MEANING_BAR = 12, 0.045
+# Shared words make details alike too, and the merger has counted those.
+BAR_BY_WORDS = 0.4
+# The mean of more texts is steadier, so larger pieces of one event are more alike. By log size, up to full.
+BAR_BY_SIZE, FULL_SIZE = 0.04, 30
+# Where most posts stand alone, like posts are on a standing subject, unless a word that they share bursts.
+BAR_IN_CHATTER, EVENT_BURST = 0.3, 0.65
+# Meaning counts in full, and not at all, for a group that holds these shares of its time's documents.
+FADING_SHARES = (0.2, 0.7)
+# What counts instead. In real words, the parts of such a story differ more than any generator's do.
+FILLING_SHIFT = 2
+# Reports in two languages have a like gist and hardly a shared word. In one language, so has a mere genre.
+ONE_LANGUAGE = 0.5
+GIST_WEIGHT, GIST_BAR, GIST_BAR_BY_WORDS, MOST_BY_GIST = 70, 0.2, 5, 9
 
 # Searches: the pass
 
@@ -61,3 +94,5 @@ INDEXED_TERMS, INDEXED_AUTHORS = 16, 8
 LARGE_SHARE = 0.08
 # The partners that a group gets for being most linked to them by comments.
 MET_BY_COMMENTS = 5
+# A group of so many texts gets its nearest in meaning, from so many such groups on either side in time.
+MEANING_SIZEABLE, MET_BY_MEANING, MEANING_SCANNED = 4, 2, 256

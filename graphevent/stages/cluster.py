@@ -7,38 +7,71 @@ import json
 from concurrent.futures import Executor, as_completed
 from typing import Any
 
+from graphevent.core.embedding_files import OFF, MeaningChoice
+from graphevent.core.tuning import MIN_MEANING_TEXTS
 from graphevent.core.window import MIN_WINDOW_DOCUMENTS, cut_windows
 from graphevent.errors import ModelError, NotReadyError
 from graphevent.graph.connection import Row, Store
+from graphevent.graph.frames import read_one
 from graphevent.graph.permits import Permit
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.state import read_note, read_state, unfinished, update_state
 from graphevent.graph.windows import BEFORE_ALL, window_ends
 from graphevent.progress import Progress
 from graphevent.stages.cluster_window import WindowTask, cluster_window
-from graphevent.stages.methods import Chosen, model_in_file, model_in_graph
+from graphevent.stages.methods import Chosen, model_in_file, model_in_graph, with_meaning
 from graphevent.stages.outcomes import ClusterSummary
 from graphevent.stages.repair import repair
 from graphevent.stages.reset import NO_EVENTS, finish_reset
 from graphevent.stages.revision import reopen_recent
 
 
+def choose_model(
+    store: Store | None,
+    given: Chosen | None,
+    meaning: MeaningChoice,
+    progress: Progress,
+    *,
+    reset: bool = False,
+) -> Chosen:
+    """The model for `cluster`, with its embedding. What is not given is the graph's, or else ours.
+
+    A reset goes back to the shipped model, but keeps the graph's choice of embedding.
+    """
+    note = store and read_note(store, "model")
+    try:
+        kept = model_in_graph(note) if note else None
+    except ModelError:
+        if not reset:
+            raise
+        kept = None
+    return with_meaning(given or (None if reset else kept) or model_in_file(None), meaning, progress, kept)
+
+
 def clustering_model(store: Store, given: Chosen | None, *, replacing_demo: bool = False) -> Chosen:
     """The given model, which must be the one that made any clusters; else the graph's, or the shipped one."""
+    kept = read_note(store, "model")
     if not given:
-        kept = read_note(store, "model")
         return model_in_graph(kept) if kept else model_in_file(None)
     state = read_state(store)
-    is_bound = (
-        state.model
-        and not (state.resetting or (state.demo and replacing_demo))
-        and count_nodes(store)["Cluster"]
-    )
-    if is_bound and given.fingerprint != state.model:
+    if (
+        not state.model
+        or state.resetting
+        or (state.demo and replacing_demo)
+        or not count_nodes(store)["Cluster"]
+    ):
+        return given
+    if given.fingerprint != state.model:
         raise ModelError(
             f"The clusters in the graph were made by another model ({state.model}, not "
             f"{given.fingerprint}). Drop --model to go on with that one, or start again with "
             "`graphevent cluster --reset --model MODEL`."
+        )
+    # The demo is photos, on which an embedding has no bearing.
+    if given.embedding != (used := model_in_graph(kept).embedding) and not state.demo:
+        raise ModelError(
+            f"The clusters in the graph were made with --meaning {used.name if used else OFF}. Drop "
+            "--meaning to go on with that, or start again with `graphevent cluster --reset --meaning ...`."
         )
     return given
 
@@ -51,6 +84,11 @@ def cluster(
     model = clustering_model(store, given)
     finish_reset(store, progress)
     require_documents(store)
+    if read_state(store).model == model.fingerprint and read_note(store, "model") != model.text:
+        update_state(store, {"model": model.text})  # its embedding is in another place now
+    # Photos and a few dozen posts need no embedding, so they are spared its download.
+    if model.embedding and read_one(store, "read/has_posts", least=MIN_MEANING_TEXTS):
+        model.embedding.check(progress)
     summary = ClusterSummary(repaired=repair(store, "cluster", progress))
     new = count_nodes(store)["Unclustered"]
     if revise and "cluster" not in read_state(store).unfinished:

@@ -6,7 +6,7 @@ To add a method, enter its parser and its trainer in workspace/methods.py.
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -15,6 +15,8 @@ import polars as pl
 
 from graphevent.core.collection import LinkCounter
 from graphevent.core.comment_links import CommentLinks
+from graphevent.core.embedding import Embedding, open_embedding
+from graphevent.core.embedding_files import MeaningChoice, is_off
 from graphevent.core.merging.rounds import Merged, merge_clusters
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.model import METHOD, Model, fingerprint, read_model_file
@@ -25,6 +27,7 @@ from graphevent.errors import ModelError
 from graphevent.progress import Progress
 from graphevent.stages.other_methods import PARSERS
 
+_EMBEDDING = "embedding"
 # From labelled documents and their comments: a model's JSON, with its scores under `training`.
 Trainer = Callable[[pl.DataFrame, pl.DataFrame, LinkCounter, Progress], dict[str, Any]]
 
@@ -75,12 +78,14 @@ class Chosen:
 
     method: Method
     text: str
-    fingerprint: str
+    fingerprint: str  # of the model alone
+    # Once chosen, the text records it, or that there is none.
+    embedding: Embedding | None = None
 
 
-def _parse(content: dict[str, Any]) -> Method:
+def _parse(content: dict[str, Any], embedding: Embedding | None) -> Method:
     if content["method"] == METHOD:
-        return OwnMethod(Model.from_json(content))
+        return OwnMethod(Model.from_json(content).with_embedding(embedding))
     for parse in PARSERS:
         if method := parse(content):
             return method
@@ -89,14 +94,42 @@ def _parse(content: dict[str, Any]) -> Method:
 
 def _choose(content: dict[str, Any], name: str, fix: str) -> Chosen:
     try:
-        return Chosen(_parse(content), json.dumps(content, sort_keys=True), fingerprint(content))
+        model = _model_alone(content)
+        embedding = Embedding(**content[_EMBEDDING]) if content.get(_EMBEDDING) else None
+        return Chosen(
+            _parse(model, embedding), json.dumps(content, sort_keys=True), fingerprint(model), embedding
+        )
     except (KeyError, TypeError, ValueError, IndexError) as error:
         raise ModelError(f"{name} cannot be used ({error}). {fix}") from error
 
 
 def model_in_file(path: str | os.PathLike[str] | None) -> Chosen:
     """None is the shipped model."""
-    return _choose(read_model_file(Path(path) if path else None), f"The model {path}", "Train it again.")
+    # Only the user names an embedding, so that no file can have one fetched.
+    content = _model_alone(read_model_file(Path(path) if path else None))
+    return _choose(content, f"The model {path}", "Train it again.")
+
+
+def _model_alone(content: dict[str, Any]) -> dict[str, Any]:
+    return {name: part for name, part in content.items() if name != _EMBEDDING}
+
+
+def with_meaning(
+    model: Chosen, meaning: MeaningChoice, progress: Progress, kept: Chosen | None = None
+) -> Chosen:
+    """The model with the embedding that `meaning` names; by default the choice in `kept`, or else ours."""
+    if not (isinstance(model.method, OwnMethod) and model.method.model.reads_meaning):
+        if meaning is None or is_off(meaning):
+            return model
+        raise ModelError(
+            "This model goes by words alone, as do the papers' methods and those of earlier releases. Drop "
+            "--meaning, or change to the shipped model with `graphevent cluster --reset --meaning ...`."
+        )
+    if meaning is None and kept and _EMBEDDING in json.loads(kept.text):
+        embedding = kept.embedding
+    else:
+        embedding = open_embedding(meaning, progress)
+    return model_in_graph(json.dumps(json.loads(model.text) | {_EMBEDDING: embedding and asdict(embedding)}))
 
 
 def model_in_graph(text: str) -> Chosen:

@@ -66,6 +66,7 @@ def exercise_kernels() -> None:
     from graphevent.core.comment_links import COMMENTERS, PAIRS, CommentLinks
     from graphevent.core.merging.settings import MergeSettings
     from graphevent.core.profiles import unpack
+    from graphevent.core.signals import meaning
     from graphevent.core.window import Window
     from graphevent.stages.methods import model_in_file
     from graphevent.summaries.developments import develop
@@ -84,6 +85,7 @@ def exercise_kernels() -> None:
     method = model_in_file(None).method
     window = Window(conform(pl.DataFrame(rows), DOCUMENTS), 0, method.signals)
     method.cluster(window)
+    meaning.exercise_kernels()
     profiles = unpack(window.packed_profiles(cluster_of))
     links = CommentLinks(
         pl.DataFrame([("a", "b", 1, 1, 1, 0, 0), ("a", "c", 1, 0, 0, 1, 0)], PAIRS, orient="row"),

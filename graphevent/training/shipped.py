@@ -19,17 +19,28 @@ from graphevent.training.fit import (
     fit_similarity,
 )
 from graphevent.training.worlds import World
-from graphevent.training.worlds.mix import awkward_world, mixed_world
+from graphevent.training.worlds.mix import awkward_world, bare_world, lone_world, mixed_world, pointed_world
 from graphevent.training.worlds.snapshots import snapshot_world
 
 Worlds = Mapping[Callable[[int], World], int]
 
 SIGNALS = LATEST
-WORLDS: Worlds = {mixed_world: 240, awkward_world: 42, snapshot_world: 60}
-HELD_OUT: Worlds = {mixed_world: 20, awkward_world: 6, snapshot_world: 10}
+WORLDS: Worlds = {
+    mixed_world: 180,
+    pointed_world: 112,
+    awkward_world: 24,
+    snapshot_world: 120,
+    bare_world: 48,
+    lone_world: 24,
+}
+HELD_OUT: Worlds = {mixed_world: 20, pointed_world: 8, awkward_world: 6, snapshot_world: 10}
 RECIPE = Recipe(
-    similarity=Schedule(3, 300_000, 2_000, 12_000, rate=3e-3, parts=3, remembered=1, hidden=(32, 16)),
-    merger=Schedule(8, 250_000, 2_000, 16_000, rate=2e-3, parts=4, remembered=5, cost=2, hidden=(96, 32)),
+    similarity=Schedule(
+        3, 250_000, 2_000, 10_000, rate=3e-3, parts=3, remembered=1, noise=0.1, hidden=(32, 16)
+    ),
+    merger=Schedule(
+        6, 220_000, 2_000, 18_000, rate=2e-3, parts=3, remembered=4, noise=0.3, cost=1.5, hidden=(96, 32)
+    ),
 )
 # Fixed, since on synthetic worlds their neighbours score the same, and the choice would only add noise.
 THRESHOLD, THETA = 0.99, 0.5

@@ -17,6 +17,7 @@ from graphevent.workspace.methods import trainer_for
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from graphevent.core.embedding_files import MeaningChoice
     from graphevent.graph.connection import Store
     from graphevent.progress import Progress
     from graphevent.readers.options import Input
@@ -51,27 +52,30 @@ class StageVerbs(LoadVerbs):
         self,
         *,
         model: ModelFile = None,
+        meaning: MeaningChoice = None,
         reset: bool = False,
         confirm: Confirm | None = None,
         scheduler: Any = None,
     ) -> ClusterSummary:
         """Put the documents that are in no cluster into new clusters. Earlier clusters stay as they are.
 
-        The graph remembers its model, and refuses another. `reset` first deletes all clusters and events,
-        but no corrections; `confirm` is told how many, and may raise to keep them.
+        `meaning` is an embedding on Hugging Face, a folder that holds one, or "off". The graph remembers its
+        model and embedding, and refuses others. `reset` first deletes all clusters and events, but no
+        corrections; `confirm` is told how many, and may raise to keep them.
 
         Example:
             workspace.cluster(model="my-model.json", reset=True)
         """
-        from graphevent.stages.cluster import cluster
+        from graphevent.stages.cluster import choose_model, cluster
         from graphevent.stages.executors import executor_for
         from graphevent.stages.reset import begin_reset
 
         given = _given(model)
         with self.writing("cluster") as store, executor_for(scheduler) as executor:
+            chosen = choose_model(store, given, meaning, self.progress, reset=reset)
             if reset:
-                begin_reset(store, confirm, given.text if given else None)
-            return cluster(store, given, executor, self.progress)
+                begin_reset(store, confirm, chosen.text)
+            return cluster(store, chosen, executor, self.progress)
 
     def merge(
         self,
@@ -101,6 +105,7 @@ class StageVerbs(LoadVerbs):
         self,
         *sources: Input | Sequence[Input],
         model: ModelFile = None,
+        meaning: MeaningChoice = None,
         scheduler: Any = None,
         on_load: Callable[[LoadSummary], None] | None = None,
         **options: Any,
@@ -120,12 +125,13 @@ class StageVerbs(LoadVerbs):
         if options.get("dry_run"):
             raise InputError("`run` has no dry run. Use load(dry_run=True).")
         with warming_up(self.progress) as await_kernels, executor_for(scheduler) as executor:
-            given = _given(model)
-            if given and (not self.server or is_workspace(self.folder)):
-                from graphevent.stages.cluster import clustering_model
+            from graphevent.stages.cluster import choose_model, clustering_model
 
-                # A model that does not fit is refused before anything is loaded.
-                clustering_model(self.store, given, replacing_demo=True)
+            # A model or an embedding that does not fit is refused before anything is loaded.
+            existing = self.store if not self.server or is_workspace(self.folder) else None
+            given = choose_model(existing, _given(model), meaning, self.progress)
+            if existing:
+                clustering_model(existing, given, replacing_demo=True)
             loaded = self.load(*sources, **options)
             if on_load:
                 on_load(loaded)

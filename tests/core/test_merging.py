@@ -97,7 +97,8 @@ def test_cosines_in_every_round_agree_with_dense_sums(clustered):
     rounds = []
     merged(clustered, watch=lambda seen, _: rounds.append(seen))
     facts, terms = clustered.profiles.facts, with_dense_keys(clustered.profiles.terms)
-    vectors = dense(terms, terms.keys.max() + 1) * np.sqrt(facts["authors"] / facts["documents"])[:, None]
+    influence = np.sqrt(facts["originals"] * np.minimum(facts["authors"], facts["originals"]))
+    vectors = dense(terms, terms.keys.max() + 1) * (influence / facts["documents"])[:, None]
     assert len(rounds) > 3
     for seen in (rounds[0], rounds[-1]):
         sums = coo_array((np.ones(len(facts)), (seen.groups.group_of, np.arange(len(facts))))) @ vectors

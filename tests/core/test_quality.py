@@ -135,10 +135,7 @@ def test_two_events_on_one_day_in_japanese_chinese_and_thai(first, second, fille
     ("topics", "posts", "hours"), [(2, 15, 3), (2, 40, 12), (3, 20, 6), (4, 50, 12), (2, 200, 24)]
 )
 @pytest.mark.parametrize("filling", [0, 4])
-def test_a_few_hours_of_posts_about_a_few_things(topics, posts, hours, filling, request):
-    if posts < 20 and filling:
-        reason = "among 30 posts, the filler words that two topics share can fuse them"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_few_hours_of_posts_about_a_few_things(topics, posts, hours, filling):
     subjects = (
         "warehouse fire smoke firefighters docks blaze evacuated",
         "marathon runners finish line medal record race",

@@ -111,8 +111,8 @@ def assert_same(one, other):
     assert one.facts.tobytes() == other.facts.tobytes()
     for name, (offsets, entries) in one.lists.items():
         assert np.array_equal(offsets, other.lists[name].offsets)
-        assert np.array_equal(entries["key"], other.lists[name].entries["key"])
-        assert np.allclose(entries["values"], other.lists[name].entries["values"], atol=1e-5)
+        for field in entries.dtype.names or ():
+            assert np.allclose(entries[field], other.lists[name].entries[field], rtol=0, atol=1e-5)
 
 
 def test_format_1_profiles_read_as_todays_do_alone_or_among_them():
@@ -147,7 +147,7 @@ def test_a_profile_that_is_cut_short_is_not_read_past_its_end():
 
 def test_profiles_are_bounded():
     profiles = Window(post_world(4, 3000).documents).profiles(np.arange(3000) % 7)
-    assert np.diff(profiles.terms.offsets).tolist() == [tuning.PROFILE_TERMS] * 7
+    assert np.diff(profiles.terms.offsets).tolist() == [tuning.PROFILE_TERMS[2]] * 7
     assert np.diff(profiles.lists["people"].offsets).tolist() == [tuning.PROFILE_AUTHORS] * 7
 
 

@@ -84,4 +84,6 @@ def _probabilities(scorer: Scorer, pairs: Pairs) -> np.ndarray:
     for start in range(0, len(probability), _PAIRS_IN_CACHE):
         rows = slice(start, start + _PAIRS_IN_CACHE)
         probability[rows] = probabilities(scorer.network, pairs.only(rows).features(scorer.features))
+    for signal in pairs.signals:
+        probability = signal.revise(pairs.groups, pairs.pairs, pairs.measures, probability)
     return probability

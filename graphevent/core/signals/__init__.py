@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from graphevent.core.signals.base import Signal
 from graphevent.core.signals.comments import Comments
+from graphevent.core.signals.copies import Copies
+from graphevent.core.signals.meaning import Meaning
 from graphevent.core.signals.people import People
 from graphevent.core.signals.place import Place
 from graphevent.core.signals.terms import Terms
@@ -13,7 +15,7 @@ from graphevent.errors import ModelError
 # Every model has these, since events are named and dated from their summaries.
 REQUIRED: tuple[type[Signal], ...] = (Terms, Time, Place, People, Comments)
 # A model has one of these only if its file says so.
-OPTIONAL: tuple[type[Signal], ...] = ()
+OPTIONAL: tuple[type[Signal], ...] = (Copies, Meaning)
 SIGNALS = {kind.name: kind for kind in (*REQUIRED, *OPTIONAL)}
 
 
@@ -44,6 +46,6 @@ def pair_features(signals: Iterable[Signal]) -> tuple[str, ...]:
     return tuple(name for signal in signals for name in signal.pair_features)
 
 
-# The required signals as they were in format 1, and as they are now.
+# The signals as they were in format 1, and as they are now.
 FIRST = signals_of({})
-LATEST = signals_of({kind.name: kind.latest for kind in REQUIRED})
+LATEST = signals_of({kind.name: kind.latest for kind in SIGNALS.values()})

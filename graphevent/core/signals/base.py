@@ -60,8 +60,10 @@ class Clusters:
 
     def __post_init__(self) -> None:
         self.documents = self.facts["documents"].astype(np.float64)
+        # Its documents less the copies among them, where the model has looked for those.
+        self.originals = np.fmin(self.documents, self.facts["originals"])
         # What a cluster weighs in its group: one person's large album must not speak for a whole crowd.
-        self.influence = np.sqrt(self.documents * np.maximum(self.facts["authors"], 1))
+        self.influence = np.sqrt(self.originals * np.clip(self.facts["authors"], 1, self.originals))
 
 
 @dataclass
@@ -148,6 +150,12 @@ class Signal:
     def features(self, groups: Groups, pairs: np.ndarray, measures: Columns) -> Columns:
         """All of `pair_features`, for some of the round's pairs."""
         return {}
+
+    def revise(
+        self, groups: Groups, pairs: np.ndarray, measures: Columns, probability: np.ndarray
+    ) -> np.ndarray:
+        """The merger's probabilities for some pairs, moved by what it cannot learn to weigh."""
+        return probability
 
 
 def sided(*traits: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 Version 2 spells out letters such as ß, counts emoji, and takes stop words from each document's own language.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,8 @@ _SHARES = (
     "exclusive",
 )
 _COUNTS = ("shared_terms", "total_shared_burst", "surprise")
+# By how much one group's key terms are less widely held in the other: the most, and the mean.
+_GAPS = sided("key_gap", "mean_key_gap")
 _MEASURES = np.dtype([(name, "f4") for name in (*_SHARES, *_COUNTS)])
 _CONTRASTS = sided("rival", "bursty_rival", "larger_rival", "neighbourhood")
 
@@ -62,10 +65,15 @@ class _Prepared(NamedTuple):
 
 class _Grouped(NamedTuple):
     terms: Rows  # WEIGHT and BURSTY at unit length, and the share of the documents that hold the term
+    keys: Rows  # the same, of the strongest few
     holders: np.ndarray
     influence: np.ndarray
     traits: Columns
     surroundings: Columns
+    likeness: np.ndarray  # the mean cosine of two of the group's documents
+    settled: (
+        np.ndarray
+    )  # the squared cosine of its centroid with that of endlessly many documents like its own
 
 
 class Terms(Signal):
@@ -76,10 +84,12 @@ class Terms(Signal):
     pair_features = (
         *_SHARES,
         *_COUNTS,
+        *_GAPS,
         *_CONTRASTS,
         *sided("cohesion", "burst", "core_burst", "terms"),
         "loners",
         "general_burst",
+        *("mean_cosine", "expected_cosine", "relative_cosine", "usual_likeness", "still_alone"),
     )
 
     def read(self, window: Documents) -> Reading:
@@ -98,7 +108,8 @@ class Terms(Signal):
         cluster_of[members.rows] = members.cluster
         terms = add_up(vectors._replace(values=counted), cluster_of, members.count + 1)
         terms = terms._replace(offsets=terms.offsets[:-1])
-        terms = strongest(terms, terms.values[:, WEIGHT] + terms.values[:, BURSTY], tuning.PROFILE_TERMS)
+        strength = terms.values[:, WEIGHT] + terms.values[:, BURSTY]
+        terms = strongest(terms, strength, tuning.PROFILE_TERMS[self.version])
         return Summary({}, as_listed(terms._replace(keys=stored_keys(stems)[terms.keys])))
 
     def prepare(self, clusters: Clusters) -> _Prepared:
@@ -121,7 +132,15 @@ class Terms(Signal):
             "terms": log_count(np.diff(terms.offsets), 500),
         }
         surroundings = {name: groups.mean(values, clusters) for name, values in prepared.surroundings.items()}
-        return _Grouped(terms, prepared.holders, influence, traits, surroundings)
+        originals = groups.total(clusters.originals)
+        likeness, so_far = _likeness(
+            traits["cohesion"], originals, groups.mean(clusters.facts["moment"][:, MIDDLE], clusters)
+        )
+        settled = originals * likeness / (1 + (originals - 1) * likeness)
+        keys = strongest(terms, terms.values[:, WEIGHT], tuning.KEY_TERMS)
+        return _Grouped(
+            terms, keys, prepared.holders, influence, traits, surroundings | so_far, likeness, settled
+        )
 
     def propose(self, groups: Groups) -> list[Search]:
         own, moment = groups.parts[self.name], groups.parts["time"].moment
@@ -137,7 +156,8 @@ class Terms(Signal):
     def measure(self, groups: Groups, pairs: np.ndarray) -> Columns:
         own, out = groups.parts[self.name], np.zeros(len(pairs), _MEASURES)
         _compare(out, pairs, own.terms, own.traits["burst"], own.influence, own.holders)
-        return {name: out[name] for name in (*_SHARES, *_COUNTS)}
+        gaps = dict(zip(_GAPS, _key_gaps(pairs, own.terms, own.keys, len(own.holders)), strict=True))
+        return {name: out[name] for name in (*_SHARES, *_COUNTS)} | gaps
 
     def contrast(self, groups: Groups, pairs: np.ndarray, measures: Columns) -> Columns:
         # How much of a likeness survives the time between two groups.
@@ -157,11 +177,17 @@ class Terms(Signal):
         return found | of_both({"neighbourhood": np.sqrt(mean, dtype=np.float32)}, pairs)
 
     def features(self, groups: Groups, pairs: np.ndarray, measures: Columns) -> Columns:
-        own = groups.parts[self.name]
+        own, (larger, smaller) = groups.parts[self.name], np.ascontiguousarray(pairs.T)
+        mean_cosine = measures["cosine"] * own.traits["cohesion"][larger] * own.traits["cohesion"][smaller]
+        expected = np.sqrt(own.settled[larger] * own.settled[smaller])
         return {
+            # Of a document from each; over that of two samples of one event; over the larger's own.
+            "mean_cosine": np.sqrt(mean_cosine),
+            "expected_cosine": np.sqrt(measures["cosine"] / expected),
+            "relative_cosine": np.sqrt(mean_cosine / own.likeness[larger]),
             **{name: np.sqrt(measures[name]) for name in _SHARES},
             **{name: log_count(measures[name]) for name in _COUNTS},
-            **{name: measures[name] for name in _CONTRASTS},
+            **{name: measures[name] for name in (*_GAPS, *_CONTRASTS)},
             **{name: values[pairs[:, 1]] for name, values in own.surroundings.items()},
             **of_both(own.traits, pairs),
         }
@@ -169,20 +195,42 @@ class Terms(Signal):
 
 def _surroundings(terms: Rows, clusters: Clusters) -> Columns:
     """What the collection is like around each cluster. Where most stand alone, weak likeness means little."""
-    in_time = np.argsort(clusters.facts["moment"][:, MIDDLE], kind="stable")
-    place = np.argsort(in_time)
-    low = np.maximum(place - tuning.SURROUNDING_CLUSTERS, 0)
-    high = np.minimum(place + tuning.SURROUNDING_CLUSTERS, len(place))
+    around = _totals_around(clusters.facts["moment"][:, MIDDLE], tuning.SURROUNDING_CLUSTERS)
+    weight, bursty = (row_totals(terms.offsets, terms.values[:, column]) for column in (WEIGHT, BURSTY))
+    return {
+        "loners": np.sqrt(around(clusters.documents == 1) / around(clusters.influence)),
+        "general_burst": around(bursty / (weight + 1e-6)) / around(np.ones(len(weight))),
+    }
+
+
+def _likeness(cohesion: np.ndarray, originals: np.ndarray, moments: np.ndarray) -> tuple[np.ndarray, Columns]:
+    """How alike each group's documents are, and what the rounds so far have made of those around it.
+
+    Where events are tightly worded, a weak likeness is a related story's. Small groups lean on the usual.
+    """
+    around = _totals_around(moments, tuning.SURROUNDING_GROUPS)
+    own = np.clip((originals * cohesion**2 - 1) / np.maximum(originals - 1, 1), 0.01, 1)
+    say = np.sqrt(originals) * (originals >= 3)
+    usual = (around(own * say) + 1) / (around(say) + 5)
+    so_far = {
+        "usual_likeness": np.sqrt(usual),
+        "still_alone": np.sqrt(around(originals == 1) / around(originals)),
+    }
+    return ((originals - 1) * own + 2 * usual) / (originals + 1), so_far
+
+
+def _totals_around(moments: np.ndarray, count: int) -> Callable[[np.ndarray], np.ndarray]:
+    """A function that sums, for each item, the values of so many on either side in time."""
+    in_time = np.argsort(moments, kind="stable")
+    place = np.empty_like(in_time)
+    place[in_time] = np.arange(len(place))
+    low, high = np.maximum(place - count, 0), np.minimum(place + count, len(place))
 
     def around(values: np.ndarray) -> np.ndarray:
         before = np.concatenate([[0], np.cumsum(values[in_time])])
         return before[high] - before[low]
 
-    weight, bursty = (row_totals(terms.offsets, terms.values[:, column]) for column in (WEIGHT, BURSTY))
-    return {
-        "loners": np.sqrt(around(clusters.documents == 1) / around(clusters.influence)),
-        "general_burst": around(bursty / (weight + 1e-6)) / (high - low),
-    }
+    return around
 
 
 @kernel
@@ -248,3 +296,25 @@ def _compare(
             elsewhere = (max(0.0, everywhere - within) + 1) / (others + 20)
             surprise = np.log1p(np.float32(0.3 * values[match, HOLDERS] / elsewhere))
             row.surprise += values[entry, HOLDERS] * surprise
+
+
+@kernel
+def _key_gaps(pairs: np.ndarray, terms: Rows, keys: Rows, vocabulary: int) -> np.ndarray:
+    """A row for each of _GAPS. A stray shares a famous name with a story, and lacks the story's own."""
+    entry_of, out = np.full(vocabulary, -1, np.int32), np.zeros((4, len(pairs)), np.float32)
+    for pair in range(len(pairs)):
+        larger, smaller = look_up(entry_of, terms, pairs, pair), pairs[pair, 1]
+        for side, group in enumerate((larger, smaller)):
+            for key in range(keys.offsets[group], keys.offsets[group + 1]):
+                match = entry_of[keys.keys[key]] if side else -1
+                if not side:
+                    for entry in range(terms.offsets[smaller], terms.offsets[smaller + 1]):
+                        if terms.keys[entry] == keys.keys[key]:
+                            match = entry
+                            break
+                gap = max(
+                    0.0, keys.values[key, HOLDERS] - (terms.values[match, HOLDERS] if match >= 0 else 0)
+                )
+                out[2 * side, pair] = max(out[2 * side, pair], gap)
+                out[2 * side + 1, pair] += gap / (keys.offsets[group + 1] - keys.offsets[group])
+    return out

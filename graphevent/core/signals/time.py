@@ -53,6 +53,7 @@ class _Grouped(NamedTuple):
     uploads: Timelines
     moment: np.ndarray  # the middle one
     others_near: np.ndarray  # a row for each of NEAR_HOURS: other groups' documents so near that moment
+    originals: np.ndarray
     traits: Columns
     surroundings: Columns
 
@@ -96,7 +97,7 @@ class Time(Signal):
         return Summary(facts)
 
     def prepare(self, clusters: Clusters) -> _Prepared:
-        moments, uploads = (points_of(clusters.facts[n], clusters.documents) for n in ("moment", "uploaded"))
+        moments, uploads = (points_of(clusters.facts[n], clusters.originals) for n in ("moment", "uploaded"))
         return _Prepared(moments, uploads, timelines_of(moments, np.zeros(len(clusters.facts), np.int64), 1))
 
     def group(self, prepared: _Prepared, clusters: Clusters, groups: Groups) -> _Grouped:
@@ -113,18 +114,19 @@ class Time(Signal):
             - documents_near(moments, np.arange(len(groups)), middle, hours)
             for hours in tuning.NEAR_HOURS
         ]
+        originals = groups.total(clusters.originals)
         traits = {
             "span": _log_hours(end - start),
             "upload_span": _log_hours(uploads.marks[:, LATE] - uploads.marks[:, EARLY]),
             "upload_lag": _log_hours(uploads.marks[:, MIDDLE] - middle),
             "with_taken": groups.total(facts["with_taken"]) / groups.documents,
-            "share_of_time": np.log(groups.documents / everyone(start - 12, end + 12)),
+            "share_of_time": np.log(originals / everyone(start - 12, end + 12)),
         }
         surroundings = {
             "reach": groups.mean(np.log(facts["reach"]), clusters),
             "crowd": groups.mean(np.log(np.minimum(facts["crowd"], tuning.MOST_CROWDED_IN_MERGE)), clusters),
         }
-        return _Grouped(moments, uploads, middle, np.array(others_near), traits, surroundings)
+        return _Grouped(moments, uploads, middle, np.array(others_near), originals, traits, surroundings)
 
     def admits(self, groups: Groups, pairs: np.ndarray) -> np.ndarray:
         def near(lines: Timelines, pairs: np.ndarray) -> np.ndarray:
@@ -159,7 +161,7 @@ class Time(Signal):
         }
         for hours, others in zip(tuning.NEAR_HOURS, own.others_near, strict=True):
             near = documents_near(own.moments, larger, own.moment[smaller], hours)
-            found[f"larger_within_{hours}h"] = np.sqrt(near / groups.documents[larger])
+            found[f"larger_within_{hours}h"] = np.sqrt(near / own.originals[larger])
             found[f"dominance_within_{hours}h"] = np.sqrt(np.sqrt(near / (others[smaller] + 1)))
         return found | of_both(own.traits, pairs)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from graphevent.tables import COMMENT_KINDS, in_arrival_order
 from graphevent.training.worlds.chance import Chance, Lexicon
 from graphevent.training.worlds.photos import PhotoStyle, photo_world
 from graphevent.training.worlds.posts import PostStyle, post_world
@@ -19,11 +20,8 @@ def kind_of(seed: int) -> str:
 def mixed_world(seed: int) -> World:
     chance, kind = Chance(f"mix {seed}"), kind_of(seed)
     if kind != "sample":
-        return (
-            _photos(seed, chance, kind)
-            if kind in ("calendar", "city", "library")
-            else _posts(seed, chance, kind)
-        )
+        generate = _photos if kind in ("calendar", "city", "library") else _posts
+        return _with_reactions(generate(seed, chance, kind), chance)
     if chance.flip(0.3):
         world = _photos(seed, chance, chance.choice(("calendar", "city")))
     else:
@@ -138,6 +136,136 @@ def _posts(seed: int, chance: Chance, kind: str) -> World:
         )
     missing = [field for field, odd in {"comments": 0.6, "author": 0.25}.items() if chance.flip(odd)]
     return post_world(seed, documents, style).without(*missing)
+
+
+def pointed_world(seed: int) -> World:
+    """Posts that say plainly what they are about, among events that have much in common."""
+    chance, sort = Chance(f"pointed {seed}"), seed % 4
+    documents = int(chance.scale(2_500, 7_000))
+    style = PostStyle(
+        per_day=documents / chance.scale(5, 30),
+        event_size=chance.scale(15, 70),
+        size_spread=chance.uniform(0.7, 1.3),
+        event_hours=chance.scale(4, 50),
+        chatter=chance.choice((0, chance.uniform(0, 0.2), chance.uniform(0.2, 0.7))),
+        related=chance.uniform(0.05, 0.4),
+        siblings=chance.uniform(0.1, 0.4),
+        focus=chance.uniform(0.5, 1),
+        ordinary=chance.uniform(0.3, 0.7),
+        offhand=chance.scale(0.005, 0.08),
+        copies=chance.scale(0.08, 0.4),
+        on_topic=chance.uniform(0.25, 0.6),
+        length=chance.scale(6, 16),
+        replies=chance.scale(0.1, 3),
+        unspaced=chance.flip(0.05),
+        verbatim=chance.uniform(0, 0.7),
+        evergreen=chance.uniform(0, 0.5) if sort in (0, 3) else 0,
+    )
+    if sort == 1:  # the headlines of a few days
+        style = replace(
+            style,
+            per_day=documents / chance.scale(1, 6),
+            event_hours=chance.scale(1, 8),
+            chatter=chance.choice((0, 0, chance.uniform(0, 0.3))),
+            on_topic=chance.uniform(0.4, 0.8),
+            length=chance.scale(5, 10),
+            blur=chance.choice((0, chance.scale(1, 12))),
+        )
+    elif sort == 2:  # opinions on what is trending
+        style = replace(
+            style,
+            per_day=documents / chance.scale(2, 14),
+            event_size=chance.scale(6, 25),
+            size_spread=chance.uniform(0.6, 1.1),
+            event_hours=chance.scale(0.4, 4),
+            chatter=chance.choice((0, 0, chance.uniform(0, 0.3))),
+            focus=chance.uniform(0.1, 0.8),
+            offhand=chance.uniform(0.05, 0.3),
+            copies=chance.scale(0.03, 0.2),
+            on_topic=chance.uniform(0.15, 0.45),
+            length=chance.scale(12, 45),
+            unspaced=chance.flip(0.5),
+        )
+    elif sort == 3 and chance.flip(0.75):  # a forum, where few posts are about an event
+        style = replace(
+            style,
+            per_day=chance.scale(60, 600),
+            event_size=chance.scale(2, 10),
+            size_spread=chance.uniform(0.9, 1.4),
+            chatter=chance.uniform(0.55, 0.9),
+            evergreen=chance.uniform(0.4, 0.9),
+            event_hours=chance.scale(10, 60),
+            siblings=chance.uniform(0, 0.1),
+            copies=chance.scale(0.02, 0.2),
+            on_topic=chance.uniform(0.15, 0.45),
+        )
+    missing = [field for field, odd in {"comments": 0.8, "author": 0.25}.items() if chance.flip(odd)]
+    world = post_world(seed, documents, style)
+    if chance.flip(0.2):
+        world = World(_with_a_flood(world.documents, chance), world.comments)
+    return _with_reactions(world.without(*missing), chance)
+
+
+def bare_world(seed: int) -> World:
+    """Photos without words or a time taken, and posts without a clock time."""
+    chance, sort = Chance(f"bare {seed}"), seed % 4
+    if sort < 2:
+        style = PhotoStyle(per_day=chance.scale(60, 1000), outings=chance.choice((0, 0, 0.2)), comments=0)
+        world = photo_world(seed, int(chance.scale(4_000, 9_000)), style).without("comments")
+        return world.without(*(("taken_at",) if sort else ("title", "description", "tags")))
+    world = pointed_world(seed // 4) if chance.flip(0.4) else _posts(seed, chance, "news")
+    documents, comments = world.without("comments")
+    day = pl.col("uploaded_at").dt.truncate("1d")
+    dated = documents.with_columns(day.first() if sort == 2 or chance.flip(0.3) else day)
+    return World(in_arrival_order(dated).head(5_000), comments)
+
+
+def lone_world(seed: int) -> World:
+    """An export of one story, or of a few: its name is everywhere, and so never bursts."""
+    chance = Chance(f"lone {seed}")
+    documents, events = int(chance.scale(200, 3_000)), chance.choice((1, 1, 1, 2, 3))
+    style = PostStyle(
+        per_day=documents / events / chance.scale(3, 60),
+        event_size=documents / events,
+        size_spread=0,
+        event_hours=chance.scale(3, 40),
+        chatter=chance.choice((0, 0, 0.05)),
+        related=0,
+        focus=chance.random(),
+        languages=chance.choice((1, 1, 2)),
+        on_topic=chance.uniform(0.1, 0.45),
+        subplots=chance.uniform(0, 0.3),
+        verbatim=chance.uniform(0, 0.7),
+        largest=1,
+    )
+    return post_world(seed, documents, style).without("comments", *chance.some(["author"], 0.25))
+
+
+def _with_a_flood(documents: pl.DataFrame, chance: Chance) -> pl.DataFrame:
+    """For a while, many of the posts are one text."""
+    lexicon, start = Lexicon(chance), chance.randrange(len(documents))
+    text = " ".join(lexicon.words(lexicon.filler(chance.randint(5, 14))))
+    row, rows = pl.int_range(pl.len()), int(chance.scale(10, 600))
+    flooded = row.is_between(start, start + rows) & (row % chance.randint(2, 6) > 0)
+    return documents.with_columns(
+        description=pl.when(flooded).then(pl.lit(text)).otherwise("description"),
+        tags=pl.when(~flooded).then("tags"),
+        label=pl.when(flooded).then(pl.lit("flood")).otherwise("label"),
+    )
+
+
+def _with_reactions(world: World, chance: Chance) -> World:
+    """Some sources also keep reposts and favourites, which onlookers leave more than participants do."""
+    if world.comments.is_empty() or chance.flip(0.7):
+        return world
+    label_of = dict(world.documents.select("id", "label").iter_rows())
+    took_part = set(world.documents.select("author", "label").iter_rows())
+    odds = {True: (3, 2, 1), False: (3, chance.scale(2, 6), chance.scale(1, 12))}
+    kinds = [
+        chance.choices(COMMENT_KINDS, odds[(author, label_of[parent]) in took_part])[0]
+        for author, parent in world.comments.select("author", "parent").iter_rows()
+    ]
+    return World(world.documents, world.comments.with_columns(kind=pl.Series(kinds)))
 
 
 def awkward_world(seed: int) -> World:

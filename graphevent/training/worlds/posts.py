@@ -13,11 +13,19 @@ class PostStyle:
     per_day: float = 1500
     event_size: float = 40  # the median
     size_spread: float = 1.4
+    largest: float | None = None  # the most that one event may hold of the posts; by default, drawn
     event_hours: float = 8  # the median time over which new angles appear
     chatter: float = 0.15  # the share of posts about no event
     related: float = 0.25  # the chance that an event shares names with a recent one
+    siblings: float = 0.0  # the chance that it is another side of the last one's occasion, at the same time
+    focus: float = 0.0  # from 0 to 1: how surely a post holds its event's key words
+    ordinary: float = 0.2  # the share of those that are everyday words, or the stock words of its subject
+    offhand: float = 0.0  # the share of an event's posts that hardly say what they are about
+    evergreen: float = 0.0  # the share of stories with a key word that chatter also uses, at all times
+    blur: float = 0.0  # the mean hours by which a crawler saw a post late
     languages: int = 1
     copies: float = 0.25  # the share of posts that repeat a headline
+    verbatim: float = 0.0  # the share of those that do so word for word
     on_topic: float = 0.5  # how much of a post's wording comes from its event
     subplots: float = 0.0  # the share of later angles that seldom name their event
     length: float = 14
@@ -96,6 +104,7 @@ class Feed:
             author, parts = f"outlet{outlet}", [*parts, self.outlets[outlet]] if outlet % 2 else parts
         words = self.lexicon.words([meaning for part in (*parts, self.keyword) for meaning in part], language)
         text = self.lexicon.space.join(words) + "".join(f" #{tag}" for tag in tags)
+        hour += self.style.blur and self.chance.expovariate(1 / self.style.blur)
         hour += self.daily_rhythm * math.sin(hour * math.pi / 12) * 12 / math.pi
         draft = Draft(label, author, hour, text, tags if self.lists_tags else [])
         if self.chance.flip(self.geotagged):
@@ -120,13 +129,44 @@ class Feed:
                 )
             self.sheet.comment(post, author, chance.around(0.5, 1.5))
 
+    def key_words(self, subject: Subject) -> list[int]:
+        chance, ordinary = self.chance, self.style.ordinary
+        if self.style.focus and chance.flip(ordinary * self.style.focus / 2):
+            return [chance.popular(subject.words, 4)]
+        return self.lexicon.name(chance.randint(1, 2), ordinary)
+
+    def told(
+        self, subject: Subject, start: float, lasts: float, names: list[list[int]], words: list[int]
+    ) -> Story:
+        chance, focus = self.chance, self.style.focus
+        first, fall = self.naming * chance.uniform(0.6, 1), chance.uniform(0.45, 0.9)
+        if focus:
+            first, fall = first + focus * (1 - first), fall + focus * (0.9 - fall) * chance.uniform(-0.3, 1)
+        mention = [first * fall**place for place in range(len(names))]
+        self.stories.append(Story(subject, start, lasts, names, words, mention))
+        return self.stories[-1]
+
+    def sibling(self, other: Story, size: int, lasts: float) -> Story:
+        """A final's anthem, adverts and missing seats: all name the final, and each has its own words."""
+        chance = self.chance
+        names = [self.key_words(other.subject) for _ in range(chance.randint(2, 4))]
+        names.insert(chance.rank(3, 2), other.names[0])
+        names += chance.some(other.names[1:3], 0.3)
+        words = chance.some(other.words, chance.uniform(0, 0.25))
+        words += self.lexicon.content(int(chance.scale(6, 30) * size**0.25))
+        chance.shuffle(words)
+        start = other.start + chance.gauss(0, 1) * chance.scale(0.1, 4) * other.lasts
+        return self.told(other.subject, start % self.hours, lasts, names, words)
+
     def new_story(self, size: int, lasts: float) -> Story:
         chance, lexicon = self.chance, self.lexicon
+        if self.stories and self.style.siblings and chance.flip(self.style.siblings):
+            return self.sibling(self.stories[-1], size, lasts)
         subject, start = chance.popular(self.subjects, 5), chance.uniform(0, self.hours)
         earlier = chance.choice(self.stories) if self.stories and chance.flip(self.style.related) else None
         if earlier:
             subject, start = earlier.subject, (earlier.start + chance.around(60, 1.5)) % self.hours
-        names = [lexicon.name(chance.randint(1, 2), 0.2) for _ in range(chance.randint(2, 5))]
+        names = [self.key_words(subject) for _ in range(chance.randint(2, 5))]
         names[1:] = [
             chance.popular(subject.stars) if chance.flip(self.famous) else name for name in names[1:]
         ]
@@ -143,11 +183,7 @@ class Feed:
             chance.shuffle(words)
         elif size < self.style.event_size and chance.flip(self.famous):
             names[0] = chance.popular(subject.stars)
-        first, fall = self.naming * chance.uniform(0.6, 1), chance.uniform(0.45, 0.9)
-        self.stories.append(
-            Story(subject, start, lasts, names, words, [first * fall**i for i in range(len(names))])
-        )
-        return self.stories[-1]
+        return self.told(subject, start, lasts, names, words)
 
     def wording(self, story: Story, count: int, on_topic: float, naming: float) -> list[list[int]]:
         chance = self.chance
@@ -192,12 +228,15 @@ class Feed:
             copies, angles = chance.uniform(0.6, 0.95), angles[: chance.randint(1, 4)]
         regulars = [self.person() for _ in range(2 + size // 15)]
         angle_head, angled = chance.scale(1, 10), chance.uniform(0.3, 0.9)
-        posts = []
+        offhand, posts = style.offhand and style.offhand * chance.around(0.8, 0.7), []
         for _ in range(size):
             onset, own, headline, naming, language = chance.popular(angles, angle_head)
-            length = max(2, int(chance.around(style.length - 3, 0.35)))
-            if chance.flip(copies):
+            length = self.post_length()
+            if offhand and chance.flip(offhand):
+                parts = self.wording(story, length, style.on_topic * chance.uniform(0, 0.8), 0.15)
+            elif chance.flip(copies):
                 parts = [*chance.some(headline, 0.93), lexicon.filler(chance.rank(6))]
+                parts = headline if style.verbatim and chance.flip(style.verbatim) else parts
             else:
                 parts = self.wording(story, length, style.on_topic * chance.uniform(0.2, 1.5), naming)
                 parts += chance.some(own, 0.6) if naming < 1 or chance.flip(angled) else []
@@ -211,6 +250,8 @@ class Feed:
                 self.post(label, author, hour, parts, hashtags, (first_language + language) % style.languages)
             )
         self.reply(posts, [self.sheet.drafts[post].author for post in posts])
+        if style.evergreen and chance.flip(style.evergreen):
+            self.passing_mentions(story, size)
 
     def chatter(self, count: int) -> None:
         """Posts about nothing in particular, about lasting interests, and from bots' templates."""
@@ -237,11 +278,24 @@ class Feed:
             )
             self.reply([post], [self.person()])
 
+    def passing_mentions(self, story: Story, size: int) -> None:
+        """An outage makes a famous site's name burst, but that week's other posts on it are no part of it."""
+        chance = self.chance
+        name = story.names[0 if chance.flip(0.2) else chance.randint(1, 2)]
+        weekly = size * chance.scale(0.05, 0.6)
+        for _ in range(min(2 * size + 20, chance.count(weekly * self.hours / 168))):
+            parts = [name, [chance.popular(story.subject.words, 4)], self.lexicon.filler(self.post_length())]
+            hour = (story.start + chance.uniform(-1, 1) * min(self.hours, 1000) / 2) % self.hours
+            self.post(f"mention{len(self.sheet.drafts)}", self.person(), hour, parts, [], 0)
+
+    def post_length(self) -> int:
+        return max(2, int(self.chance.around(self.style.length - 3, 0.35)))
+
 
 def post_world(seed: int, documents: int, style: PostStyle | None = None) -> World:
     style = style or PostStyle()
     feed = Feed(seed, documents, style)
-    largest = feed.chance.uniform(0.2, 0.7)
+    largest = style.largest or feed.chance.uniform(0.2, 0.7)
     feed.chatter(int(documents * style.chatter))
     while (room := documents - len(feed.sheet.drafts)) > 0:
         size = feed.chance.around(style.event_size, style.size_spread)

@@ -12,11 +12,14 @@ def snapshot_world(seed: int) -> World:
     stagger = chance.choice((0, 0, hours, chance.scale(24, 500)))
     fillers, filling = int(chance.scale(10, 3000)), chance.choice((0, 2, 4, 6, 10))
     people, shared_people = int(size * chance.scale(0.2, 10)) + 2, chance.flip(0.5)
+    phrasing = chance.choice((1, 1, 3, 5))
     city = Place([], chance.uniform(30, 60), chance.uniform(-60, 30))
 
     def add(label: str, author: str, hour: float, meanings: list[int], place: Place | None) -> None:
         meanings = meanings + [chance.rank(fillers, 10) for _ in range(chance.randint(filling // 2, filling))]
         chance.shuffle(meanings)
+        # Set phrases, or long words in a script without spaces, are several terms that always go together.
+        meanings = [each + 3001 * part for each in meanings for part in range(1 + each % phrasing)]
         text = lexicon.space.join(lexicon.words(meanings))
         draft = Draft(label, author, hour, text, [])
         if are_photos:
@@ -43,4 +46,12 @@ def snapshot_world(seed: int) -> World:
             said,
             city.nearby(chance, [], km) if geotagged else None,
         )
+    if chance.flip(0.4):  # weeks of small talk, in so few words that many posts are alike
+        stock, days = lexicon.content(int(chance.scale(20, 300))), chance.scale(5, 40)
+        for number in range(int(chance.scale(80, 700))):
+            hour, said = (
+                stagger / 2 + 12 * days * chance.uniform(-1, 1),
+                chance.sample(stock, chance.randint(3, 7)),
+            )
+            add(f"talk{number}", f"u{chance.randrange(20 * people)}", hour, said, None)
     return sheet.world(seed, len(sheet.drafts)).without(*chance.some(["author"], 0.15))

@@ -1,0 +1,184 @@
+"""What documents mean, by a pretrained embedding.
+
+The networks learn from made-up words, which mean nothing, so meaning is no feature of theirs. It moves the
+merger's log-odds afterwards, as far as the embedding proves to know the window's language. Without an
+embedding, or where it has earned no trust, the merger's probabilities stand as they are.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from graphevent.core import tuning
+from graphevent.core.context import WHOLE_TEXT
+from graphevent.core.embedding import DETAIL, GIST, LANGUAGE, Embedding, Tokens, coherence, text_vectors, unit
+from graphevent.core.signals.base import (
+    Clusters,
+    Columns,
+    Documents,
+    Groups,
+    Listed,
+    Members,
+    Signal,
+    Summary,
+)
+from graphevent.kernels import kernel
+from graphevent.sparse import bucket, gather, offsets_of
+
+_SCALE = 127
+
+
+class _Grouped(NamedTuple):
+    vectors: np.ndarray  # bytes, in each group's mean direction
+    trust: np.ndarray
+    originals: np.ndarray
+
+    def cosines(self, pairs: np.ndarray, part: slice) -> np.ndarray:
+        return _cosines(self.vectors, np.ascontiguousarray(pairs), part.start, part.stop)
+
+
+@dataclass(frozen=True)
+class Meaning(Signal):
+    embedding: Embedding | None = None  # only clustering needs it
+
+    name = "meaning"
+    facts = np.dtype([("trust", "<f4"), ("meaning_scale", "<f4")])
+    entry = np.dtype("i1")  # the mean of the documents' vectors, over `meaning_scale`
+
+    def summarise(self, window: Documents, members: Members) -> Summary | None:
+        if self.embedding is None:
+            return None
+        # A photo is placed by its clock, and strangers at one event title theirs very differently.
+        texts = (
+            window.documents.select(WHOLE_TEXT).to_series().set(pl.Series(window.context.has_taken > 0), None)
+        )
+        distinct, text_of = np.unique(window.context.original, return_inverse=True)
+        texts = texts.gather(distinct)
+        if not (trust := trust_in(self.embedding, texts.drop_nulls())):
+            return None
+        vectors = text_vectors(self.embedding.tokens(texts))
+        cells = np.unique(members.cluster * len(texts) + text_of[members.rows])
+        cluster, text = np.divmod(cells, len(texts))
+        sizes = np.bincount(cluster)
+        means, scale = _added(vectors, offsets_of(sizes), text, np.ones(len(texts), np.float32))
+        facts = {"trust": np.where(scale > 0, trust, 0), "meaning_scale": scale / sizes}
+        return Summary(facts, Listed(np.arange(members.count + 1) * means.shape[1], means.ravel()))
+
+    def prepare(self, clusters: Clusters) -> np.ndarray | None:
+        offsets, entries = clusters.lists[self.name]
+        if not len(entries):
+            return None
+        lengths = np.diff(offsets)
+        vectors = np.zeros((len(lengths), lengths.max()), np.int8)
+        vectors[lengths > 0] = entries.reshape(-1, lengths.max())
+        return vectors
+
+    def group(self, prepared: np.ndarray | None, clusters: Clusters, groups: Groups) -> _Grouped | None:
+        if prepared is None:
+            return None
+        weight = np.nan_to_num(clusters.facts["meaning_scale"] * clusters.influence).astype(np.float32)
+        vectors, _ = _added(prepared, *bucket(groups.group_of, len(groups)), weight)
+        trust = groups.mean(np.nan_to_num(clusters.facts["trust"]), clusters)
+        return _Grouped(vectors, trust, groups.total(clusters.originals))
+
+    def propose(self, groups: Groups) -> list[np.ndarray]:
+        """Each sizeable group's nearest in meaning, among those next to it in time."""
+        own = groups.parts[self.name]
+        if own is None:
+            return []
+        sizeable = np.flatnonzero((own.originals >= tuning.MEANING_SIZEABLE) & (own.trust > 0))
+        in_time = sizeable[np.argsort(groups.parts["time"].moment[sizeable], kind="stable")]
+        gists = unit(own.vectors[in_time, GIST].astype(np.float32))
+        found, step = [], tuning.MEANING_SCANNED
+        for start in range(0, len(in_time), step):
+            rows, near = slice(start, start + step), slice(max(0, start - step), start + 2 * step)
+            cosines = np.where(in_time[rows, None] == in_time[near], -1, gists[rows] @ gists[near].T)
+            # Not the nearest alone, which is often a piece of the same story in the same language.
+            for nearest in np.argsort(-cosines, axis=1, kind="stable")[:, : tuning.MET_BY_MEANING].T:
+                found.append(np.column_stack([in_time[rows], in_time[near][nearest]]))
+        return found
+
+    def revise(
+        self, groups: Groups, pairs: np.ndarray, measures: Columns, probability: np.ndarray
+    ) -> np.ndarray:
+        own = groups.parts[self.name]
+        if own is None:
+            return probability
+        larger, smaller = np.ascontiguousarray(pairs.T)
+        size = np.minimum(own.originals[larger], own.originals[smaller])
+        alone = groups.parts["terms"].surroundings["still_alone"][smaller]
+        bar = (
+            tuning.MEANING_BAR
+            + tuning.BAR_BY_WORDS * measures["cosine"]
+            + tuning.BAR_BY_SIZE * np.log(np.minimum(size, tuning.FULL_SIZE))
+            + tuning.BAR_IN_CHATTER * alone**4 * (tuning.EVENT_BURST - measures["best_shared_burst"])
+        )
+        shift = tuning.MEANING_WEIGHT * (own.cosines(pairs, DETAIL) - bar)
+        rows = np.flatnonzero(size >= tuning.MEANING_SIZEABLE)
+        rows = rows[own.cosines(pairs[rows], LANGUAGE) < tuning.ONE_LANGUAGE]
+        gist_bar = tuning.GIST_BAR + tuning.GIST_BAR_BY_WORDS * measures["cosine"][rows]
+        translated = tuning.GIST_WEIGHT * (own.cosines(pairs[rows], GIST) - gist_bar)
+        shift[rows] += np.clip(translated, 0, tuning.MOST_BY_GIST)
+        # Vectors are centred on their window, which leaves little of a story that fills its time.
+        share = np.exp(groups.parts["time"].traits["share_of_time"][larger])
+        shift += np.interp(share, tuning.FADING_SHARES, (0, 1)) * (tuning.FILLING_SHIFT - shift)
+        factor = np.exp(shift * np.minimum(own.trust[larger], own.trust[smaller]))
+        return probability * factor / (probability * factor + 1 - probability)
+
+
+def trust_in(embedding: Embedding, texts: pl.Series) -> float:
+    """From 0 to 1: how well the embedding knows these texts' language, judged on a sample."""
+    if len(texts) < tuning.MIN_MEANING_TEXTS:
+        return 0.0
+    sample = texts.gather_every(1 + len(texts) // tuning.TRUST_SAMPLE)
+    return float(np.clip(coherence(embedding.tokens(sample)) / tuning.TRUSTED_COHERENCE, 0, 1))
+
+
+def exercise_kernels() -> None:
+    """Compile them, which a real window would only do with an embedding at hand."""
+    one, weight = np.zeros(1, np.int64), np.ones(1, np.float32)
+    vectors = text_vectors(Tokens(gather(one, one, weight[:, None], 1), *np.ones((2, 1, 2), np.float32)))
+    for _level in ("documents", "clusters"):
+        vectors, _ = _added(vectors, np.arange(2), one, weight)
+    _cosines(vectors, np.zeros((1, 2), np.int64), 0, 1)
+
+
+@kernel
+def _added(vectors: np.ndarray, starts: np.ndarray, members: np.ndarray, weight: np.ndarray) -> tuple:
+    """Each group's weighted sum of its members' vectors: as bytes, and the factor that restores it."""
+    count, width = len(starts) - 1, vectors.shape[1]
+    sums, scale, total = np.empty((count, width), np.int8), np.empty(count), np.empty(width, np.float32)
+    for group in range(count):
+        total[:] = 0
+        for member in members[starts[group] : starts[group + 1]]:
+            vector, factor = vectors[member], weight[member]
+            for axis in range(width):
+                total[axis] += factor * np.float32(vector[axis])
+        square = np.float32(0)
+        for axis in range(width):
+            square += total[axis] * total[axis]
+        # Whitened values seldom pass five times their root mean square.
+        scale[group] = 5 * np.sqrt(square / width) / _SCALE
+        factor, row = np.float32(1 / (scale[group] + 1e-30)), sums[group]
+        for axis in range(width):
+            row[axis] = np.int32(
+                min(max(np.rint(total[axis] * factor), np.float32(-_SCALE)), np.float32(_SCALE))
+            )
+    return sums, scale
+
+
+@kernel
+def _cosines(vectors: np.ndarray, pairs: np.ndarray, start: int, end: int) -> np.ndarray:
+    cosines = np.empty(len(pairs), np.float32)
+    for pair in range(len(pairs)):
+        one, other = vectors[pairs[pair, 0], start:end], vectors[pairs[pair, 1], start:end]
+        dot = one_square = other_square = np.float32(0)
+        for axis in range(len(one)):
+            left, right = np.float32(one[axis]), np.float32(other[axis])
+            dot += left * right
+            one_square += left * left
+            other_square += right * right
+        cosines[pair] = dot / np.sqrt(one_square * other_square + 1)
+    return cosines

@@ -1,0 +1,133 @@
+"""Meaning, with the real default embedding, and copies."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from graphevent.core.collection import cluster_collection, merge_collection
+from graphevent.core.context import context_of, originals_of
+from graphevent.core.embedding import open_embedding, text_vectors
+from graphevent.core.model import load_model
+from graphevent.core.signals.meaning import trust_in
+from graphevent.measures import score
+from graphevent.tables import in_arrival_order
+from graphevent.training.worlds import PostStyle, post_world
+from tests.core.bilingual import WORDS, bilingual_posts
+from tests.core.builders import at, collection
+from tests.core.tiny_embedding import write_embedding
+
+WORDS_ALONE = load_model()
+MODEL = WORDS_ALONE.with_embedding(EMBEDDING := open_embedding())
+
+
+def events(documents, model=MODEL):
+    return merge_collection(cluster_collection(documents, model), model)
+
+
+def main_events(documents, model):
+    """For each happening, the event that holds most of its English posts, and most of its Russian ones."""
+    found = documents.with_columns(
+        event=events(documents, model), russian=pl.col("description").str.contains("[а-я]")
+    )
+    return [
+        [found.filter(label=label, russian=russian)["event"].mode()[0] for russian in (False, True)]
+        for label in WORDS
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_reports_of_one_event_in_two_languages_join_by_meaning_alone(seed):
+    documents = bilingual_posts(seed)
+    assert all(english != russian for english, russian in main_events(documents, WORDS_ALONE))
+    joined = main_events(documents, MODEL)
+    assert all(english == russian for english, russian in joined)
+    assert len({english for english, _ in joined}) == len(WORDS)
+
+
+def test_real_words_earn_trust_and_an_embedding_that_does_not_know_them_earns_none(tmp_path):
+    texts = bilingual_posts()["description"]
+    assert trust_in(EMBEDDING, texts) == 1
+    assert trust_in(open_embedding(write_embedding(tmp_path)), texts) == 0
+
+
+@pytest.mark.parametrize("unspaced", [False, True])
+def test_made_up_words_earn_no_trust_and_lose_nothing(unspaced):
+    documents = post_world(9100, 1500, PostStyle(unspaced=unspaced)).documents
+    assert trust_in(EMBEDDING, documents["description"]) == 0
+    assert np.array_equal(events(documents), events(documents, WORDS_ALONE))
+
+
+def test_a_cluster_keeps_the_mean_vector_of_its_texts():
+    documents = bilingual_posts()
+    clustered = cluster_collection(documents, MODEL)
+    vectors = text_vectors(EMBEDDING.tokens(documents["description"]))
+    facts = clustered.profiles.facts
+    kept = (
+        clustered.profiles.lists["meaning"].entries.reshape(len(facts), -1) * facts["meaning_scale"][:, None]
+    )
+    means = [vectors[clustered.cluster_of == cluster].mean(axis=0) for cluster in range(len(facts))]
+    assert np.abs(kept - means).mean() < 0.02 * np.abs(means).mean()
+
+
+def test_photos_have_no_meaning_and_posts_without_text_merge_beside_those_with():
+    posts = bilingual_posts()
+    assert not len(
+        cluster_collection(posts.with_columns(taken_at="uploaded_at"), MODEL)
+        .profiles.lists["meaning"]
+        .entries
+    )
+    blanked = posts.with_columns(description=pl.when(pl.int_range(pl.len()) % 10 > 0).then("description"))
+    assert all(english == russian for english, russian in main_events(blanked, MODEL))
+
+
+def test_copies_differ_only_in_links_mentions_numbers_and_case():
+    texts = [
+        "Win 100 free phones, click here http://a.example/1",
+        "Good morning!",
+        "RT @bot: WIN 25 free phones - click here https://b.example/2",
+        "Good morning!",
+        "$ABC win free phones click here via @other",
+        "Win free phones, click there",
+        None,
+        None,
+    ]
+    posts = collection({"description": text} for text in texts)
+    assert originals_of(posts).tolist() == [0, 1, 0, 3, 0, 5, 6, 7]
+    assert originals_of(posts.with_columns(taken_at="uploaded_at")).tolist() == list(range(8))
+
+
+@pytest.mark.parametrize(
+    "text", ["Win a free phone now, click here", "@user{0} win {0} phones now, click http://a.example/{0}"]
+)
+def test_a_flood_of_copies_counts_once_and_leaves_the_other_events_as_they_were(text):
+    plain = bilingual_posts()
+    flood = collection(
+        {
+            "id": f"spam{n}",
+            "author": f"bot{n}",
+            "description": text.format(n),
+            "uploaded_at": at(8760 + 242 + n / 1000),
+        }
+        for n in range(1000)
+    )
+    flooded = in_arrival_order(pl.concat([plain, flood]))
+    assert len(context_of(flooded, True).visit_moment) == len(context_of(plain, True).visit_moment) + 1
+    found, is_spam = events(flooded), flooded["label"].is_null().to_numpy()
+    assert not set(found[is_spam]) & set(found[~is_spam])
+    reports = plain["label"].is_in(WORDS).to_numpy()
+    assert score(pl.Series(events(plain)[reports]), found[~is_spam][reports]).bcubed > 0.98
+
+
+def test_a_headline_that_many_pass_on_is_one_event():
+    posts = bilingual_posts()
+    copies = collection(
+        {
+            "id": f"copy{n}",
+            "author": f"reader{n}",
+            "description": "Old lighthouse sold to a painter",
+            "uploaded_at": at(8760 + 100 + n / 10),
+        }
+        for n in range(60)
+    )
+    documents = in_arrival_order(pl.concat([posts, copies]))
+    assert len(set(events(documents)[documents["label"].is_null().to_numpy()])) == 1
