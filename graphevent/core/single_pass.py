@@ -42,7 +42,21 @@ def single_pass(window: Documents, signals: Sequence[Signal], scorer: Scorer, re
     _run(
         result, window.borrowed, window.context, numbers, columns, scorer.network, scorer.threshold, **states
     )
+    if not record:
+        _gather_floods(result, window.borrowed, window.context)
     return Pass(*(column[window.borrowed :] for column in result))
+
+
+def _gather_floods(result: Pass, first: int, context: Context) -> None:
+    """Put a visit's many copies in one cluster. They make no burst, so the pass may leave each alone."""
+    rows = np.arange(first, len(result.founder))
+    key = context.original[rows] * len(result.founder) + context.visit[rows]
+    _, earliest, flood, copies = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
+    twins = rows[earliest[flood]]
+    moved = (copies[flood] >= tuning.FLOOD_COPIES) & (twins < rows) & (result.founder[rows] == rows)
+    result.founder[rows[moved]], result.probability[rows[moved]] = twins[moved], 1
+    while not np.array_equal(earlier := result.founder[result.founder], result.founder):
+        result.founder[:] = earlier
 
 
 @kernel

@@ -36,6 +36,8 @@ SURROUNDING_CLUSTERS, SURROUNDING_GROUPS = 500, 2000
 
 # People also hit on a shorter text by themselves.
 MIN_COPY_LETTERS = 15
+# Fewer may be reports from one template, such as of two quakes, and are too few to upset their neighbours.
+FLOOD_COPIES = 20
 
 # Definitions: time
 
