@@ -1,4 +1,4 @@
-"""A made-up affair: a shipwreck with three pieces of news, a trial ten days on, and an unrelated fair."""
+"""A made-up affair: a shipwreck with three pieces of news, a trial two weeks on, and an unrelated fair."""
 
 import random
 from datetime import timedelta
@@ -12,8 +12,8 @@ NEWS = {
     "aground": (0, "Marigold Skerry ferry storm wreck aground rocks"),
     "rescued": (1, "Marigold Skerry ferry storm wreck lifeboats passengers"),
     "oil": (2, "Marigold Skerry ferry storm wreck diesel leaking"),
-    "charged": (240, "Marigold Skerry ferry captain Osric Vane charged negligence"),
-    "bail": (241, "Marigold Skerry ferry captain Osric Vane court bail"),
+    "charged": (350, "Marigold Skerry ferry captain Osric Vane charged negligence"),
+    "bail": (351, "Marigold Skerry ferry captain Osric Vane court bail"),
     "fair": (120, "pumpkin fair Alder meadow opens"),
 }
 
