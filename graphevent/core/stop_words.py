@@ -34,14 +34,15 @@ def listed_words() -> np.ndarray:
     return _lists()[0]
 
 
-def in_own_language(offsets: np.ndarray, languages: np.ndarray) -> np.ndarray:
+def in_own_language(offsets: np.ndarray, languages: np.ndarray, alone: bool = False) -> np.ndarray:
     """Which words are stop words of their text's language. `offsets` says where each text's words start.
 
     A short text says little about its language, so it leans to those of the other texts, and they to English.
+    Judged `alone`, it leans only to English, and two stop words of another language outweigh that.
     """
-    shares = np.full(len(LANGUAGES), 0.005)
+    shares = np.full(len(LANGUAGES), 0.03 if alone else 0.005)
     shares[0] = 1
-    for _ in range(2):
+    for _ in range(1 if alone else 2):
         spoken = _likeliest(offsets, languages, np.log(shares))
         shares += np.bincount(spoken[spoken >= 0], minlength=len(LANGUAGES))
         shares = np.maximum(shares / shares.max(), 0.005)

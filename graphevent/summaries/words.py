@@ -80,9 +80,10 @@ def weak_words(wording: Wording, offsets: np.ndarray, words: Tally, share: np.nd
     letters = tokens.end - tokens.start
     languages = stop_languages(tokens.word)
     # An event may mix languages, and people mix English into any. One excerpt is often too short to tell.
-    in_excerpt = in_own_language(offsets_of(np.bincount(tokens.row // 3)), languages)
+    # Other events have no say, so that a description does not depend on what is described with it.
+    in_excerpt = in_own_language(offsets_of(np.bincount(tokens.row // 3)), languages, alone=True)
     listed = (np.bincount(words.key, in_excerpt) >= np.bincount(words.key) / 3)[words.key]
-    listed |= in_own_language(offsets, languages) | (languages & 1 > 0)
+    listed |= in_own_language(offsets, languages, alone=True) | (languages & 1 > 0)
     linked = wording.joint[1:-1] != BREAK
     beside_content = np.zeros(len(listed), np.bool_)
     beside_content[1:] |= linked & ~listed[:-1]

@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
-from tests.summaries.scenes import at, crowd, describe, everyday
+from graphevent.core.window import Window
+from graphevent.summaries.events import describe_documents
+from tests.summaries.scenes import at, crowd, describe, everyday, frame
 
 
 def named(rows: list[dict]) -> dict:
@@ -94,6 +97,16 @@ def test_a_file_name_is_never_a_name(title, people):
 @pytest.mark.parametrize("title", ["Apollo 11", "Airbus A380", "EURO2024 final", "The Velvet Otters"])
 def test_numbers_and_articles_that_belong_to_a_name_stay(title):
     assert named(crowd("it", [title] * 4))["name"] == title
+
+
+def test_a_description_does_not_depend_on_the_language_of_other_events():
+    french = [
+        row for number in range(40) for row in crowd(f"fr{number}", ["Le pont et les quais dans la nuit"] * 2)
+    ]
+    documents = frame([*crowd("it", ["Marché dans Tarvik", "Marché Tarvik"]), *french])
+    window, group_of = Window(documents), np.arange(len(documents)) // 2
+    alone = describe_documents(window, np.where(group_of == 0, 0, -1))
+    assert alone.row(0) == describe_documents(window, group_of).row(0)
 
 
 def test_a_lone_post_is_quoted():
