@@ -21,7 +21,7 @@ SET n.kind = 'reply',
     n.created_at = coalesce(n.uploaded_at, n.taken_at),
     n.text = nullIf(coalesce(n.title + '\n' + n.description, n.title, n.description), '')
 REMOVE n:Document:Unclustered, n.description, n.taken_at, n.uploaded_at, n.arrival, n.root,
-       n.former_ids, n.holds_ids, n.corrections, n.corrected
+       n.addition, n.former_ids, n.holds_ids, n.corrections, n.corrected
 SET n:Comment
 CREATE (n)-[:ON]->(d)
 FOREACH (_ IN CASE WHEN NOT d:Unclustered THEN [1] END | SET n:Late)

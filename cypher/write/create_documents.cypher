@@ -10,7 +10,7 @@ CREATE (d:Document:Unclustered {
   uploaded_at: CASE WHEN $uploaded_at[i] IS NOT NULL THEN datetime({epochMillis: $uploaded_at[i]}) END,
   arrival: coalesce($uploaded_at[i], $taken_at[i]),
   location: CASE WHEN $latitude[i] IS NOT NULL THEN point({latitude: $latitude[i], longitude: $longitude[i]}) END,
-  url: $url[i], label: $label[i], platform: $platform[i], parent: $parent[i], root: $root[i]
+  url: $url[i], label: $label[i], platform: $platform[i], parent: $parent[i], root: $root[i], addition: $addition
 })
 SET d += coalesce($details[i], {})
 WITH a, d

@@ -1,5 +1,10 @@
-// Let the first document of each cluster stand for a former event id. $rows: [cluster, id]
+// Let the first document of each cluster stand for a former event id. $rows: [cluster, id], and third the id
+// that it gave way to, if that was a joining of two events worth telling
+MATCH (state:Graphevent {id: 'graph'})
 UNWIND $rows AS row
+OPTIONAL MATCH (e:Event {id: row[2]})
+SET e.joined_in = state.addition
+WITH row
 MATCH (c:Cluster {id: row[0]})
 CALL (c, row) {
   MATCH (c)<-[:IN_CLUSTER]-(d:Document)

@@ -10,6 +10,7 @@ _MODULES = (
     "load",
     "stages",
     "explore",
+    "digest",
     "timeline",
     "explain",
     "query",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from graphevent.cli.frame import command, progress, with_options, workspace
+from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
 from graphevent.cli.load import Files, load_options, note_load
 from graphevent.cli.stages import MeaningOption, ModelOption, Scheduler, describe_clustering, describe_merging
 
@@ -15,11 +15,16 @@ if TYPE_CHECKING:
 _EVENTS_SHOWN = 10
 
 
-def _show(summary: RunSummary, place: Workspace) -> None:
+def _show(summary: RunSummary, place: Workspace, *, is_addition: bool = False) -> None:
+    from graphevent.cli.digest import read_digest, show_digest
     from graphevent.cli.explore import show_top_events
 
     progress().note("\n".join([*describe_clustering(summary.cluster), *describe_merging(summary.merge)]))
-    show_top_events(_EVENTS_SHOWN, place=place)
+    has_news = is_addition and (summary.merge.clusters or summary.merge.joined) and not wants_json()
+    if has_news and (news := read_digest(None, _EVENTS_SHOWN)):
+        show_digest(news)
+    else:
+        show_top_events(_EVENTS_SHOWN, place=place)
 
 
 @command()
@@ -33,13 +38,13 @@ def run(
 ) -> None:
     """Load, cluster and merge, then show the top events.
 
-    Run it again with new files to extend the events.
+    Run it again with new files to extend the events, and to see what is new.
     Example: graphevent run photos.csv --comments comments.csv
     """
     summary = workspace().run(
         files or [], model=model, meaning=meaning, scheduler=scheduler, on_load=note_load, **options
     )
-    _show(summary, workspace())
+    _show(summary, workspace(), is_addition=summary.merge.events > len(summary.merge.new))
 
 
 @command()

@@ -105,10 +105,10 @@ def _write(store: Store, name: str, frames: Iterable[pl.DataFrame], advance: Adv
         send(batch, advance)
 
 
-def create_documents(store: Store, frames: Iterable[pl.DataFrame], advance: Advance) -> None:
+def create_documents(store: Store, frames: Iterable[pl.DataFrame], addition: int, advance: Advance) -> None:
     def author_runs(batch: pl.DataFrame) -> Row:
         ends = batch["author"].rle().struct.field("len").cum_sum().to_list()
-        return {"runs": list(pairwise([0, *ends]))}
+        return {"runs": list(pairwise([0, *ends])), "addition": addition or None}
 
     # Sorted by author, two batches of a frame share one author at most, so their writers cannot deadlock.
     ordered = (frame.select(*STORED_DOCUMENT).sort("author", maintain_order=True) for frame in frames)

@@ -52,6 +52,8 @@ class State:
     # How many documents there were when all of them were last clustered together.
     revised_at: int = 0
 
+    # Counts the additions since the first run. Loads with no merge between them are one.
+    addition: int = 0
     # The platforms whose posts plain tables have been seen to hold or answer.
     table_platforms: Sequence[str] = ()
     demo: bool = False

@@ -53,7 +53,7 @@ def name_events(store: Store, before: pl.DataFrame, after: pl.DataFrame) -> Nami
     claimants = (part.select(members.columns) for part in (members, returning, arriving))
     claims = largest_part(pl.concat(claimants)).join(known, on="name")
     kept = claims.sort("leaving", "founded", "position", "name").unique("group", keep="first")
-    lost = claims.join(kept.select("group", stays="name"), on="group").filter(
+    lost = claims.join(kept.select("group", stays="name", host="documents"), on="group").filter(
         pl.col("name") != pl.col("stays")
     )
 
@@ -73,7 +73,9 @@ def name_events(store: Store, before: pl.DataFrame, after: pl.DataFrame) -> Nami
         events,
         dict(lost.sort("name").select("name", "stays").iter_rows()),
         released.group_by("document").agg("name").rows(),
-        lost.sort("name").select("id", "name").rows(),
+        lost.sort("name")
+        .select("id", "name", pl.when(pl.min_horizontal("documents", "host") > 1).then("stays"))
+        .rows(),
     )
 
 

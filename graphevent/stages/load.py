@@ -22,6 +22,7 @@ from graphevent.graph.people import changed_authors, identify, people_in, with_a
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.server.folder import create_workspace, private_folder
 from graphevent.graph.state import read_state, update_state
+from graphevent.graph.status import graph_counts
 from graphevent.progress import Progress
 from graphevent.readers import ReadOptions, Staged
 from graphevent.stages.load_matching import KINDS, Changes, Kind, as_comments, match
@@ -63,7 +64,12 @@ def load(
     if writes:
         names = [report.source for report in staged.reports if report.format != "skipped"]
         planned = (changes.scan(kind).select("id").collect().to_series() for kind in KINDS)
-        begin_load(store, names, chain(planned, [notices.keys]))
+        begin_load(
+            store,
+            names,
+            chain(planned, [notices.keys]),
+            state.addition + (bool(summary.documents + summary.comments) and _all_is_merged(store)),
+        )
         if table_platforms != list(state.table_platforms):
             update_state(store, table_platforms=table_platforms)
         with progress.step("Adding authors", authors.height, "authors") as advance:
@@ -76,6 +82,12 @@ def load(
             repair(store, "load", progress)
     brought = (pl.read_parquet(piece, glob=False)["id"] for piece in staged.documents + staged.comments)
     summary.partial_loads = finish_load(store, chain(brought, [notices.keys]), began=writes)
+
+
+def _all_is_merged(store: Store) -> bool:
+    counts = graph_counts(store)
+    pending = ("unclustered", "unmerged", "late_comments", "unfinished")
+    return bool(counts["events"]) and not any(counts[name] for name in pending)
 
 
 def _count(summary: LoadSummary, changes: Changes, placed: pl.DataFrame) -> None:
@@ -122,7 +134,9 @@ def _write_posts(
         )
 
     with progress.step("Loading", rows, "rows") as advance:
-        posts.create_documents(store, joined("documents", replies, "anti"), advance)
+        posts.create_documents(
+            store, joined("documents", replies, "anti"), read_state(store).addition, advance
+        )
         if replies.height:
             posts.create_comments(store, map(as_comments, joined("documents", replies)), advance)
         posts.create_comments(store, joined("comments", comments), advance)

@@ -17,11 +17,11 @@ _SAMPLE = 500
 _MOST_NAMES = 3
 
 
-def begin_load(store: Store, sources: list[str], planned: Iterable[pl.Series]) -> None:
+def begin_load(store: Store, sources: list[str], planned: Iterable[pl.Series], addition: int) -> None:
     sample = [short_hash(id) for ids in planned for id in ids.gather_every(1 + len(ids) // _SAMPLE)]
     name = ", ".join(sources[:_MOST_NAMES]) + (" and others" if len(sources) > _MOST_NAMES else "")
     unfinished = sorted({*read_state(store).unfinished, "load"})
-    _record(store, [*_read(store), [name, sample]], unfinished=unfinished)
+    _record(store, [*_read(store), [name, sample]], unfinished=unfinished, addition=addition)
 
 
 def finish_load(store: Store, brought: Iterable[pl.Series], *, began: bool) -> list[str]:

@@ -72,6 +72,21 @@ class ExploreVerbs(WorkspaceBase):
                 list_events(store, EventFilter(since, until, near, km, author, kind, *sizes), limit, sort)
             )
 
+    def digest(self, limit: int | None = None, *, since: When | None = None) -> pl.DataFrame:
+        """The events that the last addition changed, or that have posts from `since` on, best first.
+
+        Example:
+            workspace.digest(10).select("name", "change", "added", "developments")
+        """
+        import polars as pl
+
+        from graphevent.explore.digest import digest
+        from graphevent.explore.tables import event_frame
+
+        with self.reading() as store:
+            rows = digest(store, since, limit)
+        return event_frame(rows, change=pl.String, added=pl.Int64, developments=pl.List(pl.String))
+
     def event(self, id: str) -> Row:
         """One event's properties, with frames of its timeline, people, posts, replies and links."""
         from graphevent.explore.tables import with_frames

@@ -8,7 +8,7 @@ import pytest
 
 from graphevent import DatabaseError, core
 from graphevent.graph.readiness import resolve_event
-from graphevent.graph.state import read_state
+from graphevent.graph.state import read_state, update_state
 from graphevent.stages.methods import model_in_file
 from graphevent.training.worlds import as_tables, photo_world
 from tests.graphs import graph_lines, wipe
@@ -46,9 +46,10 @@ def test_without_revision_parts_keep_their_clusters_and_ids_and_a_reset_equals_o
     assert_sound(store)
     workspace.cluster(reset=True)
     workspace.merge()
-    # But for the ids that have been given on the way, which still resolve.
+    # But for the ids that have been given on the way, which still resolve, and the count of additions.
     assert all(resolve_event(store, event) for _, event in before.values())
-    store.run_text("MATCH (d:Document) REMOVE d.former_ids, d.holds_ids", write=True)
+    store.run_text("MATCH (d:Document) REMOVE d.former_ids, d.holds_ids, d.addition", write=True)
+    update_state(store, addition=None)
     assert graph_lines(store) == expected
 
 

@@ -1,0 +1,53 @@
+"""The command `digest`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from graphevent.cli.event_views import Row, days, excerpt, headline, show_facts, show_line
+from graphevent.cli.explore import Limit
+from graphevent.cli.frame import command, wants_json, workspace
+from graphevent.cli.output import show_json
+
+
+def read_digest(since: str | None, limit: int) -> list[Row]:
+    from graphevent.explore.digest import digest
+
+    with workspace().reading() as store:
+        return digest(store, since, limit)
+
+
+def show_digest(rows: list[Row]) -> None:
+    for row in rows:
+        show_line(row["name"], "bold", indent=8, lead=row["change"])
+        if headline(row):
+            show_line(headline(row), "italic", indent=8, clip=True)
+        added = f"{row['documents']:,} documents" + (
+            f" (+{row['added']:,})" if row["change"] != "new" else ""
+        )
+        show_facts([row["id"], days(row["start"], row["end"]), row["place"], added], "dim", indent=8)
+        for development in row["developments"]:
+            show_line(excerpt(development), indent=10, lead="        +", clip=True)
+
+
+@command()
+def digest(
+    since: Annotated[
+        str | None,
+        typer.Option("--since", metavar="TIME", help="Posted from then on. [default: the last addition]"),
+    ] = None,
+    limit: Limit = 20,
+) -> None:
+    """List what is new, grew or joined.
+
+    Example: graphevent digest --since 2025-06-15
+    """
+    rows = read_digest(since, limit)
+    if wants_json():
+        show_json(rows)
+    elif rows:
+        show_digest(rows)
+    else:
+        show_line("Nothing is new but lone posts." if since is None else f"No event has posts since {since}.")
