@@ -48,6 +48,27 @@ def digest(store: Store) -> str:
     return hashlib.sha256("\n".join(graph_lines(store)).encode()).hexdigest()
 
 
+def copy_of(store: Store) -> dict:
+    nodes = store.run_text("MATCH (n) RETURN elementId(n) AS key, labels(n) AS labels, n {.*} AS values")
+    links = store.run_text(
+        "MATCH (a)-[r]->(b) RETURN elementId(a) AS a, elementId(b) AS b, type(r) AS type, r {.*} AS values"
+    )
+    place = {node["key"]: number for number, node in enumerate(nodes)}
+    return {"nodes": nodes, "links": [link | {end: place[link[end]] for end in "ab"} for link in links]}
+
+
+def restore(store: Store, copy: dict) -> None:
+    """Much quicker than making the graph again by commands."""
+    wipe(store, keep_metadata=False)
+    store.run_text(
+        "UNWIND $nodes AS node CREATE (n:$(node.labels)) SET n = node.values WITH collect(n) AS made "
+        "UNWIND $links AS link WITH link, made[link.a] AS a, made[link.b] AS b "
+        "CREATE (a)-[r:$(link.type)]->(b) SET r = link.values",
+        copy,
+        write=True,
+    )
+
+
 class Killed(BaseException):
     """Stands for SIGKILL: no `except Exception` catches it, and no later write gets through."""
 
@@ -75,11 +96,11 @@ def check_every_kill(store: Store, prepare: Callable[[], object], command: Calla
     """
     wipe(store)
     prepare()
+    prepared = copy_of(store)
     command()
     expected = graph_lines(store)
     for step in count():
-        wipe(store)
-        prepare()
+        restore(store, prepared)
         try:
             with killed_at_write(step):
                 command()

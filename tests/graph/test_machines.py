@@ -20,7 +20,6 @@ from graphevent.graph.address import Address
 from graphevent.graph.server import java, processes
 from graphevent.graph.server.jars import Jar, fetch_jars
 from graphevent.progress import SILENT
-from graphevent.report.page import write_page
 from graphevent.scratch import scratch_folder
 
 JAR = Jar("org.example", "part", "1.0", "", 1, "0")
@@ -147,7 +146,8 @@ def test_on_windows_a_rename_is_tried_again(tmp_path, monkeypatch):
 
     monkeypatch.setattr(files, "_RENAME_PAUSES", (0, 0))
     monkeypatch.setattr(Path, "replace", refuse_at_first)
-    write_page(tmp_path / "page.html", "new")
+    with files.replacing(tmp_path / "page.html") as partial:
+        partial.write_text("new")
     assert (tmp_path / "page.html").read_text() == "new"
 
 

@@ -11,29 +11,21 @@ from graphevent.graph.connection import Store
 from graphevent.graph.readiness import resolve_event
 from graphevent.graph.schema import writing
 from graphevent.graph.state import FORMAT, read_state
-from tests.graphs import check_every_kill, graph_lines
+from tests.graphs import check_every_kill, copy_of, graph_lines, restore
 from tests.stages.scenes import album, assert_sound, event_node, events_by_author
-
-_NODES = "MATCH (n) RETURN elementId(n) AS key, labels(n) AS labels, properties(n) AS properties"
-_LINKS = "MATCH (a)-[r]->(b) RETURN elementId(a) AS a, elementId(b) AS b, type(r) AS type, r {.*} AS values"
-_COPY = """UNWIND $nodes AS node CREATE (n:$(node.labels)) SET n = node.properties
-    WITH collect(n) AS made UNWIND $links AS link
-    WITH link, made[link.a] AS a, made[link.b] AS b CREATE (a)-[r:$(link.type)]->(b) SET r = link.values"""
 
 
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
-    """The workspace, the ids that its events had, and its graph as the parameters of _COPY."""
+    """The workspace, the ids that its events had, and a copy of its graph."""
     folder = tmp_path_factory.mktemp("format-1")
     with tarfile.open(Path(__file__).with_name("format_1") / "workspace.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     with Workspace(folder) as workspace:
         try:
             with Store(workspace.server.start()) as store:
-                nodes, links = store.run_text(_NODES), store.run_text(_LINKS)
-            place = {node["key"]: number for number, node in enumerate(nodes)}
-            links = [link | {end: place[link[end]] for end in "ab"} for link in links]
-            yield workspace, json.loads((folder / "ids.json").read_text()), {"nodes": nodes, "links": links}
+                graph = copy_of(store)
+            yield workspace, json.loads((folder / "ids.json").read_text()), graph
         finally:
             workspace.server.stop(patience=0)
 
@@ -69,13 +61,9 @@ def test_it_opens_whole_and_its_corrections_and_ids_outlast_a_reset(old):
 
 
 def test_a_migration_killed_at_any_write_is_finished_by_the_next_command(old, store):
-    def prepare():
-        store.run_text("MATCH (n) DETACH DELETE n", write=True)
-        store.run_text(_COPY, old[2], write=True)
-
     def migrate():
         with writing(store, "upgrade"):
             pass
 
-    assert check_every_kill(store, prepare, migrate) >= 10
+    assert check_every_kill(store, lambda: restore(store, old[2]), migrate) >= 10
     assert not [line for line in graph_lines(store) if "inherited" in line or "given_name'" in line]
