@@ -17,10 +17,10 @@ from graphevent.stages.warm_up import exercise_kernels
 
 def main(documents: str, *comments: str) -> None:
     exercise_kernels()
-    with Workspace().scratch() as workspace:
-        assert workspace.server
+    with Workspace()._scratch() as workspace:
+        assert workspace._session.server
         workspace.db_start()
-        server, levels = workspace.server.process(), merge.update_levels
+        server, levels = workspace._session.server.process(), merge.update_levels
 
         def timed(work: Callable[[], Any]) -> float:
             before = time.process_time() + sum(server.cpu_times()[:2])

@@ -43,8 +43,8 @@ def collection(size: int, **skew: pl.Expr) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 
 def timed_load(workspace: Workspace, name: str, size: int, **skew: pl.Expr) -> float:
-    assert workspace.server
-    server = workspace.server.process()
+    assert workspace._session.server
+    server = workspace._session.server.process()
     assert server
     documents, comments = collection(size, **skew)
     before = time.process_time() + sum(server.cpu_times()[:2])
@@ -65,7 +65,7 @@ def main() -> None:
         "every comment on one document": {"target": pl.lit(0)},
         "one account comments on everything": {"commenter": pl.lit(0), "target": _ROW},
     }
-    with Workspace().scratch() as workspace:
+    with Workspace()._scratch() as workspace:
         workspace.db_start()
         timed_load(workspace, "warm-up", SIZE // 2)
         small_load(workspace, "early")

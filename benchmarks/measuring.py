@@ -22,7 +22,7 @@ class Timed(NamedTuple):
 @contextmanager
 def started_workspace() -> Iterator[Workspace]:
     """An empty workspace whose private server is up."""
-    with Workspace().scratch() as workspace:
+    with Workspace()._scratch() as workspace:
         workspace.db_start()
         yield workspace
 

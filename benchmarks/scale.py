@@ -54,7 +54,7 @@ def lay_out(worlds: Path, folder: Path, count: int, in_turn: bool) -> None:
 def slowest_answers(workspace: Workspace) -> list[float]:
     """Of `events`, `event`, `author` and `search`, as whole commands: on their first and second use."""
     (top,) = workspace.events(limit=1).to_dicts()
-    author = workspace.store.run_text(_BUSIEST_AUTHOR)[0]["id"]
+    author = workspace._session.store.run_text(_BUSIEST_AUTHOR)[0]["id"]
     commands = (["events"], ["event", top["id"]], ["author", author], ["search", top["name"].split()[0]])
     return [
         max(timed("graphevent", *command, "-w", workspace.folder).seconds for command in commands)
@@ -66,12 +66,12 @@ def measure(folder: Path) -> dict[str, Any]:
     with started_workspace() as workspace:
         run = ("graphevent", "run", "-w", workspace.folder)
         whole = timed(*run, folder / "documents", "--comments", folder / "comments")
-        assert workspace.server
-        server = workspace.server.process()
+        assert workspace._session.server
+        server = workspace._session.server.process()
         assert server
         resident, status = server.memory_info().rss / 1e9, workspace.status()
         answers = slowest_answers(workspace)
-        first_world = workspace.store.run_text(_FIRST_WORLD)[0]
+        first_world = workspace._session.store.run_text(_FIRST_WORLD)[0]
         cluster, merge = (
             float(re.findall(rf"{step}: .* in ([\d.]+) s", whole.notes)[0])
             for step in ("Clustering", "Merging")

@@ -51,8 +51,8 @@ def collections(size: int) -> dict[str, Tables]:
 
 def measure(documents: pl.DataFrame, comments: pl.DataFrame) -> tuple[float, float, int, int]:
     with started_workspace() as workspace:
-        assert workspace.server
-        server = workspace.server.process()
+        assert workspace._session.server
+        server = workspace._session.server.process()
         assert server
         began, used = time.perf_counter(), time.process_time() + sum(server.cpu_times()[:2])
         summary = workspace.run(documents, comments=comments)

@@ -49,7 +49,9 @@ def finish(process: subprocess.Popen[bytes], *, may_fail: bool = False) -> None:
 
 def await_writing(workspace: Workspace, process: subprocess.Popen[bytes]) -> None:
     """Moments count from here, since a kill during the imports would test nothing."""
-    while process.poll() is None and f"process {process.pid} " not in (current_writer(workspace.store) or ""):
+    while process.poll() is None and f"process {process.pid} " not in (
+        current_writer(workspace._session.store) or ""
+    ):
         time.sleep(0.05)
 
 
@@ -65,8 +67,8 @@ def run_all(workspace: Workspace, parts: list[list[str]]) -> list[float]:
 
 def kill_once(workspace: Workspace, part: list[str], delay: float, victim: str) -> float | None:
     """The seconds until the command ended, or None if it had finished before the signal."""
-    assert workspace.server
-    server, process = workspace.server.process(), start(workspace, part)
+    assert workspace._session.server
+    server, process = workspace._session.server.process(), start(workspace, part)
     assert server
     await_writing(workspace, process)
     with suppress(subprocess.TimeoutExpired):
@@ -91,9 +93,9 @@ def main() -> None:
     chance, kills = random.Random(arguments.seed), 0
     with tempfile.TemporaryDirectory() as folder, started_workspace() as workspace:
         parts = write_parts(Path(folder), arguments.documents)
-        seconds, expected = run_all(workspace, parts), digest(workspace.store)
+        seconds, expected = run_all(workspace, parts), digest(workspace._session.store)
         while kills < arguments.kills + arguments.interrupts:
-            wipe(workspace.store)
+            wipe(workspace._session.store)
             turn = chance.randrange(len(parts))
             victim = _CTRL_C if kills >= arguments.kills else _SERVER if kills % 3 == 1 else _COMMAND
             run_all(workspace, parts[:turn])
@@ -104,7 +106,7 @@ def main() -> None:
             kills += 1
             stages = ", ".join(workspace.db_start().unfinished) or "no stage"
             run_all(workspace, parts[turn:])
-            same = digest(workspace.store) == expected
+            same = digest(workspace._session.store) == expected
             print(f"{kills}: {victim} {delay:.1f} s into run {turn + 1}, in {stages};", end=" ")
             print(f"it ended in {ended:.1f} s;", end=" ")
             print("the same graph" if same else "ANOTHER GRAPH", flush=True)

@@ -58,7 +58,7 @@ def _find_events(documents: pl.DataFrame, workspace: Workspace, ids: pl.Series) 
         [item for part in column for item in part]
         for column in zip(*_in_windows(documents, cluster), strict=True)
     )
-    profiles, links = unpack(packed), comment_links(workspace.store, ids.to_list())
+    profiles, links = unpack(packed), comment_links(workspace._session.store, ids.to_list())
     with threads() as pool:
         oldest = method.merge(ids, profiles, links, MergeSettings(), mapper=pool.map).oldest
     event_of = np.unique(oldest, return_inverse=True)[1]
@@ -111,7 +111,7 @@ def _collection(folder: Path, peer: str) -> Iterator[tuple[str, ...]]:
     yield _versus(f"{name}: `EventFinder`, without comments", finding, peer, theirs)
     if "taken_at" in documents.columns:
         with started_workspace() as workspace:
-            floor = bare_write(workspace.store.address, documents, comments, found)
+            floor = bare_write(workspace._session.store.address, documents, comments, found)
         yield _versus(f"{name}: all of `run`, by the command", run.seconds, "a bare Bolt write", floor)
 
 

@@ -18,7 +18,7 @@ def spread(documents: int, scheduler: str) -> Iterator[tuple[object, ...]]:
         load = time.perf_counter() - began
         # The first turn of each warms the server and the workers.
         for turn, place in enumerate([None, scheduler] * 2):
-            with workspace.writing("cluster") as store:
+            with workspace._session.writing("cluster") as store:
                 begin_reset(store, None)
                 finish_reset(store, workspace.progress)
             began = time.perf_counter()

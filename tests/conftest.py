@@ -47,7 +47,7 @@ def _no_wipes_of_the_shared_server(tmp_path_factory: pytest.TempPathFactory) -> 
             owe_wipe(folder, *duty)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("graphevent.workspace.base.owe_wipe", unless_shared)
+        patch.setattr("graphevent.workspace.session.owe_wipe", unless_shared)
         yield
 
 
@@ -68,7 +68,7 @@ class Database:
 
     @property
     def address(self) -> Address:
-        return self.named or self.workspace().server.start()
+        return self.named or self.workspace()._session.server.start()
 
     @property
     def environment(self) -> dict[str, str]:
@@ -93,8 +93,8 @@ def database(tmp_path_factory: pytest.TempPathFactory, _away_from_the_users_data
                 if database.named:
                     wipe(store, keep_metadata=False)
         finally:
-            if keeper.server:
-                keeper.server.stop(patience=0)
+            if keeper._session.server:
+                keeper._session.server.stop(patience=0)
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def workspace(database: Database) -> Iterator[Workspace]:
 
 @pytest.fixture
 def store(workspace: Workspace) -> Store:
-    return workspace.store
+    return workspace._session.store
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from graphevent.cli.frame import command, subcommands, wants_json, workspace
 from graphevent.cli.output import show_fields, show_json, show_text
 
 if TYPE_CHECKING:
-    from graphevent.workspace.database import Status
+    from graphevent.workspace.status import Status
 
 
 def _server(status: Status) -> str:

@@ -8,14 +8,14 @@ import typer
 
 from graphevent.cli.event_views import Row, days, excerpt, headline, show_facts, show_line
 from graphevent.cli.explore import Limit
-from graphevent.cli.frame import command, wants_json, workspace
+from graphevent.cli.frame import command, session, wants_json
 from graphevent.cli.output import show_json
 
 
 def read_digest(since: str | None, limit: int) -> list[Row]:
     from graphevent.explore.digest import digest
 
-    with workspace().reading() as store:
+    with session().reading() as store:
         return digest(store, since, limit)
 
 

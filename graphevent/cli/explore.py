@@ -18,7 +18,7 @@ from graphevent.cli.event_views import (
     size,
     who,
 )
-from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
+from graphevent.cli.frame import command, progress, session, wants_json, with_options, workspace
 from graphevent.cli.output import console, show_json, show_table
 from graphevent.counting import counted
 from graphevent.explore.wording import person
@@ -74,7 +74,7 @@ def show_top_events(
     from graphevent.explore.listing import EventFilter, is_clear, list_events
 
     place = place or workspace()
-    with place.reading() as store:
+    with session(place).reading() as store:
         found = list_events(store, wanted or EventFilter(), limit, sort)
     unclear = not wanted and sort != "size" and not any(map(is_clear, found))
     if wants_json():
@@ -119,7 +119,7 @@ def event(id: Annotated[str, typer.Argument(metavar="ID", help="As `events` show
     """Show an event's timeline, people, posts and links."""
     from graphevent.explore.details import event_details
 
-    with workspace().reading() as store:
+    with session().reading() as store:
         found = event_details(store, id)
     note_successor(id, found["id"])
     if wants_json():
@@ -212,7 +212,7 @@ def author(
     """Show an author's events, and whom they meet there."""
     from graphevent.explore.details import author_details
 
-    with workspace().reading() as store:
+    with session().reading() as store:
         found = author_details(store, id, limit)
     if wants_json():
         show_json(found)
@@ -244,7 +244,7 @@ def search(
     """
     from graphevent.explore.search import search_events
 
-    with workspace().reading() as store:
+    with session().reading() as store:
         found = search_events(store, " ".join(words), limit, progress())
     if wants_json():
         show_json(found)

@@ -33,6 +33,7 @@ from graphevent.scratch import remove_held, removing_on_signals, sweep
 
 if TYPE_CHECKING:
     from graphevent.workspace import Workspace
+    from graphevent.workspace.session import Session
 
 Command = Callable[..., None]
 
@@ -93,6 +94,11 @@ def workspace() -> Workspace:
             import_driver_alone()
         _current.workspace = _current.opened.enter_context(Workspace(_current.folder, progress=progress()))
     return _current.workspace
+
+
+def session(place: Workspace | None = None) -> Session:
+    """For commands that read plain rows, which spares them importing polars."""
+    return (place or workspace())._session
 
 
 def _with_wildcards_expanded(value: Any) -> Any:

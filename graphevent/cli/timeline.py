@@ -9,7 +9,7 @@ import typer
 
 from graphevent.cli.event_views import Row, day, days, excerpt, headline, show_facts, show_line, size
 from graphevent.cli.explore import Limit
-from graphevent.cli.frame import command, progress, wants_json, workspace
+from graphevent.cli.frame import command, progress, session, wants_json, workspace
 from graphevent.cli.output import console, show_json, show_text
 from graphevent.cli.report import SEARCHABLE, IncludePrivate, Keep, Pseudonymise, Timezone
 from graphevent.counting import counted
@@ -20,7 +20,7 @@ from graphevent.explore.wording import person
 @command()
 def stories(limit: Limit = 20) -> None:
     """List the stories: events of one affair."""
-    with workspace().reading_levels() as store:
+    with session().reading_levels() as store:
         found = list_stories(store, limit)
     if wants_json():
         show_json(found)
@@ -76,7 +76,7 @@ def timeline(
     from graphevent.workspace.reporting import zone_name
 
     zone = ZoneInfo(zone_name(timezone))
-    with workspace().reading_levels() as store:
+    with session().reading_levels() as store:
         subject, rows = read_timeline(store, id, MOST_DEVELOPMENTS if limit is None else limit)
     if subject["id"] != id:
         progress().note(f"{id} is part of {subject['id']}.")

@@ -1,20 +1,20 @@
-"""What every verb stands on: the folder, its server and the connection."""
+"""What every verb stands on: the folder, its server, the connection and the writer lock."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import BusyError, DatabaseError, InputError, ModelError, NotFoundError, NotReadyError
 from graphevent.graph.address import Address
 from graphevent.graph.needles import Needles
 from graphevent.graph.server.folder import is_workspace, owe_wipe, owed_wipe, remember_counts
 from graphevent.progress import SILENT, Progress
-from graphevent.scratch import scratch_folder, sweep
+from graphevent.scratch import sweep
 
 if TYPE_CHECKING:
     from graphevent.graph.connection import Store
@@ -28,7 +28,7 @@ _MAY_REMAIN = (
 )
 
 
-class WorkspaceBase:
+class Session:
     def __init__(
         self,
         folder: str | os.PathLike[str] | None = None,
@@ -40,7 +40,7 @@ class WorkspaceBase:
             Path(folder or os.environ.get("GRAPHEVENT_WORKSPACE") or DEFAULT_FOLDER).expanduser().absolute()
         )
         self.progress = progress
-        self._remote = address or Address.from_environment()
+        self.remote = address or Address.from_environment()
         self._store: Store | None = None
         self._server_token = ""
         self._command = ""
@@ -48,35 +48,27 @@ class WorkspaceBase:
         self._held = ExitStack()
         sweep()
 
-    def __enter__(self) -> Self:
-        """Inside a `with` block the private server never stops for being idle."""
+    def hold(self) -> None:
+        """Until `close`, the private server never stops for being idle."""
         self._entered = True
-        self._disconnect()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return f"Workspace({self._remote.uri if self._remote else str(self.folder)!r})"
+        self.disconnect()
 
     def close(self) -> None:
-        """Close the connection. The server stays up for the next command."""
         self._entered = False
-        self._disconnect()
+        self.disconnect()
 
     @cached_property
     def server(self) -> LocalServer | None:
         """The private server, running or not; None when another server is used."""
         from graphevent.graph.server.local import LocalServer
 
-        return None if self._remote else LocalServer(self.folder)
+        return None if self.remote else LocalServer(self.folder)
 
     @property
     def store(self) -> Store:
         """The connection, for reading. It starts the private server if need be, but makes no workspace."""
-        self._require_workspace()
-        if self._owed_wipe() and not self._is_connected():
+        self.require_workspace()
+        if self.owed_wipe() and not self._is_connected():
             try:
                 self._wipe()
             except BusyError:
@@ -95,7 +87,7 @@ class WorkspaceBase:
         from graphevent.graph.schema import writing
 
         if not create:
-            self._require_workspace()
+            self.require_workspace()
         store = self._connect()
         if store.guard:
             yield store
@@ -109,19 +101,53 @@ class WorkspaceBase:
             if self.server:
                 self.server.stop()
             raise
-        if self._owed_wipe():
+        if self.owed_wipe():
             self._wipe()
 
     @contextmanager
-    def scratch(self) -> Iterator[Self]:
-        """An empty workspace on a private server of its own, deleted afterwards, whatever NEO4J_URI says."""
-        with scratch_folder() as folder:
-            scratch = type(self)(folder, progress=self.progress)
-            scratch._remote = None
-            with scratch:
-                yield scratch
+    def reading(self) -> Iterator[Store]:
+        """The connection, for reading the events. Raises NotReadyError unless they are whole throughout."""
+        from graphevent.graph.readiness import whole_events
 
-    def _owe_wipe(self, needles: Needles, request: object = None) -> None:
+        with whole_events(store := self.store):
+            yield store
+
+    def reading_levels(self) -> AbstractContextManager[Store]:
+        """As `reading`, for stories and developments too, which a migrated graph is first given."""
+        from graphevent.graph.readiness import require_events
+
+        if require_events(self.store).outdated:
+            from graphevent.stages.repair import repair
+
+            with self.writing("merge") as store:
+                repair(store, "merge", self.progress)
+        return self.reading()
+
+    def writer(self) -> str | None:
+        from concurrent.futures import Future
+        from threading import Thread
+
+        from graphevent.graph.connection import Store
+        from graphevent.graph.lock import current_writer
+
+        answer: Future[str | None] = Future()
+
+        def ask() -> None:
+            assert self.server
+            try:
+                with Store(self.server.address) as store:
+                    answer.set_result(current_writer(store))
+            except (DatabaseError, OSError):
+                answer.set_result(None)
+
+        # A server that hangs or refuses us must still be stoppable.
+        Thread(target=ask, daemon=True).start()
+        try:
+            return answer.result(timeout=10)
+        except TimeoutError:
+            return None
+
+    def owe_wipe(self, needles: Needles, request: object = None) -> None:
         """Call this while writing, before deleting what a person wants gone. `request` identifies a rerun."""
         from graphevent.graph.rejects import remove_rejects
 
@@ -132,8 +158,8 @@ class WorkspaceBase:
         if is_workspace(self.folder):
             remove_rejects(self.folder, needles)
 
-    def _owed_wipe(self) -> dict[str, Any] | None:
-        return None if self._remote else owed_wipe(self.folder)
+    def owed_wipe(self) -> dict[str, Any] | None:
+        return None if self.remote else owed_wipe(self.folder)
 
     def _wipe(self) -> None:
         from graphevent.graph.wiping import wipe
@@ -163,8 +189,8 @@ class WorkspaceBase:
             raise
         remember_counts(self.folder, graph_counts(store))
 
-    def _require_workspace(self) -> None:
-        if not self._remote and not is_workspace(self.folder):
+    def require_workspace(self) -> None:
+        if not self.remote and not is_workspace(self.folder):
             raise NotReadyError(
                 f"There is no workspace at {self.folder}. Make one with `graphevent run FILE` or "
                 "`graphevent load FILE`, or name another with --workspace."
@@ -182,8 +208,8 @@ class WorkspaceBase:
             if server and not self._store.guard:
                 server.mark_used()
             return self._store
-        self._disconnect()
-        address = server.start(self.progress) if server else self._remote
+        self.disconnect()
+        address = server.start(self.progress) if server else self.remote
         assert address
 
         from graphevent.graph.connection import Store
@@ -198,6 +224,6 @@ class WorkspaceBase:
         self._store = store
         return store
 
-    def _disconnect(self) -> None:
+    def disconnect(self) -> None:
         self._store = None
         self._held.close()

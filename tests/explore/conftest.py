@@ -15,6 +15,6 @@ def sample() -> Sample:
 def explored(database, sample: Sample) -> Iterator[Workspace]:
     """The sample's graph, for one module. Its tests must leave it as it is."""
     workspace = database.empty_workspace()
-    write_sample(workspace.store, sample)
+    write_sample(workspace._session.store, sample)
     yield workspace
     workspace.close()

@@ -57,13 +57,13 @@ def test_the_password_is_in_no_address_and_no_output(explored, cli, monkeypatch)
     outcome = cli("browse")
     assert f"Opened {opened[0]}" in outcome.out
     assert "Sign in as" in outcome.out
-    assert (explored.store.address.password or "?!") not in outcome.out + outcome.err + cli(
+    assert (explored._session.store.address.password or "?!") not in outcome.out + outcome.err + cli(
         "browse", "--json"
     ).out
 
 
 def test_another_server_gets_files_to_drop(explored, tmp_path):
-    own = explored.store.address
+    own = explored._session.store.address
     with Workspace(tmp_path, address=Address(own.uri, own.username, own.password, own.database)) as workspace:
         link = workspace.browse(open=False)
     assert parse_qs(urlsplit(link.url).query)["arg"] == [link.query]
@@ -79,9 +79,9 @@ def test_another_server_gets_files_to_drop(explored, tmp_path):
 def test_browser_signs_in_and_draws_the_event_in_our_style(explored, sample):
     playwright = pytest.importorskip("playwright.sync_api")
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not (chromium and explored.server):
+    if not (chromium and explored._session.server):
         pytest.skip("needs Chromium and the workspace's own server")
-    link, password, requests = explored.browse(open=False), explored.store.address.password, []
+    link, password, requests = explored.browse(open=False), explored._session.store.address.password, []
     with playwright.sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=chromium).new_page()
         page.set_default_timeout(120_000)

@@ -251,7 +251,7 @@ def test_companions_are_sought_within_a_budget(explored, monkeypatch):
 
 
 def test_nothing_is_shown_while_the_events_are_rewritten(explored, tmp_path):
-    update_state(explored.store, rewriting="merge")
+    update_state(explored._session.store, rewriting="merge")
     verbs = {
         "events": [],
         "event": ["e000"],
@@ -265,7 +265,7 @@ def test_nothing_is_shown_while_the_events_are_rewritten(explored, tmp_path):
             with pytest.raises(NotReadyError, match="rewritten"):
                 getattr(explored, verb)(*arguments)
     finally:
-        update_state(explored.store, rewriting=None)
+        update_state(explored._session.store, rewriting=None)
 
 
 def test_the_quick_commands_import_nothing_heavy(database):

@@ -168,7 +168,7 @@ def test_a_failed_export_leaves_the_old_file(explored, tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     def merge_meanwhile(table):
-        update_state(explored.store, revision=99)
+        update_state(explored._session.store, revision=99)
         return pieces_of(table)
 
     for fault, error in ((full_disk, InputError), (merge_meanwhile, NotReadyError)):

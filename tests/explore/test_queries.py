@@ -250,7 +250,7 @@ def test_a_file_runs_as_it_stands_and_scans_nothing(explored, query):
             *(name for child in plan.get("children", ()) for name in operators(child)),
         ]
 
-    with explored.store.begin(neo4j.READ_ACCESS) as transaction:
+    with explored._session.store.begin(neo4j.READ_ACCESS) as transaction:
         plan = transaction.run(f"PROFILE {query.text}").consume().profile
     assert any("Index" in name for name in operators(plan))
     assert not any(scan in name for name in operators(plan) for scan in ("LabelScan", "AllNodes", "TypeScan"))
@@ -342,7 +342,7 @@ def test_own_cypher_gives_plain_values(explored, cli):
 def test_a_write_needs_the_option_and_the_lock(explored, database):
     with pytest.raises(InputError, match="--write"):
         explored.query(cypher="MATCH (e:Event) DETACH DELETE e")
-    with database.workspace() as other, other.writing("merge"), pytest.raises(BusyError):
+    with database.workspace() as other, other._session.writing("merge"), pytest.raises(BusyError):
         explored.query(cypher="CREATE (:Note)", write=True)
     explored.query(cypher="CREATE (:Note {n: $n})", parameters={"n": 1}, write=True)
     assert explored.query_rows(cypher="MATCH (x:Note) WITH x, x.n AS n DELETE x RETURN n", write=True) == [

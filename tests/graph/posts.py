@@ -52,7 +52,7 @@ def load_rows(workspace: Workspace, *rows: dict, prefix: str = "") -> LoadSummar
                 pieces.append(folder / f"{is_comment}.parquet")
                 pl.DataFrame(chosen, schema=schema).write_parquet(pieces[0])
         summary = LoadSummary()
-        with workspace.writing("load", create=True) as store:
+        with workspace._session.writing("load", create=True) as store:
             load(store, staged, folder, ReadOptions(prefix=prefix), summary, SILENT)
     assert (
         summary.documents + summary.comments + summary.updated + summary.unchanged + summary.deleted

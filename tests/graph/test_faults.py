@@ -83,7 +83,7 @@ def test_a_commit_whose_answer_is_lost_is_not_repeated(workspace, store, monkeyp
         raise neo4j.exceptions.IncompleteCommit
 
     for rows in (EARLIER, LATER):
-        with workspace.writing("load"), monkeypatch.context() as patch:
+        with workspace._session.writing("load"), monkeypatch.context() as patch:
             patch.setattr(Store, "commit", commit_unheard)
             load_rows(workspace, *rows)
     assert graph_lines(store) == expected
@@ -192,7 +192,7 @@ class Relay:
 
 @pytest.fixture
 def relayed(workspace):
-    address = workspace.store.address
+    address = workspace._session.store.address
     uri = urlparse(address.uri)
     if uri.scheme != "bolt":
         pytest.skip("only a plain Bolt connection can be relayed")
@@ -214,7 +214,7 @@ def test_dropped_connections_are_retried_and_the_lock_is_taken_again(relayed, st
             relay.cut()
         commit(store, transaction)
 
-    with workspace.writing("load"), monkeypatch.context() as patch:
+    with workspace._session.writing("load"), monkeypatch.context() as patch:
         patch.setattr(Store, "commit", cut_then_commit)
         load_rows(workspace, *EARLIER, *LATER[2:])
         relay.cut()
@@ -223,7 +223,7 @@ def test_dropped_connections_are_retried_and_the_lock_is_taken_again(relayed, st
 
 def test_a_writer_that_lost_its_lock_to_another_commits_nothing(relayed, workspace, store):
     first, relay = relayed
-    with pytest.raises(BusyError, match="another writer has run"), first.writing("load"):
+    with pytest.raises(BusyError, match="another writer has run"), first._session.writing("load"):
         relay.cut()
         while current_writer(store):
             time.sleep(0.01)

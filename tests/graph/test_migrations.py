@@ -23,16 +23,16 @@ def old(tmp_path_factory):
         archive.extractall(folder, filter="data")
     with Workspace(folder) as workspace:
         try:
-            with Store(workspace.server.start()) as store:
+            with Store(workspace._session.server.start()) as store:
                 graph = copy_of(store)
             yield workspace, json.loads((folder / "ids.json").read_text()), graph
         finally:
-            workspace.server.stop(patience=0)
+            workspace._session.server.stop(patience=0)
 
 
 def test_it_opens_whole_and_its_corrections_and_ids_outlast_a_reset(old):
     workspace, ids, _ = old
-    first, store = ids["first"], workspace.store
+    first, store = ids["first"], workspace._session.store
     assert (read_state(store).format, workspace.status().unfinished) == (FORMAT, ["join"])
     workspace.join(first["flo"], first["gus"])
     expected = {"ana": ids["detached"], "eve": first["ana"], "flo": first["flo"], "gus": first["flo"]}

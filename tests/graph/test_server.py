@@ -46,23 +46,26 @@ def own(tmp_path_factory):
     workspace = Workspace(folder)
     yield workspace
     workspace.close()
-    workspace.server.stop(patience=0)
+    workspace._session.server.stop(patience=0)
 
 
 def test_it_listens_on_loopback_alone_with_a_private_password(own, workspace):
     status = own.db_start()
     assert (status.running, status.pinned, status.documents) == (True, True, 0)
     assert status.address != workspace.status().address
-    process = own.server.process()
+    process = own._session.server.process()
     listening = [socket for socket in process.net_connections() if socket.status == psutil.CONN_LISTEN]
     assert {socket.laddr.ip.removeprefix("::ffff:") for socket in listening} == {"127.0.0.1"}
-    assert own.server.address.password not in " ".join(process.cmdline())
+    assert own._session.server.address.password not in " ".join(process.cmdline())
     if os.name == "posix":
-        assert not (own.server.password_file.stat().st_mode | own.server.home.stat().st_mode) & 0o077
+        assert (
+            not (own._session.server.password_file.stat().st_mode | own._session.server.home.stat().st_mode)
+            & 0o077
+        )
 
 
 def test_a_batch_beyond_the_servers_memory_is_halved(own):
-    with own.writing("test", create=True) as store, pytest.raises(TooLargeError):
+    with own._session.writing("test", create=True) as store, pytest.raises(TooLargeError):
         store.write("write/authors", rows=[str(number) for number in range(30_000)])
     summary = own.load(documents_table(6000), comments=comments_table(6000, 6000))
     status = own.status()
@@ -80,7 +83,7 @@ def test_a_server_killed_in_mid_load_restarts_and_the_rerun_finishes(own, monkey
     before, create_comments = own.status(), posts.create_comments
 
     def kill_at_the_comments(*arguments):
-        processes.end(own.server.process(), 0)
+        processes.end(own._session.server.process(), 0)
         create_comments(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(DatabaseError, match="Run the command again"):
@@ -94,7 +97,7 @@ def test_a_server_killed_in_mid_load_restarts_and_the_rerun_finishes(own, monkey
 
 
 def test_it_is_not_stopped_under_a_writer(own):
-    with own.writing("merge", create=True), pytest.raises(BusyError, match="graphevent merge"):
+    with own._session.writing("merge", create=True), pytest.raises(BusyError, match="graphevent merge"):
         Workspace(own.folder).db_stop()
 
 
@@ -102,16 +105,16 @@ def test_it_is_not_stopped_under_a_writer(own):
 def test_a_full_disk_gives_a_clear_error_and_loses_nothing(own):
     own.db_start()
     own.load(documents_table(10, first=-10))
-    before = ids(own.store, "Document")
-    log = max((own.server.home / "data/transactions/neo4j").glob("neostore.transaction.db.*"))
-    own.server.process().rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 20_000,) * 2)
+    before = ids(own._session.store, "Document")
+    log = max((own._session.server.home / "data/transactions/neo4j").glob("neostore.transaction.db.*"))
+    own._session.server.process().rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 20_000,) * 2)
     more = documents_table(500, first=10_000)
     with pytest.raises(DatabaseError, match="disk is full"):
         own.load(more)
 
-    assert ids(own.store, "Document") == before
+    assert ids(own._session.store, "Document") == before
     own.load(more)
-    assert ids(own.store, "Document") == before | set(more["id"])
+    assert ids(own._session.store, "Document") == before | set(more["id"])
 
 
 SECRETS = {
@@ -167,15 +170,15 @@ def test_forgotten_text_is_in_no_file_and_all_else_stays_though_the_wipe_is_kill
         "CREATE (hub)-[:HAS {a: value}]->(:Mine {a: 1, b: value, c: 0.0})",
         "MATCH (hub:Mine {id: 'hub'}) REMOVE hub.a, hub.b",
     ):
-        own.store.run_text(cypher, write=True)
-    (own.server.home / "java_pid1.hprof").write_text(SECRETS["title"])
+        own._session.store.run_text(cypher, write=True)
+    (own._session.server.home / "java_pid1.hprof").write_text(SECRETS["title"])
     assert {"neostore.transaction.db.0", "java_pid1.hprof"} < files_holding(own.folder, *words)
-    password, before, remove_traces = own.server.address.password, {}, Storage.remove_traces
+    password, before, remove_traces = own._session.server.address.password, {}, Storage.remove_traces
     schema = "SHOW INDEXES YIELD createStatement, state RETURN * ORDER BY createStatement"
-    stop = own.server.stop
+    stop = own._session.server.stop
 
     def note_and_stop():
-        with Store(own.server.address) as store:
+        with Store(own._session.server.address) as store:
             before.update(graph=whole_graph(store), schema=store.run_text(schema))
         stop()
 
@@ -184,44 +187,44 @@ def test_forgotten_text_is_in_no_file_and_all_else_stays_though_the_wipe_is_kill
         raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(own.server, "stop", note_and_stop)
+        patch.setattr(own._session.server, "stop", note_and_stop)
         patch.setattr(Storage, "remove_traces", die_without_a_log)
         own.forget(author=SECRETS["author"])
     assert own.status().unfinished == ["forget"]
 
     assert own.forget(author=SECRETS["author"]).documents == 0
     assert not files_holding(own.folder, *words)
-    assert whole_graph(own.store) == before["graph"]
-    assert own.store.run_text(schema) == [row | {"state": "ONLINE"} for row in before["schema"]]
+    assert whole_graph(own._session.store) == before["graph"]
+    assert own._session.store.run_text(schema) == [row | {"state": "ONLINE"} for row in before["schema"]]
     status = own.status()
-    assert (status.pinned, status.unfinished, own.server.address.password) == (True, [], password)
-    own.store.run_text("MATCH (:Mine {id: 'hub'})-[link]->(n {b: 7}) DELETE link", write=True)
-    (degree,) = own.store.run_text(
+    assert (status.pinned, status.unfinished, own._session.server.address.password) == (True, [], password)
+    own._session.store.run_text("MATCH (:Mine {id: 'hub'})-[link]->(n {b: 7}) DELETE link", write=True)
+    (degree,) = own._session.store.run_text(
         "MATCH (hub:Mine {id: 'hub'}) "
         "RETURN COUNT { (hub)-[:HAS]->() } AS stored, size([(hub)-[:HAS]->(n) | n.a]) AS counted"
     )
     assert degree["stored"] == degree["counted"] > 1000
-    own.store.run_text("MATCH (n:Mine) DETACH DELETE n", write=True)
+    own._session.store.run_text("MATCH (n:Mine) DETACH DELETE n", write=True)
 
 
 def test_an_unreadable_state_file_kills_nothing(own):
     own.db_start()
-    process, state = own.server.process(), own.server.home / "server.json"
+    process, state = own._session.server.process(), own._session.server.home / "server.json"
     for damage in (lambda: state.write_text("{"), state.unlink):
         damage()
         looks = iter([True, True, True, False])
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(keeper.processes, "is_alive", lambda _, looks=looks: next(looks))
-            keeper.keep(own.server, own.server.state.token, idle_seconds=0.01)
+            keeper.keep(own._session.server, own._session.server.state.token, idle_seconds=0.01)
         assert Workspace(own.folder).db_start().pinned
-        assert own.server.process() == process
+        assert own._session.server.process() == process
         assert json.loads(state.read_text())["pid"] == process.pid
 
 
 @pytest.mark.skipif(os.name != "posix", reason="makes a symbolic link")
 def test_a_server_is_found_by_another_path_to_its_folder_and_holds_no_pipe_of_ours(own):
     own.db_start()
-    process, moved = own.server.process(), own.folder.with_name("elsewhere")
+    process, moved = own._session.server.process(), own.folder.with_name("elsewhere")
     own.folder.rename(moved)
     own.folder.symlink_to(moved)
     try:
@@ -233,47 +236,49 @@ def test_a_server_is_found_by_another_path_to_its_folder_and_holds_no_pipe_of_ou
         moved.rename(own.folder)
     if sys.platform == "linux":
         streams = {str(Path(f"/proc/{process.pid}/fd/{number}").readlink()) for number in range(3)}
-        assert streams == {os.devnull, str(own.server.log)}
+        assert streams == {os.devnull, str(own._session.server.log)}
 
 
 def test_the_keeper_of_an_earlier_release_is_replaced_and_its_server_kept(own):
     own.db_start()
-    state = own.server.state
-    marks = ["graphevent.server.keeper", str(own.server.workspace), state.token]
+    state = own._session.server.state
+    marks = ["graphevent.server.keeper", str(own._session.server.workspace), state.token]
     with subprocess.Popen([sys.executable, "-c", "input()", *marks], stdin=subprocess.PIPE) as earlier:
-        (own.server.home / "server.json").write_text(json.dumps(asdict(state) | {"keeper": earlier.pid}))
+        (own._session.server.home / "server.json").write_text(
+            json.dumps(asdict(state) | {"keeper": earlier.pid})
+        )
         own.db_start()
         assert earlier.poll() is not None
-    assert own.server.state.keeper not in (earlier.pid, state.keeper)
-    assert own.server.process().pid == state.pid
+    assert own._session.server.state.keeper not in (earlier.pid, state.keeper)
+    assert own._session.server.process().pid == state.pid
 
 
 def test_a_stopped_workspace_moves_whole_and_then_stops_only_when_unused(own, tmp_path, monkeypatch):
     own.load(documents_table(10, first=-10))
-    expected, documents = digest(own.store), own.status().documents
+    expected, documents = digest(own._session.store), own.status().documents
     assert own.db_stop()
     assert not own.db_stop()
     status = own.status()
-    assert (status.running, status.documents, own.server.process()) == (False, documents, None)
+    assert (status.running, status.documents, own._session.server.process()) == (False, documents, None)
 
     monkeypatch.setenv("GRAPHEVENT_IDLE_SECONDS", str(IDLE_SECONDS))
     moved = Workspace(shutil.move(own.folder, tmp_path / "moved"))
     try:
         with moved:
-            assert digest(moved.store) == expected
-            process = moved.server.process()
+            assert digest(moved._session.store) == expected
+            process = moved._session.server.process()
             time.sleep(1.5 * IDLE_SECONDS)
             assert processes.is_alive(process), "stopped under a running command"
             # A client that is not graphevent: each query on a connection of its own, which soon closes.
-            with Store(moved.server.address) as other:
+            with Store(moved._session.server.address) as other:
                 other.read("read/ping")
         for _ in range(15):
-            with Store(moved.server.address) as other:
+            with Store(moved._session.server.address) as other:
                 other.read("read/ping")
             time.sleep(IDLE_SECONDS / 10)
         eventually(lambda: not processes.is_alive(process))
     finally:
-        moved.server.stop(patience=0)
+        moved._session.server.stop(patience=0)
         shutil.move(moved.folder, own.folder)
 
 
@@ -283,11 +288,11 @@ def test_a_java_that_ends_at_once_for_want_of_memory_is_explained(tmp_path):
     (tmp_path / "neo4j" / "password").write_text("spares the setting of one")
     (tmp_path / "neo4j" / "custom.conf").write_text("server.memory.heap.max_size=1k")
     workspace = Workspace(tmp_path)
-    watch = workspace.server._watch
-    workspace.server._watch = lambda: (time.sleep(0.3), watch())
+    watch = workspace._session.server._watch
+    workspace._session.server._watch = lambda: (time.sleep(0.3), watch())
     with pytest.raises(DatabaseError, match=r"too little memory.*Too small maximum heap.*custom\.conf"):
         workspace.db_start()
-    workspace.server.kill()
+    workspace._session.server.kill()
 
 
 def test_a_stale_process_id_is_never_signalled(tmp_path):
@@ -313,7 +318,7 @@ def test_a_copy_does_not_take_the_originals_server_for_its_own(database, tmp_pat
 
 
 def test_a_folder_that_is_not_our_workspace_is_left_alone(tmp_path):
-    for verb in (Workspace.status, Workspace.db_stop, lambda workspace: workspace.store):
+    for verb in (Workspace.status, Workspace.db_stop, lambda workspace: workspace._session.store):
         with pytest.raises(NotReadyError, match="no workspace at"):
             verb(Workspace(tmp_path / "typo"))
     (tmp_path / "neo4j").mkdir()

@@ -17,7 +17,9 @@ from tests.graphs import graph_lines, wipe
 @pytest.fixture
 def shared(workspace):
     """The tests' database, treated as someone else's server."""
-    with Workspace(workspace.folder, address=replace(workspace.store.address, private=False)) as shared:
+    with Workspace(
+        workspace.folder, address=replace(workspace._session.store.address, private=False)
+    ) as shared:
         yield shared
 
 
@@ -113,7 +115,7 @@ def test_every_query_starts_with_a_comment():
 def test_a_node_made_by_someone_else_during_our_command_is_never_deleted(shared, store, properties):
     load_rows(shared, post("a"))
     shared.cluster()
-    with shared.writing("merge"):
+    with shared._session.writing("merge"):
         shared.merge()
         store.run_text(f"CREATE (:Event {{{properties}}})", write=True)
     before = graph_lines(store)

@@ -177,10 +177,12 @@ def test_a_trained_method_runs_into_the_graph(workspace, cli, tmp_path):
     assert cli("cluster", "--model", tmp_path / "m").status == 0
     assert cli("merge", "--model", tmp_path / "m", "--strategy", "all").status == 0
 
-    rows = workspace.store.run_text("MATCH (d:Document)-[:IN_CLUSTER]->(c) RETURN collect(d.id) AS ids, c.id")
+    rows = workspace._session.store.run_text(
+        "MATCH (d:Document)-[:IN_CLUSTER]->(c) RETURN collect(d.id) AS ids, c.id"
+    )
     expected = world[0].group_by(pl.Series(model.method.cluster(represent(world[0])).cluster_of)).agg("id")
     assert {frozenset(row["ids"]) for row in rows} == set(map(frozenset, expected["id"]))
-    merges = workspace.store.run_text(
+    merges = workspace._session.store.run_text(
         "MATCH ()-[p:PART_OF]->(e) WHERE p.round IS NOT NULL "
         "RETURN e.id AS event, p.round AS round, p.comments AS comments, p.probability AS probability"
     )

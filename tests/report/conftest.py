@@ -60,15 +60,15 @@ def written(database, tmp_path_factory) -> Written:
         )
         members = "MATCH (e:Event)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)<-[:POSTED]-(a) "
         documents = pl.DataFrame(
-            workspace.store.run_text(members + "RETURN e.id AS event, d.id AS id, a.id AS author")
+            workspace._session.store.run_text(members + "RETURN e.id AS event, d.id AS id, a.id AS author")
         )
-        links = workspace.store.run_text(
+        links = workspace._session.store.run_text(
             members + "MATCH (d)<-[:ON]-()<-[:WROTE]-(c) WHERE c <> a "
             "RETURN e.id AS event, c.id AS commenter, a.id AS author, count(*) AS comments"
         )
         event = workspace.rename(documents.filter(id="awkward0")["event"].item(), MARKUP)
         reported = workspace.report(path, title=MARKUP)
-        contents = read_contents(workspace.store, 10_000, SILENT)
+        contents = read_contents(workspace._session.store, 10_000, SILENT)
         return Written(
             path, reported, contents, workspace.events(), documents, pl.DataFrame(links), MARKUP, event
         )

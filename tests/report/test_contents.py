@@ -94,6 +94,6 @@ def test_the_command(workspace, cli, tmp_path, monkeypatch):
     assert "Left out" in cli("report", page, "--limit", 1).out
 
     monkeypatch.setattr(reading, "MAX_DOCUMENTS", 12)
-    best = reading.read_contents(workspace.store, 1, SILENT).events[0]
+    best = reading.read_contents(workspace._session.store, 1, SILENT).events[0]
     assert len({row[0] for row in best["shown"]}) == len(best["shown"]) < best["documents"]
     assert [row[0] for row in best["shown"][:5]] == workspace.events()["representatives"][0].to_list()

@@ -41,10 +41,10 @@ def test_no_file_holds_a_word_of_a_private_post(ferry, tmp_path):
     )
     assert drawn["documents"].sum() == 40 - len(hidden)
     workspace.report(tmp_path / "page.html")
-    withheld = withhold_private(workspace.store, None, SILENT)
+    withheld = withhold_private(workspace._session.store, None, SILENT)
     rows = (
-        story_rows(workspace.store, withheld).rows()
-        + development_rows(workspace.store, None, withheld).rows()
+        story_rows(workspace._session.store, withheld).rows()
+        + development_rows(workspace._session.store, None, withheld).rows()
     )
     data = (
         (tmp_path / "page.html")

@@ -43,7 +43,7 @@ def test_a_rewrite_killed_at_any_write(workspace, store, by_comments, command):
     def forget():
         with suppress(NotFoundError):
             workspace.forget(author="ana", document="cy-race-0")
-        with workspace.writing("tidy"):
+        with workspace._session.writing("tidy"):
             pass
 
     prepare()
@@ -99,10 +99,10 @@ def test_a_window_too_large_for_one_transaction_is_halved_and_still_survives_kil
 
 
 def test_a_task_that_outlives_its_command_commits_nothing(workspace, store):
-    with pytest.raises(Killed), workspace.writing("cluster"):
+    with pytest.raises(Killed), workspace._session.writing("cluster"):
         (permit,) = Permit.issue(store, 1)
         raise Killed
-    with workspace.writing("load"), permit.connect() as late, pytest.raises(BusyError):
+    with workspace._session.writing("load"), permit.connect() as late, pytest.raises(BusyError):
         permit.write(late, "write/authors", rows=["ghost"])
     assert workspace.status().authors == 0
 

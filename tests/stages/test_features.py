@@ -63,13 +63,13 @@ def by_definition(documents: pl.DataFrame, comments: pl.DataFrame) -> tuple[list
 
 def links_in_graph(workspace, documents: pl.DataFrame, comments: pl.DataFrame):
     workspace.load(documents.drop("cluster"), comments=comments)
-    workspace.store.run_text(
+    workspace._session.store.run_text(
         "UNWIND $rows AS row MATCH (d:Document {id: row[0]}) MERGE (c:Cluster {id: row[1]}) "
         "SET c.moment = d.arrival CREATE (d)-[:IN_CLUSTER]->(c)",
         {"rows": documents.select("id", "cluster").rows()},
         write=True,
     )
-    return comment_links(workspace.store, documents["cluster"].unique().to_list())
+    return comment_links(workspace._session.store, documents["cluster"].unique().to_list())
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -94,7 +94,7 @@ def test_a_reply_that_becomes_a_comment_leaves_its_cluster_and_event(albums, sto
     store.run_text(
         "MATCH (d:Document) WHERE d.id STARTS WITH 'di' OR d.id = 'cy-race-3' SET d.parent = 'x'", write=True
     )
-    with albums.writing("test"):
+    with albums._session.writing("test"):
         orphans = [[name, "ana-kite-0"] for name in ("cy-race-3", *(f"di-snow-{n}" for n in range(4)))]
         store.write("write/adopt_orphans", rows=orphans)
     assert albums.cluster().repaired == 2

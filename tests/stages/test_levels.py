@@ -33,7 +33,7 @@ def levels(store) -> list[str]:
 
 
 def test_a_story_is_told_piece_by_piece(ferry, cli):
-    assert_sound(ferry.store)
+    assert_sound(ferry._session.store)
     (story,) = ferry.stories().to_dicts()
     assert (story["events"], story["documents"]) == (2, 40)
     assert ferry.events().filter(story_id=story["id"])["id"].sort().to_list() == sorted(story["event_ids"])
@@ -62,20 +62,20 @@ def test_ids_outlast_an_earlier_post_and_a_reset_gives_the_same_groups(ferry):
     ferry.run(news("aground", "bail", each=2, first=-2))
     assert (pieces(ferry), pieces(ferry, "story_id")) == before
     assert ferry.timeline(ferry.stories()["id"][0])["first_document"][0] == "aground--2"
-    assert_sound(ferry.store)
+    assert_sound(ferry._session.store)
 
     ferry.cluster(reset=True)
-    assert levels(ferry.store) == []
+    assert levels(ferry._session.store) == []
     ferry.merge()
     assert pieces(ferry)["oil"] == before[0]["oil"]
-    assert_sound(ferry.store)
+    assert_sound(ferry._session.store)
 
 
 def test_levels_follow_corrections_and_forget(ferry):
     before, events, story = pieces(ferry), places(ferry, "event_id"), ferry.stories()["id"][0]
     ferry.move("oil-0", "oil-1", to="new")
     assert pieces(ferry)["oil"] == before["oil"] | {None}
-    assert_sound(ferry.store)
+    assert_sound(ferry._session.store)
     ferry.undo(1)
     assert pieces(ferry) == before
 
@@ -84,15 +84,15 @@ def test_levels_follow_corrections_and_forget(ferry):
     own_words = set(quoted["headline"].split()) - {
         *["Marigold", "Skerry", "ferry", "storm", "wreck", "diesel", "leaking", "the"]
     }
-    assert not [word for word in own_words if word[1:] in "\n".join(graph_lines(ferry.store))]
+    assert not [word for word in own_words if word[1:] in "\n".join(graph_lines(ferry._session.store))]
     assert pieces(ferry) == before
-    assert_sound(ferry.store)
+    assert_sound(ferry._session.store)
 
     joined = ferry.join(events["oil-0"], events["bail-1"])
     told = ferry.timeline(story)
     assert (ferry.stories().height, set(told["event_id"]), told["documents"].sum()) == (0, {joined}, 38)
     assert set(told["id"]) <= set().union(*before.values())
-    assert_sound(ferry.store)
+    assert_sound(ferry._session.store)
 
 
 def test_in_a_large_event_only_what_is_near_a_change_is_read(workspace, monkeypatch):
@@ -112,12 +112,12 @@ def test_in_a_large_event_only_what_is_near_a_change_is_read(workspace, monkeypa
     workspace.forget(document="oil-0")
     assert workspace.timeline(event)["first_document"].to_list() == ["aground-0", "rescued-0", "oil-1"]
     assert pieces(workspace)["aground"] == before["aground"]
-    assert_sound(workspace.store)
+    assert_sound(workspace._session.store)
 
 
 def test_a_kill_while_levels_are_written_changes_nothing(ferry):
     events = places(ferry, "event_id")
-    store, expected = ferry.store, None
+    store, expected = ferry._session.store, None
     # Each round joins the two events and takes that back. The first is undisturbed.
     for step in (1_000, 5, 7, 8):
         try:
@@ -132,7 +132,7 @@ def test_a_kill_while_levels_are_written_changes_nothing(ferry):
 
 
 def test_other_peoples_stories_are_left_alone(workspace):
-    store = workspace.store
+    store = workspace._session.store
     store.run_text(
         "CREATE (:Story {id: 's1', name: 'theirs'})-[:DEVELOPS]->(:Development {id: 1})", write=True
     )
@@ -153,7 +153,7 @@ def test_other_peoples_stories_are_left_alone(workspace):
 
 def test_a_migrated_graph_gets_its_levels_when_first_asked(ferry):
     expected = ferry.timeline(ferry.stories()["id"][0])
-    ferry.store.run_text("MATCH (n:Story|Development) DETACH DELETE n", write=True)
-    ferry.store.run_text("MATCH (e:Event) REMOVE e.terms, e.story_id", write=True)
-    update_state(ferry.store, outdated=True)
+    ferry._session.store.run_text("MATCH (n:Story|Development) DETACH DELETE n", write=True)
+    ferry._session.store.run_text("MATCH (e:Event) REMOVE e.terms, e.story_id", write=True)
+    update_state(ferry._session.store, outdated=True)
     assert ferry.timeline(ferry.stories()["id"][0]).equals(expected)

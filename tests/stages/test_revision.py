@@ -80,7 +80,7 @@ def test_corrections_hold_and_what_others_have_linked_to_is_left_alone(albums, s
 
 def test_forget_waits_for_an_interrupted_revision(albums, store):
     albums.load(album("kite", "eve", 5))
-    with albums.writing("test"):
+    with albums._session.writing("test"):
         reopen_recent(store)
     with pytest.raises(NotReadyError, match="`graphevent merge` was interrupted"):
         albums.forget(author="ana")
