@@ -73,7 +73,7 @@ def timeline(
         return
     from zoneinfo import ZoneInfo
 
-    from graphevent.workspace.reporting import zone_name
+    from graphevent.explore.zones import zone_name
 
     zone = ZoneInfo(zone_name(timezone))
     with session().reading_levels() as store:

@@ -189,6 +189,10 @@ class Store:
             attempts += 1
             try:
                 return attempt()
+            except BufferError:
+                # The driver cannot grow its buffer while a profiler, such as Dask's, holds its frame.
+                if attempts >= _LEAST_ATTEMPTS:
+                    raise
             except failures.DRIVER_ERRORS as error:
                 first_failure = first_failure or time.monotonic()
                 spent = time.monotonic() - first_failure > patience and attempts >= _LEAST_ATTEMPTS

@@ -19,6 +19,7 @@ from graphevent.explore.lookup import Row, find_event
 from graphevent.explore.own_cypher import run_cypher
 from graphevent.explore.search import MATCH_COLUMNS, search_events
 from graphevent.explore.timeline import MOST_DEVELOPMENTS, list_stories, read_timeline
+from graphevent.explore.zones import zone_name
 from graphevent.graph.address import Address
 from graphevent.graph.server.folder import is_workspace, last_counts
 from graphevent.progress import SILENT, Progress
@@ -86,20 +87,6 @@ def _find_events(
 
     clustered = cluster(store, given, executor, progress, revise=True)
     return RunSummary(loaded, clustered, merge(store, *last_choices(store), executor, progress))
-
-
-def zone_name(given: str) -> str:
-    from zoneinfo import available_timezones
-
-    if given == "UTC":
-        return given
-    # Web browsers know every zone of the database but these two.
-    names = {name.lower(): name for name in available_timezones() - {"Factory", "localtime"}}
-    if not (name := names.get(given.strip().lower().replace(" ", "_"))):
-        raise InputError(
-            f"--timezone {given!r} is not the name of a zone. Give one such as Europe/Paris or UTC."
-        )
-    return name
 
 
 class Workspace:

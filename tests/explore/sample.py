@@ -218,12 +218,13 @@ def write_sample(store: Store, sample: Sample) -> None:
         MERGE (s:GrapheventStory {id: 's000'}) CREATE (e)-[:IN_STORY]->(s) SET e.story_id = s.id""",
         write=True,
     )
-    # The event e002 was absorbed by e000.
-    store.run_text(
-        "MATCH (d:Document {id: $id}) SET d.holds_ids = true, d.former_ids = ['e002']",
-        {"id": sample.posts(cluster="c002")[0]["id"]},
-        write=True,
-    )
+    # Events that were absorbed by e000 and e010.
+    for number in ("002", "012"):
+        store.run_text(
+            "MATCH (d:Document {id: $id}) SET d.holds_ids = true, d.former_ids = [$event]",
+            {"id": sample.posts(cluster=f"c{number}")[0]["id"], "event": f"e{number}"},
+            write=True,
+        )
     update_state(store, merged_through=len(sample.clusters))
 
 

@@ -245,6 +245,19 @@ def test_ctrl_c_is_not_hidden_by_a_failure_in_the_drivers_clean_up(store, monkey
     assert store.run_text("MATCH (a:Author) RETURN a") == []
 
 
+def test_a_write_is_tried_again_when_the_drivers_buffer_is_held(store, monkeypatch):
+    commit, failures = Store.commit, [BufferError()]
+
+    def fail_once(store, transaction):
+        if failures:
+            raise failures.pop()
+        commit(store, transaction)
+
+    monkeypatch.setattr(Store, "commit", fail_once)
+    store.write("write/authors", rows=["ana"])
+    assert ids(store, "Author") == {"ana"}
+
+
 def test_a_thread_that_outlives_the_lock_commits_nothing(store):
     with writing(store, "merge"):
         straggler = store.for_threads()
