@@ -51,6 +51,12 @@ MOST_CROWDED_IN_MERGE = 5000
 # An evening, a day and a week's news.
 NEAR_HOURS = (3, 24, 120)
 
+# Groups of so many texts, with so much of their weight in bursting words, are bursts. Two are kept apart if
+# so many hours lie between them, and the cosine of those words is under what one shared name would give.
+BURST_TEXTS, LEAST_BURST, BURSTS_APART_HOURS, UNRELATED_BURSTS = 4, 0.3, 48, 0.02
+# Each must also have words of its own, held by this much more of it than of the other.
+OWN_WORDS = 0.7
+
 # Definitions: meaning
 
 # A post has made its point by then.
@@ -73,6 +79,9 @@ BAR_IN_CHATTER, EVENT_BURST = 0.3, 0.65
 FADING_SHARES = (0.2, 0.7)
 # What counts instead. In real words, the parts of such a story differ more than any generator's do.
 FILLING_SHIFT = 2
+# But not for two bursts that begin over a day apart: one crash and the next share many words. Set on
+# CrisisLex, where such pairs have a cosine of bursting words under 0.2, and PHEME, where a sequel has 0.27.
+OWN_BURST_HOURS, SEQUEL_COSINE = 24, 0.23
 # Reports in two languages have a like gist and hardly a shared word. In one language, so has a mere genre.
 ONE_LANGUAGE = 0.5
 GIST_WEIGHT, GIST_BAR, GIST_BAR_BY_WORDS, MOST_BY_GIST = 70, 0.2, 5, 9

@@ -227,3 +227,33 @@ def test_training_learns_another_idea_of_an_event(photos):
 def test_training_refuses_labels_that_teach_nothing(photos, label):
     with pytest.raises(InputError, match="labelled documents"):
         train_model(photos.documents.with_columns(label=label), photos.comments, lambda *_: NO_LINKS)
+
+
+def test_bursts_days_apart_that_share_only_filler_words_stay_apart():
+    chance = np.random.default_rng(0)
+    filler = ["wow", "look", "friends", "today", "amazing", "sad", "people", "live", "update", "everyone"]
+    news = ("Blaze guts the grain depot", "Cyclists race along the canal", "Tremor rattles the east valley")
+    rows = [
+        (
+            " ".join([*chance.choice(filler, 2), text, *chance.choice(filler, 2)]),
+            80 + 144 * n + chance.uniform(0, 5),
+            text,
+        )
+        for n, text in enumerate(news)
+        for _ in range(100)
+    ]
+    words = ["".join(chance.choice(list("abdeghiklmnoprstu"), 7)) for _ in range(3000)]
+    rows += [(" ".join(chance.choice(words, 9)), chance.uniform(0, 480), None) for _ in range(700)]
+    documents = collection(
+        [
+            {
+                "description": text,
+                "uploaded_at": at(hours),
+                "label": label,
+                "author": f"u{chance.integers(500)}",
+            }
+            for text, hours, label in rows
+        ]
+    )
+    found = documents.with_columns(found=events(documents)).drop_nulls("label")
+    assert score(found["label"], found["found"]).bcubed == pytest.approx(1)

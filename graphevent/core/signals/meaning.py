@@ -122,10 +122,22 @@ class Meaning(Signal):
         translated = tuning.GIST_WEIGHT * (own.cosines(pairs[rows], GIST) - gist_bar)
         shift[rows] += np.clip(translated, 0, tuning.MOST_BY_GIST)
         # Vectors are centred on their window, which leaves little of a story that fills its time.
+        apart = _begin_apart(groups.parts["time"].moments.marks, pairs)
+        filling = np.where(
+            apart & (measures["bursty_cosine"] < tuning.SEQUEL_COSINE), 0, tuning.FILLING_SHIFT
+        )
         share = np.exp(groups.parts["time"].traits["share_of_time"][larger])
-        shift += np.interp(share, tuning.FADING_SHARES, (0, 1)) * (tuning.FILLING_SHIFT - shift)
+        shift += np.interp(share, tuning.FADING_SHARES, (0, 1)) * (filling - shift)
         factor = np.exp(shift * np.minimum(own.trust[larger], own.trust[smaller]))
         return probability * factor / (probability * factor + 1 - probability)
+
+
+def _begin_apart(marks: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Whether each group is a burst of its own: half over sooner than the time between their beginnings."""
+    start, middle = marks[:, 0][pairs], marks[:, 1][pairs]
+    return np.abs(start[:, 0] - start[:, 1]) > np.maximum(
+        (middle - start).max(axis=1), tuning.OWN_BURST_HOURS
+    )
 
 
 def trust_in(embedding: Embedding, texts: pl.Series) -> float:

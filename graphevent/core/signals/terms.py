@@ -192,6 +192,24 @@ class Terms(Signal):
             **of_both(own.traits, pairs),
         }
 
+    def revise(
+        self, groups: Groups, pairs: np.ndarray, measures: Columns, probability: np.ndarray
+    ) -> np.ndarray:
+        """Two bursts of posts, days apart, with no bursting word in common are two events.
+
+        The network is unsure there, since no world has events that are alike only in their filler words.
+        """
+        if self.version < 2:
+            return probability
+        time, burst = groups.parts["time"], groups.parts[self.name].traits["burst"]
+        is_burst = (time.originals >= tuning.BURST_TEXTS) & (burst >= tuning.LEAST_BURST)
+        is_burst &= time.traits["with_taken"] < 0.5
+        apart = is_burst[pairs].all(axis=1) & (measures["bursty_cosine"] < tuning.UNRELATED_BURSTS)
+        for side in sided("mean_key_gap"):
+            apart &= measures[side] > tuning.OWN_WORDS
+        apart[apart] = interval_gaps(time.moments, pairs[apart]) > tuning.BURSTS_APART_HOURS
+        return np.where(apart, 0.0, probability)
+
 
 def _surroundings(terms: Rows, clusters: Clusters) -> Columns:
     """What the collection is like around each cluster. Where most stand alone, weak likeness means little."""
