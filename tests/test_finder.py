@@ -27,6 +27,7 @@ def no_server(monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_it_finds_and_names_what_run_does_and_comments_help(workspace, monkeypatch):
     monkeypatch.setattr("graphevent.core.window.WINDOW_DOCUMENTS", 400)
     documents, said = as_tables(photo_world(7, 1500))

@@ -76,6 +76,7 @@ def test_another_server_gets_files_to_drop(explored, tmp_path):
         assert explored.query_rows(cypher=saved[f"graphevent/{name}.cypher"]), name
 
 
+@pytest.mark.slow
 def test_browser_signs_in_and_draws_the_event_in_our_style(explored, sample):
     playwright = pytest.importorskip("playwright.sync_api")
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

@@ -96,6 +96,7 @@ def wait_until(condition, process):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.slow
 def test_real_signals_in_mid_load(workspace, store, spawn, tmp_path):
     documents, comments = tmp_path / "documents.parquet", tmp_path / "comments.parquet"
     documents_table(2000).write_parquet(documents)

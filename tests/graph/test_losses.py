@@ -133,6 +133,7 @@ def test_an_older_file_brings_back_nothing_of_a_deleted_account(workspace, store
     assert (summary.deleted, ids(store, "Document")) == (3, {"b", "namesake", "by-a"})
 
 
+@pytest.mark.slow
 def test_a_load_with_notices_killed_at_any_write(workspace, store):
     rows = [sky(post("new")), notice("a"), notice("by-c", "deleted_author"), notice("b", "private")]
     assert (
@@ -143,6 +144,7 @@ def test_a_load_with_notices_killed_at_any_write(workspace, store):
 
 
 @pytest.mark.parametrize("dies_in", ["load_notices.erase", "load.repair", "regroup._apply"])
+@pytest.mark.slow
 def test_a_killed_deletion_is_not_forgotten_when_another_file_is_loaded(workspace, store, dies_in):
     load_rows(workspace, *THREAD)
     workspace.cluster()

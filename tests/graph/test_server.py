@@ -64,6 +64,7 @@ def test_it_listens_on_loopback_alone_with_a_private_password(own, workspace):
         )
 
 
+@pytest.mark.slow
 def test_a_batch_beyond_the_servers_memory_is_halved(own):
     with own._session.writing("test", create=True) as store, pytest.raises(TooLargeError):
         store.write("write/authors", rows=[str(number) for number in range(30_000)])
@@ -77,6 +78,7 @@ def test_a_batch_beyond_the_servers_memory_is_halved(own):
     )
 
 
+@pytest.mark.slow
 def test_a_server_killed_in_mid_load_restarts_and_the_rerun_finishes(own, monkeypatch):
     documents, comments = documents_table(300, first=20_000), comments_table(300, 300)
     own.db_start()
@@ -102,6 +104,7 @@ def test_it_is_not_stopped_under_a_writer(own):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
+@pytest.mark.slow
 def test_a_full_disk_gives_a_clear_error_and_loses_nothing(own):
     own.db_start()
     own.load(documents_table(10, first=-10))
@@ -157,6 +160,7 @@ def whole_graph(store):
     return sorted(re.sub(r" at 0x\w+", "", line) for line in graph_lines(store)), store.run_text(dates)
 
 
+@pytest.mark.slow
 def test_forgotten_text_is_in_no_file_and_all_else_stays_though_the_wipe_is_killed(own, monkeypatch):
     words = ["zebedee", "xylophonic", "Überraschung", "秘密の日記", "wombatique", "Ноктюрн", LEFT_OVER]
     own.db_start()
@@ -253,6 +257,7 @@ def test_the_keeper_of_an_earlier_release_is_replaced_and_its_server_kept(own):
     assert own._session.server.process().pid == state.pid
 
 
+@pytest.mark.slow
 def test_a_stopped_workspace_moves_whole_and_then_stops_only_when_unused(own, tmp_path, monkeypatch):
     own.load(documents_table(10, first=-10))
     expected, documents = digest(own._session.store), own.status().documents

@@ -17,6 +17,8 @@ from tests.papers.plain import START
 
 HOSTILE = "=<img src=x onerror=alert(1)></script>"
 
+pytestmark = pytest.mark.slow
+
 
 def as_input(world):
     documents, comments = world

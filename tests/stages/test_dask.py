@@ -67,6 +67,7 @@ def dask(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.slow
 def test_dask_gives_the_same_graph_even_when_a_worker_is_killed(
     workspace, store, photos, dask, cli, windows_of
 ):

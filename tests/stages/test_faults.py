@@ -25,6 +25,7 @@ def test_cluster_killed_at_any_write(workspace, store, windows_of):
     assert check_every_kill(store, lambda: workspace.load(four_albums()), workspace.cluster) >= 8
 
 
+@pytest.mark.slow
 def test_a_later_merge_killed_at_any_write(workspace, store, by_comments):
     def prepare():
         workspace.run(four_albums(), model=by_comments)
@@ -36,6 +37,7 @@ def test_a_later_merge_killed_at_any_write(workspace, store, by_comments):
 
 
 @pytest.mark.parametrize("command", ["rebuild", "reset", "forget", "detach"])
+@pytest.mark.slow
 def test_a_rewrite_killed_at_any_write(workspace, store, by_comments, command):
     def prepare():
         workspace.run(four_albums(), comments=LINKS, model=by_comments)
@@ -77,6 +79,7 @@ def test_readers_see_a_whole_result_or_are_told(albums, store):
     assert all(answer == told or answer in wholes for answer in seen)
 
 
+@pytest.mark.slow
 def test_a_window_too_large_for_one_transaction_is_halved_and_still_survives_kills(
     workspace, store, monkeypatch
 ):
@@ -107,6 +110,7 @@ def test_a_task_that_outlives_its_command_commits_nothing(workspace, store):
     assert workspace.status().authors == 0
 
 
+@pytest.mark.slow
 def test_real_signals_in_each_stage(workspace, store, photos, spawn, tmp_path):
     documents = pl.concat(photos[0].with_columns(id=f"{copy}:" + pl.col("id")) for copy in range(2))
     documents.write_parquet(path := tmp_path / "photos.parquet")

@@ -89,6 +89,7 @@ def test_an_account_that_is_everywhere_links_nothing(workspace):
     assert links_in_graph(workspace, documents, comments).pairs.rows() == [("c0", "c1", 1, 0, 0, 0, 0)]
 
 
+@pytest.mark.slow
 def test_the_scratch_counter_agrees_and_ignores_the_named_server(workspace, store, monkeypatch):
     monkeypatch.setenv("NEO4J_URI", store.address.uri)
     monkeypatch.setenv("NEO4J_PASSWORD", store.address.password or "")

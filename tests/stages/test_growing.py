@@ -24,6 +24,7 @@ from tests.stages.scenes import (
 )
 
 
+@pytest.mark.slow
 def test_without_revision_parts_keep_their_clusters_and_ids_and_a_reset_equals_one_load(
     workspace, store, photos, monkeypatch
 ):
@@ -136,6 +137,7 @@ def test_other_peoples_links_are_never_deleted(albums, store):
         assert contents(store) == before
 
 
+@pytest.mark.slow
 def test_parts_score_about_as_well_as_one_run(workspace, store):
     """By the median: in a world this small, one decision about one large event can cost 0.09."""
     losses = []

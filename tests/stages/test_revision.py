@@ -89,6 +89,7 @@ def test_forget_waits_for_an_interrupted_revision(albums, store):
     assert_sound(store)
 
 
+@pytest.mark.slow
 def test_a_run_that_revises_killed_at_any_write(workspace, store, by_comments):
     def prepare():
         workspace.run(four_albums().head(8), model=by_comments)

@@ -57,6 +57,7 @@ def test_row_order_labels_and_threads_change_nothing(workspace, store, photos, w
     assert graph_lines(store) == expected
 
 
+@pytest.mark.slow
 def test_small_batches_of_clusters_give_much_the_same_events(
     workspace, store, photos, windows_of, monkeypatch
 ):
@@ -127,6 +128,7 @@ def test_another_model_is_refused_before_anything_is_loaded(albums, store, by_co
         albums.events()
 
 
+@pytest.mark.slow
 def test_the_demo_makes_way_for_real_data_and_never_joins_it(workspace, store, cli, tmp_path):
     assert len(cli("demo", "--json").json) == 10
     assert workspace.evaluate()["events"]["bcubed"] > 0.8
