@@ -62,28 +62,48 @@ def undo(store: Store, number: int, progress: Progress) -> list[str]:
         _uses(store, record).filter(pl.col("position") <= through, number=number)["id"].unique().to_list()
     )
     clusters = sorted(in_whole_events(store, marked))
-    is_rename = record[number].kind == "rename"
+    kind = record[number].kind
     # Its number stays on the documents, and so in the record.
     record[number] = Correction("undone")
     following = range(number + 1, max(record) + 1)
     for later in takewhile(lambda later: record[later].kind == "stay", following):
         record[later] = Correction("undone")
-    if is_rename or not clusters:
+    if kind == "rename" or not clusters:
         before, after = read_members(store, clusters), read_members(store, clusters, record)
     else:
-        before, after = _merged_again(store, clusters, marked, through, record)
+        before, after = _merged_again(store, clusters, marked, through, record, was_join=kind == "join")
     members = regroup(store, "undo", before, after, record=record, progress=progress).members
     return members["event"].unique(maintain_order=True).to_list()
 
 
+def _roots(partners: dict[str, str]) -> dict[str, str]:
+    roots = {}
+    for cluster, root in partners.items():
+        for _ in partners:
+            if root not in partners:
+                break
+            root = partners[root]
+        roots[cluster] = root
+    return roots
+
+
 def _merged_again(
-    store: Store, clusters: list[str], freed: list[str], through: int, record: Record
+    store: Store, clusters: list[str], freed: list[str], through: int, record: Record, *, was_join: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     before, links = read_batch(store, clusters, [], through, record)
     model, settings = last_choices(store)
     assert model
     is_freed = pl.col("id").is_in(freed)
     loose = before.with_columns(pl.when(~is_freed).then(pl.col("event", "partner")))
+    if was_join:
+        # Its events come apart at the seams that it made, and no other event is drawn in.
+        seams = before.filter(is_freed, pl.col("corrected").is_null()).drop_nulls("partner")
+        partners = dict(seams.select("id", "partner").iter_rows())
+        loose = before.with_columns(
+            event=pl.when(is_freed).then(pl.col("id").replace(_roots(partners))).otherwise("event"),
+            partner=pl.when(~is_freed | pl.col("corrected").is_null()).then("partner"),
+            detached=pl.when(pl.col("id").is_in(clusters)).then("detached").otherwise(True),
+        )
     after = decide(model.method, settings, loose, clusters, links)
     touched = after["event"].is_in(after.filter(pl.col("id").is_in(clusters))["event"].implode())
     # A part that once was an event takes back its own id, however large it is.

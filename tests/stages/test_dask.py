@@ -89,7 +89,7 @@ def test_dask_gives_the_same_graph_even_when_a_worker_is_killed(
         story = client.run_on_scheduler(lambda dask_scheduler: repr(list(dask_scheduler.transition_log)))
     assert graph_lines(store) == expected
     assert "cluster_window" in story
-    assert "score_pairs" in story
+    assert "probabilities" in story
     assert store.address.password not in story + dask.logs()
 
 

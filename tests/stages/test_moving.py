@@ -63,3 +63,14 @@ def test_any_one_correction_can_be_undone(albums, store, cli):
     with pytest.raises(NotFoundError, match="no correction 2"):
         albums.undo(2)
     assert_sound(store)
+
+
+def test_undoing_a_join_restores_its_events_and_touches_no_other(albums, store):
+    albums.run(comments=comments(("cy", "di-snow-1")))
+    was, before = events_by_author(store), events(store)
+    albums.join(was["ana"], was["cy"])
+    # The model would now part cy from di, and join ana to bo.
+    store.run_text("MATCH (m:Comment) DETACH DELETE m", write=True)
+    albums.load(comments=comments(("ana", "bo-jazz-1")))
+    albums.undo(1)
+    assert events(store) == before
