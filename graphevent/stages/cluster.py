@@ -91,7 +91,7 @@ def cluster(
         model.embedding.check(progress)
     summary = ClusterSummary(repaired=repair(store, "cluster", progress))
     new = count_nodes(store)["Unclustered"]
-    if revise and "cluster" not in read_state(store).unfinished:
+    if revise:
         reopen_recent(store)
     before = count_nodes(store)
     if not before["Unclustered"] and "cluster" not in read_state(store).unfinished:
