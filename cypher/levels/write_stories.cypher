@@ -1,4 +1,4 @@
-// Describe the $stories, move events between them, and mark all levels as up to date.
+// Describe the $stories, and move events between them.
 // $stories: [id, start, end, the other properties]. $moves: [event, story or null]
 CALL () {
   UNWIND $stories AS row
@@ -17,8 +17,4 @@ CALL () {
   }
   MATCH (s:GrapheventStory {id: row[1]})
   CREATE (e)-[:IN_STORY]->(s)
-}
-CALL () {
-  MATCH (n:GrapheventChanged)
-  REMOVE n:GrapheventChanged
 }

@@ -5,6 +5,10 @@ import pytest
 
 from graphevent.errors import NotFoundError
 from graphevent.graph.state import update_state
+from graphevent.graph.values import plain
+from graphevent.graph.windows import read_documents
+from graphevent.stages.levels import first_levels, write_first_levels
+from graphevent.tables import TIME
 from tests.graphs import Killed, graph_lines, killed_at_write
 from tests.stages.affairs import affair, chatter, news
 from tests.stages.scenes import assert_sound
@@ -157,3 +161,20 @@ def test_a_migrated_graph_gets_its_levels_when_first_asked(ferry):
     ferry._session.store.run_text("MATCH (e:Event) REMOVE e.terms, e.story_id", write=True)
     update_state(ferry._session.store, outdated=True)
     assert ferry.timeline(ferry.stories()["id"][0]).equals(expected)
+
+
+@pytest.mark.parametrize("whole_event", [4_000, 12])
+def test_levels_found_in_memory_are_those_found_from_the_graph(workspace, monkeypatch, whole_event):
+    monkeypatch.setattr("graphevent.stages.developments.WHOLE_EVENT", whole_event)
+    workspace.run(affair())
+    store = workspace._session.store
+    expected = graph_lines(store)
+    store.run_text("MATCH (n:Story|Development) DETACH DELETE n", write=True)
+    store.run_text("MATCH (e:Event) REMOVE e.story_id", write=True)
+
+    rows = store.run_text("MATCH (d:Document)-->(:Cluster)-->(e) RETURN elementId(d) AS node, e.id AS event")
+    homes = pl.DataFrame(rows)
+    documents = read_documents(store, homes["node"].to_list()).join(homes, on="node")
+    events = pl.DataFrame([plain(row["e"]) for row in store.run_text("MATCH (e:Event) RETURN e {.*} AS e")])
+    write_first_levels(store, first_levels(documents, events.cast({"start": TIME, "end": TIME})))
+    assert graph_lines(store) == expected
