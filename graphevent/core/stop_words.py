@@ -24,9 +24,9 @@ _EVIDENCE = 2.5
 
 def stop_languages(words: np.ndarray) -> np.ndarray:
     """For each hash of a word, a bit for each of LANGUAGES that lists it. English is the lowest."""
-    hashes, bits = _lists()
-    place = np.minimum(np.searchsorted(hashes, words), len(hashes) - 1)
-    return np.where(hashes[place] == words, bits[place], 0)
+    return (
+        pl.Series(words).replace_strict(*_lists(), default=0, return_dtype=pl.Int64).to_numpy(writable=True)
+    )
 
 
 def listed_words() -> np.ndarray:

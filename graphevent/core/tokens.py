@@ -42,7 +42,10 @@ class Tokens(NamedTuple):
 
 
 def clean(texts: pl.Series) -> pl.Series:
-    return texts.fill_null("").str.normalize("NFKC").str.replace_all(_LINK, " ")
+    texts = texts.fill_null("")
+    is_ascii = texts.str.len_bytes() == texts.str.len_chars()  # normalising is slow, and leaves these alone
+    normal = texts.zip_with(is_ascii, texts.set(is_ascii, None).str.normalize("NFKC"))
+    return normal.str.replace_all(_LINK, " ")
 
 
 def tokenize(texts: pl.Series, version: int = 2, emoji: bool = False) -> tuple[Tokens, str]:
@@ -53,7 +56,7 @@ def tokenize(texts: pl.Series, version: int = 2, emoji: bool = False) -> tuple[T
     cleaned = clean(texts)
     text = cleaned.str.join("\n").item() + "\n"
     points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    present = np.flatnonzero(np.bincount(points))
+    present = np.flatnonzero(np.bincount(np.append(np.arange(128), points[points >= 128])))
     table = np.zeros((3, present[-1] + 1), np.int64)
     table[:, present] = np.array([_fold(point, version, emoji) for point in present.tolist()]).T
     offsets = offsets_of(cleaned.str.len_chars().to_numpy() + 1)

@@ -107,27 +107,30 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
 
 def _quotes(members: pl.DataFrame, found: Found) -> tuple[pl.DataFrame, pl.DataFrame]:
     merit = pl.col("typical") * (1 - pl.col("lateness") / 2)
+    size = pl.len().over("event")
+    shortlist = (size * 2).sqrt().clip(upper_bound=_SHORTLIST)
     members = members.with_columns(
-        size=pl.len().over("event"),
-        is_listed=merit.rank("ordinal", descending=True).over("event") <= _SHORTLIST,
+        size=size, is_listed=merit.rank("ordinal", descending=True).over("event") <= shortlist
     )
-    share = (pl.col("document").n_unique().over("event", "term") - 1) / (pl.col("size") - 1).clip(1)
+    place = np.full(len(found.group), -1)
+    place[members["document"]] = np.arange(len(members))
+    words = found.words.with_columns(place=place[found.words["document"]]).filter(pl.col("place") >= 0)
+    words = words.hstack(members.select("event", "size", "is_listed", "is_photo")[words["place"]])
+    holders = pl.col("is_new").sum().over(pl.col("event") * 2**32 + pl.col("term"))
     words = (
-        found.words.join(
-            members.select("document", "event", "size", "is_listed", "is_photo"),
-            "document",
-            maintain_order="left",
+        words.with_columns(
+            share=(holders - 1) / (pl.col("size") - 1).clip(1),
+            word=in_group(words["event"].to_numpy(), words["stem"].to_numpy()),
         )
-        .with_columns(share=share)
         .filter("is_listed")
-        .unique(["event", "stem"], keep="first", maintain_order=True)
+        .filter(pl.col("word").is_first_distinct())
     )
     worth = pl.col("weight") / _RARE
     # Photographers agree on little but the event's name, so a scene is best told by a title that says more.
     scenic = (pl.col("share") + 0.5) * worth**2
     known = words.select(
         "is_weak",
-        word=pl.Series(in_group(words["event"].to_numpy(), words["stem"].to_numpy())),
+        "word",
         # The event's own name weighs little, but a sentence that has it stands better alone.
         gist=pl.when("is_photo").then(scenic).otherwise(pl.col("share") * worth.sqrt()),
         own=OWN_WORD * (1 - pl.col("share") / _AGREED_SHARE).clip(0) * ~pl.col("is_photo"),

@@ -36,7 +36,8 @@ class Found(NamedTuple):
     context: Context
     vectors: Rows
     is_photo: np.ndarray
-    # Each word in use: its `document`, `stem`, `term` (a key of the vectors), `weight` and `is_weak`.
+    # Each word in use: its `document`, `stem`, `term` (a key of the vectors), `weight`, `is_weak`, and
+    # whether it `is_new` in its document.
     words: pl.DataFrame
 
 
@@ -81,7 +82,9 @@ def _weighted_words(documents: pl.DataFrame, event: np.ndarray) -> tuple[pl.Data
     rarity = np.log((np.bincount(event)[event[tokens.row]] + 1) / holders)
     weight = use * rarity * np.where(holders > 1, 1, _UNSHARED)
     offsets = offsets_of(np.bincount(tokens.row[is_new], minlength=len(documents)))
-    return words.with_columns(weight=weight), unit_length(Rows(offsets, term[is_new], weight[is_new, None]))
+    return words.with_columns(weight=weight, is_new=is_new), unit_length(
+        Rows(offsets, term[is_new], weight[is_new, None])
+    )
 
 
 def _with_common_term(vectors: Rows, share: np.ndarray) -> Rows:

@@ -70,25 +70,36 @@ def _means(items: Items, size: np.ndarray, joined: np.ndarray, leaders: np.ndarr
 
 
 @kernel
-def _likeness(items: Items, run: np.ndarray, spread: np.ndarray) -> np.ndarray:
+def _likeness(items: Items, run: np.ndarray, latest: np.ndarray, earlier: np.ndarray) -> np.ndarray:
+    """`run` is in order of time. A term's `latest` use leads to the `earlier` ones: [use, item]."""
     offsets, keys, values = items.vectors
     likeness, place = np.zeros((len(run), len(run)), np.float32), items.place
+    faded = np.ones(len(run), np.float32)
     for one in range(len(run)):
-        a = run[one]
+        a, row = run[one], likeness[one]
         for entry in range(offsets[a], offsets[a + 1]):
-            spread[keys[entry]] = values[entry, 0]
+            use = latest[keys[entry]]
+            earlier[entry, 0], earlier[entry, 1], latest[keys[entry]] = use, one, entry
+            while use >= 0:
+                row[earlier[use, 1]] += values[use, 0] * values[entry, 0]
+                use = earlier[use, 0]
+        step = np.float32(np.exp(items.time[run[max(one - 1, 0)]] - items.time[a]))
         for other in range(one):
-            b, product = run[other], np.float32(0)
-            for entry in range(offsets[b], offsets[b + 1]):
-                product += spread[keys[entry]] * values[entry, 0]
-            if product > 0:
+            # The floor spares the processor's slow arithmetic on the tiniest numbers.
+            faded[other] = max(faded[other] * step, np.float32(1e-12))
+            row[other] *= faded[other]
+        if not np.isnan(place[a, 0]):
+            for other in range(one):
                 square = 0.0
                 for axis in range(3):
-                    square += (place[a, axis] - place[b, axis]) ** 2
-                apart = abs(items.time[a] - items.time[b]) + (np.sqrt(square) if square > 0 else 0.0)
-                likeness[one, other] = likeness[other, one] = product * np.exp(np.float32(-apart))
+                    square += (place[a, axis] - place[run[other], axis]) ** 2
+                if square > 0:
+                    row[other] *= np.exp(np.float32(-min(np.sqrt(square), 20)))
+        for other in range(one):
+            likeness[other, one] = row[other]
+    for a in run:
         for entry in range(offsets[a], offsets[a + 1]):
-            spread[keys[entry]] = 0
+            latest[keys[entry]] = -1
     return likeness
 
 
@@ -97,10 +108,11 @@ def _link(
     items: Items, size: np.ndarray, order: np.ndarray, starts: np.ndarray, vocabulary: int, cut: float
 ) -> np.ndarray:
     """The leader of each item's group, by following a chain of nearest neighbours until two are mutual."""
-    leader, spread = np.arange(len(size)), np.zeros(vocabulary, np.float32)
+    leader, latest = np.arange(len(size)), np.full(vocabulary, -1, np.int32)
+    earlier = np.empty((len(items.vectors.keys), 2), np.int32)
     for number in range(len(starts) - 1):
         run = order[starts[number] : starts[number + 1]]
-        likeness, weight = _likeness(items, run, spread), np.empty(len(run))
+        likeness, weight = _likeness(items, run, latest, earlier), np.empty(len(run))
         for one in range(len(run)):
             weight[one] = size[run[one]]
         chain, length, seed = np.empty(len(run), np.int64), 0, 0
@@ -122,10 +134,11 @@ def _link(
                 chain[length], length = nearest, length + 1
             else:
                 kept, gone, length = min(last, before), max(last, before), length - 2
-                share = weight[gone] / (weight[kept] + weight[gone])
+                share = np.float32(weight[gone] / (weight[kept] + weight[gone]))
                 for other in range(len(run)):
-                    likeness[kept, other] += share * (likeness[gone, other] - likeness[kept, other])
-                    likeness[other, kept] = likeness[kept, other]
+                    if weight[other] > 0:
+                        likeness[kept, other] += share * (likeness[gone, other] - likeness[kept, other])
+                        likeness[other, kept] = likeness[kept, other]
                 weight[kept], weight[gone] = weight[kept] + weight[gone], 0
                 leader[run[gone]] = run[kept]
         for item in run:
