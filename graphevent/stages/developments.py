@@ -60,9 +60,7 @@ def redo_developments(
 
 def first_developments(documents: pl.DataFrame, events: pl.DataFrame) -> Iterator[Developed]:
     """What `redo_developments` would write in a graph that has none, from documents with their `event`."""
-    if "node" not in documents.columns:
-        documents = documents.with_columns(node="id")
-    documents = in_arrival_order(documents.with_columns(was=pl.lit(None, pl.String)))
+    documents = in_arrival_order(documents.with_columns(node="id", was=pl.lit(None, pl.String)))
     small, large = _event_parts(events)
     wholes = (documents.filter(pl.col("event").is_in(ids)) for ids in (*small, *([id] for id in large)))
     parts = (

@@ -54,7 +54,7 @@ class Levels(NamedTuple):
     """All that the levels add to a graph."""
 
     developments: pl.DataFrame  # `id`, `event` and the properties
-    members: pl.DataFrame  # each document that is in one: its `id`, `node` and `development`
+    members: pl.DataFrame  # each document that is in one: its `id` and `development`
     stories: pl.DataFrame  # `id` and the properties
     in_stories: pl.DataFrame  # `event` and `story`
 
@@ -81,21 +81,24 @@ def update_levels(store: Store, progress: Progress = SILENT) -> None:
 def first_levels(documents: pl.DataFrame, events: pl.DataFrame) -> Levels:
     """What `update_levels` would find in a graph that has no levels yet, without reading it.
 
-    `events` are all its events, as they are written. `documents` are all theirs, each with its `event`, and
-    with its `node` if `write_first_levels` is to follow.
+    `events` are all its events, as they are written. `documents` are all theirs, each with its `event`.
     """
     events = events.filter(pl.col("terms").is_not_null()).sort("start", "id")
     parts = [NO_DEVELOPMENTS, *first_developments(documents, events.filter(HAS_DEVELOPMENTS))]
     developments, members = (pl.concat(frames) for frames in zip(*parts, strict=True))
     stories = _find_stories(events.with_columns(was=pl.lit(None, pl.String)), lambda ids: set())
-    return Levels(developments, members.drop("was").drop_nulls("development"), *stories)
+    return Levels(developments, members.select("id", "development").drop_nulls(), *stories)
 
 
-def write_first_levels(store: Store, levels: Levels, progress: Progress = SILENT) -> None:
-    """If this is interrupted, `update_levels` finishes it."""
+def write_first_levels(
+    store: Store, levels: Levels, nodes: pl.DataFrame, progress: Progress = SILENT
+) -> None:
+    """`nodes` has each document's `id` and `node`. If this is interrupted, `update_levels` finishes it."""
     (is_free,) = store.read("levels/free_labels")
     with progress.step("Writing developments"):
-        members = levels.members.with_columns(was=pl.lit(None, pl.String))
+        members = levels.members.join(nodes.select("id", "node"), on="id").with_columns(
+            was=pl.lit(None, pl.String)
+        )
         write_developments(store, Developed(levels.developments, members), is_free["development"])
         _write_stories(store, levels.stories, levels.in_stories, is_free["story"])
 

@@ -176,5 +176,5 @@ def test_levels_found_in_memory_are_those_found_from_the_graph(workspace, monkey
     homes = pl.DataFrame(rows)
     documents = read_documents(store, homes["node"].to_list()).join(homes, on="node")
     events = pl.DataFrame([plain(row["e"]) for row in store.run_text("MATCH (e:Event) RETURN e {.*} AS e")])
-    write_first_levels(store, first_levels(documents, events.cast({"start": TIME, "end": TIME})))
+    write_first_levels(store, first_levels(documents, events.cast({"start": TIME, "end": TIME})), documents)
     assert graph_lines(store) == expected
