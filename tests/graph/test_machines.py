@@ -1,11 +1,13 @@
 """Full disks, little memory, untrusted certificates, and other systems as far as Linux can imitate them."""
 
+import ctypes
 import io
 import os
 import ssl
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -157,6 +159,18 @@ def test_on_windows_a_server_that_gets_no_ctrl_c_is_killed_without_a_wait(monkey
     with subprocess.Popen([sys.executable, "-S", "-c", "input()"], stdin=subprocess.PIPE) as child:
         processes.end(psutil.Process(child.pid), patience=600)
         assert child.wait() == -9
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs a Windows console")
+def test_on_windows_a_server_hears_ctrl_c_though_its_starter_ignores_it(tmp_path):
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+    log = tmp_path / "log"
+    server = [sys.executable, "-uc", "import time; print('up'); time.sleep(60)"]
+    process = psutil.Process(processes.spawn(server, tmp_path, log))
+    while process.is_running() and not log.read_bytes():
+        time.sleep(0.05)
+    processes.end(process, patience=20)
+    assert b"KeyboardInterrupt" in log.read_bytes()
 
 
 @pytest.mark.parametrize("error", [SystemError, OSError])

@@ -1,5 +1,6 @@
 """Background processes, known by marks on their command line and never by a process id alone."""
 
+import ctypes
 import subprocess
 import sys
 import time
@@ -29,6 +30,8 @@ def spawn(command: list[str], folder: Path, log: Path, environment: dict[str, st
     if sys.platform == "win32":
         # A hidden console of its own. A new process group would also deafen it to the Ctrl-C that stops it.
         detached = subprocess.CREATE_NO_WINDOW
+        # Children inherit that deafness, and a notebook's kernel is started with it.
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
     with log.open("wb") as output:
         child = subprocess.Popen(
             command,
