@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "constraints.txt"
+PIP_INSTALL = ("pip", "install", "-q", "--disable-pip-version-check")
 
 
 def call(program: Path, *arguments: str) -> None:
@@ -50,27 +51,32 @@ def install(target: str) -> None:
     if not stamp.exists():
         sys.stderr.write(f"Installing graphevent into {VENV}\n")
         make_venv()
-        module("pip", "install", "-q", "--disable-pip-version-check", "-c", PINS.name, "-e", target)
+        # Where a dependency has no ready-made package, pip then says so at once, and tries no compiler.
+        module(*PIP_INSTALL, "--only-binary", ":all:", "-c", PINS.name, "-e", target)
         stamp.touch()
 
 
 def pin() -> None:
     make_venv()
-    module("pip", "install", "-q", "--disable-pip-version-check", "uv")
+    module(*PIP_INSTALL, "uv")
     everywhere = ("--universal", "--python-version", "3.11", "--fork-strategy", "fewest", "--extra", "dev")
     bare = ("--no-header", "--no-annotate", "--quiet")
     module("uv", "pip", "compile", "pyproject.toml", *everywhere, *bare, "-o", PINS.name)
 
 
 def refuse_unfit_python() -> None:
-    """Where a dependency has no ready-made package, pip would fail late, in a compiler."""
-    system = sysconfig.get_platform()
-    if system in ("win32", "win-arm64"):
+    """Name the way out where Java or numba has no ready-made package. setup.py calls this too."""
+    if sysconfig.get_platform() in ("win32", "win-arm64"):
         sys.exit("On Windows graphevent needs the x64 build of Python, also on Arm. Install that one.")
+    if sys.platform == "linux" and platform.libc_ver()[0] != "glibc":
+        sys.exit("graphevent needs a Linux with glibc, which Alpine is not. Use Debian or Ubuntu, say.")
     intel_mac = sys.platform == "darwin" and platform.machine() == "x86_64"
     newest = 13 if intel_mac else 14
     if not (3, 11) <= sys.version_info[:2] <= (3, newest):
-        sys.exit(f"On this machine graphevent needs Python 3.11 to 3.{newest}. Run this with one of those.")
+        sys.exit(
+            f"On this machine graphevent needs Python 3.11 to 3.{newest}, and this is "
+            f"{platform.python_version()}. Install one of those from python.org, and use it instead."
+        )
 
 
 def main(command: str = "", *arguments: str) -> None:
