@@ -1,7 +1,9 @@
 """Tables whose columns have types: Parquet files, and polars and pandas frames."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
@@ -17,8 +19,9 @@ PARQUET_MAGIC = b"PAR1"
 
 
 def open_parquet(name: str, file: IO[bytes]) -> Table:
-    # An open file, since polars would take some names for patterns or addresses.
-    return _polars_table(name, lambda: pl.scan_parquet(file))
+    # Polars cannot spell every name on Linux. But on Windows it would read an open file whole, and only once.
+    source = Path(file.name).absolute() if os.name == "nt" else file
+    return _polars_table(name, lambda: pl.scan_parquet(source, glob=False))
 
 
 def open_frame(name: str, frame: Any) -> Table:
