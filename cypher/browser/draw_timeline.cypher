@@ -4,5 +4,6 @@ RETURN e, [story = (e)-[:IN_STORY]->(:GrapheventStory) | story] AS story, COLLEC
   MATCH part = (v:GrapheventDevelopment)-[:DEVELOPS]->(e)
   WITH part, v ORDER BY v.score DESC, v.id LIMIT /* $developments */ 4
   MATCH first = (d:Document {id: v.first_document})-[:IN_DEVELOPMENT]->(v)
+  USING INDEX SEEK d:Document(id)
   RETURN [part, first] + [posted = (d)<-[:POSTED]-() | posted]
 } AS developments

@@ -10,7 +10,8 @@ WITH e, n, size(ranked) AS developments, coalesce(n.first_document, head(COLLECT
   MATCH (n)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d) WHERE $private OR d.private IS NULL
   RETURN d.id ORDER BY coalesce(d.taken_at, d.uploaded_at) < n.start, coalesce(d.taken_at, d.uploaded_at), d.id LIMIT 1
 })) AS first
-OPTIONAL MATCH (:Document {id: first})<-[:POSTED]-(a:Author)
+OPTIONAL MATCH (document:Document {id: first})<-[:POSTED]-(a:Author)
+USING INDEX SEEK document:Document(id)
 RETURN n.id AS id, n.name AS name, n.headline AS headline, n.start AS start, n.end AS end, n.documents AS documents,
        n.authors AS authors, first AS first_document, a.id AS first_author, a.handle AS first_handle,
        n.headline_document AS headline_document, e.id AS event_id, CASE WHEN n <> e THEN n.score END AS score,

@@ -2,7 +2,8 @@
 UNWIND $groups AS clusters
 CALL (clusters) {
   UNWIND clusters AS id
-  MATCH (:Cluster {id: id})<-[:IN_CLUSTER]-()<-[:POSTED]-(a)
+  MATCH (cluster:Cluster {id: id})<-[:IN_CLUSTER]-()<-[:POSTED]-(a)
+  USING INDEX SEEK cluster:Cluster(id)
   RETURN count(DISTINCT a) AS authors
 }
 RETURN collect(authors) AS counts

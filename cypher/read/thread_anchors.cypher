@@ -6,6 +6,7 @@ CALL (id) {
   RETURN [id, d.platform, null, null, 'document', null] AS row
   UNION ALL
   MATCH (c:Comment {id: id})-[:ON]->(d:Document)
+  USING INDEX SEEK c:Comment(id)
   UNWIND [[id, c.platform, null, d.id, 'attached', c.numbered], [d.id, d.platform, null, null, 'document', null]] AS row
   RETURN row
 }

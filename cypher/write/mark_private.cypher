@@ -4,7 +4,7 @@ CALL () {
   UNION
   UNWIND $comments AS id MATCH (n:Comment {id: id}) RETURN n
   UNION
-  UNWIND $authors AS id MATCH (:Author {id: id})-[:POSTED|WROTE]->(n) RETURN n
+  UNWIND $authors AS id MATCH (author:Author {id: id})-[:POSTED|WROTE]->(n) USING INDEX SEEK author:Author(id) RETURN n
 }
 WITH n WHERE n.private IS NULL
 SET n.private = true

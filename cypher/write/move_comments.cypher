@@ -1,7 +1,8 @@
 // Move up to $limit comments from orphan replies to the documents that head their threads.
 // $rows: [orphan, document]
 UNWIND $rows AS row
-MATCH (:Document {id: row[0]})<-[old:ON]-(c:Comment)
+MATCH (document:Document {id: row[0]})<-[old:ON]-(c:Comment)
+USING INDEX SEEK document:Document(id)
 WITH c, old, row LIMIT $limit
 MATCH (d:Document {id: row[1]})
 DELETE old

@@ -1,6 +1,7 @@
 // Take up to $limit documents out of the clusters $clusters, each standing for the id of the event that it was in.
 UNWIND $clusters AS id
 MATCH (c:Cluster {id: id})<-[member:IN_CLUSTER]-(d:Document)
+USING INDEX SEEK c:Cluster(id)
 WITH c, d, member LIMIT $limit
 OPTIONAL MATCH (c)-[:PART_OF]->(e:Event)
 DELETE member

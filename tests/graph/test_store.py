@@ -1,8 +1,10 @@
 """Whose database it is, what may be deleted, and what a bad connection says."""
 
+import re
 import socket
 from dataclasses import replace
 from importlib import resources
+from pathlib import Path
 
 import pytest
 
@@ -123,3 +125,15 @@ def test_a_node_made_by_someone_else_during_our_command_is_never_deleted(shared,
         with pytest.raises(DatabaseError, match="has Event nodes that graphevent did not make"):
             attempt()
     assert graph_lines(store) == before
+
+
+def test_a_path_from_each_id_of_a_list_starts_at_its_index():
+    """Just after a load the server takes its indexes for empty, and would scan one whole for every id."""
+    anchored = re.compile(r"MATCH .*?\((\w*):(\w+) \{id: [^$/'][^}]*\}\)<?-\[")
+    root = Path(str(resources.files("graphevent.cypher")))
+    paths = [(path, path.read_text(encoding="utf-8")) for path in root.rglob("*.cypher")]
+    found = [(path, text, match) for path, text in paths for match in anchored.finditer(text)]
+    assert len(found) > 20
+    assert [
+        path.name for path, text, at in found if f"USING INDEX SEEK {at[1]}:{at[2]}(id)" not in text
+    ] == []

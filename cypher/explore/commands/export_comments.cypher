@@ -1,6 +1,7 @@
 // The comments on the documents $ids, as COMMENT_ROWS in explore/tables.py.
 UNWIND $ids AS id
 MATCH (d:Document {id: id})<-[:ON]-(c)
+USING INDEX SEEK d:Document(id)
 WHERE $private OR (coalesce(d.private, c.private) IS NULL AND NOT c.id IN $hidden)
 OPTIONAL MATCH (d)-[:IN_CLUSTER]->()-[:PART_OF]->(e)
 OPTIONAL MATCH (c)<-[:WROTE]-(a)
