@@ -34,8 +34,6 @@ def _away_from_the_users_data(tmp_path_factory: pytest.TempPathFactory) -> Itera
     with pytest.MonkeyPatch.context() as patch:
         for name in _SETTINGS:
             patch.delenv(name, raising=False)
-        # The tests' servers do too little to repay Java's optimising compiler.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         patch.setenv("GRAPHEVENT_WORKSPACE", str(tmp_path_factory.mktemp("unnamed") / "workspace"))
         yield
 

@@ -65,6 +65,12 @@ def test_it_listens_on_loopback_alone_with_a_private_password(own, workspace):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's mapped files")
+def test_it_starts_from_the_class_archive(own):
+    own.db_start()
+    assert any(mapped.path.endswith(".jsa") for mapped in own._session.server.process().memory_maps())
+
+
 def test_a_batch_beyond_the_servers_memory_is_halved(own):
     with own._session.writing("test", create=True) as store, pytest.raises(TooLargeError):
         store.write("write/authors", rows=[str(number) for number in range(30_000)])

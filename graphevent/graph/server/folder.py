@@ -1,6 +1,7 @@
 """A workspace's folder and its format version."""
 
 import json
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,15 @@ def create_workspace(folder: Path) -> None:
         raise InputError(f"{folder / 'neo4j'} is not graphevent's. Name another folder with --workspace.")
     folder.mkdir(parents=True, exist_ok=True)
     write_json(folder / _MARKER, {"format": FORMAT})
+
+
+def remove_workspace(folder: Path, made: list[Path]) -> None:
+    """Undo `create_workspace` and a first start. `made` are the folders that were not there before."""
+    shutil.rmtree(folder / "neo4j", ignore_errors=True)
+    with suppress(OSError):
+        (folder / _MARKER).unlink()
+        for empty in made:
+            empty.rmdir()
 
 
 def private_folder(folder: Path) -> Path:

@@ -43,6 +43,10 @@ class Jar:
             return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
 
 
+def jar_folder() -> Path:
+    return cache_folder() / f"neo4j-{NEO4J_VERSION}"
+
+
 def pinned_jars() -> list[Jar]:
     with Path(__file__).with_name("jars.tsv").open(encoding="utf-8") as file:
         _header, *rows = csv.reader(file, delimiter="\t")
@@ -51,7 +55,7 @@ def pinned_jars() -> list[Jar]:
 
 def fetch_jars(jars: list[Jar], progress: Progress, repository: str | None = None) -> list[Path]:
     """Return the jars' paths, after fetching any that is missing or damaged."""
-    folder = cache_folder() / f"neo4j-{NEO4J_VERSION}"
+    folder = jar_folder()
     if missing := [jar for jar in jars if not jar.is_at(folder / jar.name)]:
         with writing_cache():
             folder.mkdir(parents=True, exist_ok=True)

@@ -8,9 +8,9 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 
 import psutil
@@ -20,7 +20,13 @@ from graphevent.errors import DatabaseError
 from graphevent.files import replacing
 from graphevent.graph.address import Address
 from graphevent.graph.server import java, processes
-from graphevent.graph.server.folder import create_workspace, owed_wipe, private_folder, write_json
+from graphevent.graph.server.folder import (
+    create_workspace,
+    owed_wipe,
+    private_folder,
+    remove_workspace,
+    write_json,
+)
 from graphevent.graph.server.storage import Storage
 from graphevent.progress import SILENT, Progress
 
@@ -45,6 +51,14 @@ class State:
     bolt: int = 0
     http: int = 0
     pinned: bool = False
+
+
+def _classes(progress: Progress) -> tuple[list[Path], Path | None]:
+    from graphevent.graph.server.browser_setup import with_setup_page
+    from graphevent.graph.server.classes import with_archive
+    from graphevent.graph.server.jars import fetch_jars, pinned_jars
+
+    return with_archive(with_setup_page(fetch_jars(pinned_jars(), progress)), progress)
 
 
 class LocalServer:
@@ -91,6 +105,34 @@ class LocalServer:
                 self._save(replace(self.state, pinned=True))
             self.mark_used()
             return self.address
+
+    @contextmanager
+    def starting(self, progress: Progress) -> Iterator[None]:
+        """Have the server start while the block runs. If the block fails, a new workspace is taken back."""
+        from graphevent.graph.server.classes import is_prepared
+
+        # Bad input should not wait for a download.
+        if self.process() or not is_prepared():
+            yield
+            return
+        made = list(takewhile(lambda folder: not folder.exists(), (self.workspace, *self.workspace.parents)))
+        self._prepare_folder()
+        with ExitStack() as locked:
+            locked.enter_context(self.lock)
+            is_new = {path.name for path in self.home.iterdir()} <= {".gitignore", "server.lock"}
+            if not self.process():
+                self._launch(*_classes(progress))
+            # A new one stays locked, so that nobody else puts anything into what may be taken back.
+            if not is_new:
+                locked.close()
+            try:
+                yield
+            except BaseException:
+                if is_new:
+                    self._end(0)
+                    locked.close()
+                    remove_workspace(self.workspace, made)
+                raise
 
     def stop(self, patience: float = _STOP_SECONDS) -> bool:
         """Stop the server, and say whether it was running. After `patience` seconds it is killed."""
@@ -203,14 +245,11 @@ class LocalServer:
             ) from None
 
     def _start(self, progress: Progress) -> None:
-        from graphevent.graph.server.browser_setup import with_setup_page
-        from graphevent.graph.server.jars import fetch_jars, pinned_jars
-
-        jars = with_setup_page(fetch_jars(pinned_jars(), progress))
+        classes = None if self.process() else _classes(progress)
         with progress.step("Starting Neo4j"):
             for _ in range(_START_ATTEMPTS):
                 # One that an interrupted command launched may be on its way up.
-                if self._came_up(self.process() or self._launch(jars)):
+                if self._came_up(self.process() or self._launch(*classes or _classes(progress))):
                     return
                 said = self.log.read_text(encoding="utf-8", errors="replace")
                 if "Address already in use" not in said:
@@ -219,7 +258,7 @@ class LocalServer:
             f"Neo4j did not start. {java.explain_failure(said, self.home)} Its log is {self.log}."
         )
 
-    def _launch(self, jars: list[Path]) -> psutil.Process:
+    def _launch(self, jars: list[Path], archive: Path | None) -> psutil.Process:
         if shutil.disk_usage(self.home).free < _LEAST_FREE_BYTES:
             raise DatabaseError(
                 f"The disk that holds {self.workspace} is full. Free some space, and try again."
@@ -229,7 +268,7 @@ class LocalServer:
             processes.end(stray, 0)
         last = self.state
         bolt, http = java.free_ports((last.bolt, last.http))
-        java.write_settings(self.home, jars, bolt, http, Storage(self.home).settings())
+        java.write_settings(self.home, jars, bolt, http, Storage(self.home).settings(), archive)
         self._ensure_password()
         token = secrets.token_hex(8)
         command = java.server_command(self.home, [*self.marks(), _TOKEN_MARK + token])
@@ -249,7 +288,7 @@ class LocalServer:
             for stale in ("databases/system", "transactions/system", "dbms"):
                 shutil.rmtree(self.home / "data" / stale, ignore_errors=True)
             password = secrets.token_hex(16)
-            java.run_admin_tool(self.home, ["dbms", "set-initial-password"], self.marks(), password)
+            java.write_first_password(self.home, password)
             with replacing(self.password_file) as partial:
                 partial.touch(mode=0o600)
                 partial.write_text(password + "\n", encoding="utf-8")
@@ -260,7 +299,7 @@ class LocalServer:
         while processes.is_alive(process) and time.monotonic() < deadline:
             if self._listens():
                 return True
-            time.sleep(0.05)
+            time.sleep(0.02)
         return False
 
     def _listens(self) -> bool:
