@@ -1,6 +1,6 @@
 // Create documents that are known to be new. Their authors exist.
 // Each parameter is one column of the batch, $details with a map of further properties;
-// $runs has the start and end of each author's rows.
+// $runs has the start and end of each author's rows. With $named, returns each row's node.
 UNWIND $runs AS run
 OPTIONAL MATCH (a:Author {id: $author[run[0]]})
 UNWIND range(run[0], run[1] - 1) AS i
@@ -13,6 +13,6 @@ CREATE (d:Document:Unclustered {
   url: $url[i], label: $label[i], platform: $platform[i], parent: $parent[i], root: $root[i], addition: $addition
 })
 SET d += coalesce($details[i], {})
-WITH a, d
-WHERE a IS NOT NULL
-CREATE (a)-[:POSTED]->(d)
+FOREACH (_ IN CASE WHEN a IS NOT NULL THEN [1] END | CREATE (a)-[:POSTED]->(d))
+WITH i, d WHERE $named
+RETURN collect(i) AS rows, collect(elementId(d)) AS nodes

@@ -251,6 +251,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     # A thread that has its answer from the server should not wait 5 ms for one that computes.
     sys.setswitchinterval(0.0005)
+    # Our tasks have threads of their own, which these would only spin beside.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _set_up_output()
     status = invoke(sys.argv[1:], whole_process=True)
     if status == INTERRUPTED:

@@ -53,6 +53,13 @@ class Guard(Protocol):
         """Raise unless this process may commit."""
 
 
+class _Unprinted(list[Any]):
+    """The driver prints each parameter for its log, even with logging off: a fifth of a write's cost."""
+
+    def __repr__(self) -> str:
+        return "[...]"
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.Transaction) -> None:
         self._transaction = transaction
@@ -63,7 +70,11 @@ class Transaction:
 
     def run_text(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         """Run Cypher that a user or a test wrote."""
-        result = self._transaction.run(cypher, dict(parameters or {}))
+        values = {
+            name: _Unprinted(value) if type(value) is list else value
+            for name, value in (parameters or {}).items()
+        }
+        result = self._transaction.run(cypher, values)
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 

@@ -40,6 +40,8 @@ THREAD_LINK: dict[str, Any] = dict.fromkeys(("id", "platform", "parent", "root",
 _WRITERS = 2
 # Long texts make a batch smaller, so that it never strains the server or the network.
 _BATCH_BYTES = 16 * 2**20
+# In larger transactions the server spends more on collecting garbage than it saves on commits.
+_BATCH_ROWS = 4_000
 
 
 def _look_up(store: Store, name: str, ids: pl.Series, schema: Mapping[str, Any]) -> pl.DataFrame:
@@ -82,10 +84,15 @@ def write_authors(store: Store, authors: pl.DataFrame, advance: Advance | None =
 def _slices(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     for frame in frames:
         fitting = int(frame.height * _BATCH_BYTES / max(frame.estimated_size(), 1))
-        yield from frame.iter_slices(min(max(fitting, 1), BATCH_SIZE))
+        yield from frame.iter_slices(min(max(fitting, 1), _BATCH_ROWS))
 
 
-def _sender(store: Store, name: str, extra: Callable[[pl.DataFrame], Row] = lambda _: {}) -> Halving:
+def _sender(
+    store: Store,
+    name: str,
+    extra: Callable[[pl.DataFrame], Row] = lambda _: {},
+    on_answer: Callable[[pl.DataFrame, list[Row]], None] = lambda batch, answer: None,
+) -> Halving:
     """Sends a frame by columns, which cost Python less than rows. Those that most posts lack go as one."""
     store = store.for_threads()
 
@@ -94,7 +101,7 @@ def _sender(store: Store, name: str, extra: Callable[[pl.DataFrame], Row] = lamb
         used = pl.DataFrame([column for column in rare if column.count()])
         details = used.to_dicts() if used.width else None
         columns = batch.drop(column.name for column in rare).to_dict(as_series=False)
-        store.write(name, **extra(batch), **columns, details=details)
+        on_answer(batch, store.write(name, **extra(batch), **columns, details=details))
 
     return Halving(send)
 
@@ -105,14 +112,32 @@ def _write(store: Store, name: str, frames: Iterable[pl.DataFrame], advance: Adv
         send(batch, advance)
 
 
-def create_documents(store: Store, frames: Iterable[pl.DataFrame], addition: int, advance: Advance) -> None:
+def create_documents(
+    store: Store,
+    frames: Iterable[pl.DataFrame],
+    addition: int,
+    advance: Advance,
+    created: list[pl.DataFrame] | None = None,
+) -> None:
+    """Frames of the new documents' `id` and `node` are added to `created`."""
+
+    def note_nodes(batch: pl.DataFrame, answer: list[Row]) -> None:
+        if created is not None:
+            created.append(
+                pl.DataFrame({"id": batch["id"].gather(answer[0]["rows"]), "node": answer[0]["nodes"]})
+            )
+
     def author_runs(batch: pl.DataFrame) -> Row:
         ends = batch["author"].rle().struct.field("len").cum_sum().to_list()
-        return {"runs": list(pairwise([0, *ends])), "addition": addition or None}
+        return {
+            "runs": list(pairwise([0, *ends])),
+            "addition": addition or None,
+            "named": created is not None,
+        }
 
     # Sorted by author, two batches of a frame share one author at most, so their writers cannot deadlock.
     ordered = (frame.select(*STORED_DOCUMENT).sort("author", maintain_order=True) for frame in frames)
-    send = _sender(store, "write/create_documents", author_runs)
+    send = _sender(store, "write/create_documents", author_runs, note_nodes)
     in_parallel(lambda batch: send(batch, advance), _slices(ordered), _WRITERS)
 
 

@@ -12,8 +12,12 @@ from graphevent.graph.state import FORMAT, read_state, update_state
 from graphevent.progress import Progress
 
 SEARCH_INDEX = "graphevent_search"
-# Built after the first load rather than before it, which is cheaper.
-_DEFERRED = {SEARCH_INDEX, "graphevent_comments"}
+_TEXT_INDEXES = {SEARCH_INDEX, "graphevent_comments"}
+_EVENT_INDEXES = {
+    f"graphevent_event_{name}" for name in ("joined", "kind", "location", "score", "search", "size", "time")
+}
+# From this many rows on, a first load leaves both kinds of index until there is something to put in them.
+BULK_ROWS = 20_000
 _LOCK_CONSTRAINT = "graphevent_lock"
 _OLDEST_SERVER = (5, 26)
 
@@ -48,19 +52,24 @@ def _usable_format(store: Store) -> int:
 
 
 @contextmanager
-def writing(store: Store, command: str) -> Iterator[None]:
-    """Hold the writer lock on a database that is ready for writes. Blocks may nest."""
+def writing(store: Store, command: str, *, bulk: bool = False) -> Iterator[None]:
+    """Hold the writer lock on a database that is ready for writes. Blocks may nest.
+
+    With `bulk`, a graph that has no events is spared some indexes: building them whole is much cheaper.
+    """
     if store.guard:
         yield
         return
     _usable_format(store)
-    missing = _schema_names() - _DEFERRED - {row["name"] for row in store.read("read/indexes")}
+    missing = _missing(store, _schema_names())
     _create(store, missing & {_LOCK_CONSTRAINT})
     with locked(store, command):
         state = read_state(store)
         # Others may have used our labels since. The scan is spared while the counts are as we left them.
         if not store.address.private and state.counts != _counts(store):
             refuse_foreign_nodes(store)
+        if bulk and missing and not count_nodes(store)["Event"]:
+            missing -= _TEXT_INDEXES | _EVENT_INDEXES
         _create(store, missing - {_LOCK_CONSTRAINT})
         if not state.format:
             update_state(store, format=FORMAT)
@@ -83,17 +92,24 @@ def refuse_foreign_nodes(store: Store) -> None:
 
 def create_search_index(store: Store) -> None:
     """Start the full-text indexes of documents and comments. The server builds them in the background."""
-    _create(store, _DEFERRED - {row["name"] for row in store.read("read/indexes")}, wait=False)
+    _create(store, _missing(store, _TEXT_INDEXES))
+
+
+def create_event_indexes(store: Store) -> None:
+    _create(store, _missing(store, _EVENT_INDEXES))
 
 
 def finish_search_index(store: Store, progress: Progress) -> None:
-    if building := _DEFERRED - {
-        row["name"] for row in store.read("read/indexes") if row["state"] == "ONLINE"
-    }:
+    if building := _missing(store, _TEXT_INDEXES):
         with progress.step("Finishing the search index"):
             create_search_index(store)
             for name in sorted(building):
                 store.read("read/await_index", name=name)
+
+
+def _missing(store: Store, names: set[str]) -> set[str]:
+    """One that a killed command left building counts, so that it is awaited."""
+    return names - {row["name"] for row in store.read("read/indexes") if row["state"] == "ONLINE"}
 
 
 def _counts(store: Store) -> list[int]:
@@ -108,15 +124,15 @@ def _schema_names() -> set[str]:
     }
 
 
-def _create(store: Store, names: set[str], *, wait: bool = True) -> None:
+def _create(store: Store, names: set[str]) -> None:
     if not names:
         return
     queries = [f"schema/{name.removeprefix('graphevent_')}" for name in sorted(names)]
     store.transact(lambda transaction: [transaction.run(query) for query in queries], receipt=False)
-    if wait:
-        # By name, since other people's indexes may be building; theirs may also stand in for one of ours.
+    # By name, since other people's indexes may be building; theirs may also stand in for one of ours.
+    if awaited := names - _TEXT_INDEXES:
         for row in store.read("read/indexes"):
-            if row["name"] in names and row["state"] != "ONLINE":
+            if row["name"] in awaited and row["state"] != "ONLINE":
                 store.read("read/await_index", name=row["name"])
 
 

@@ -49,5 +49,9 @@ def neighbour_nodes(store: Store, arrival: int, wanted: int, besides: Sequence[s
 
 def read_documents(store: Store, nodes: Sequence[str]) -> pl.DataFrame:
     """DOCUMENTS with `node`, in no order, and without labels."""
-    contents = read_frame(store, "read/document_contents", _CONTENTS, "nodes", nodes)
-    return conform(contents, pl.Schema({"node": pl.String(), **DOCUMENTS}))
+    return as_read(read_frame(store, "read/document_contents", _CONTENTS, "nodes", nodes))
+
+
+def as_read(documents: pl.DataFrame) -> pl.DataFrame:
+    """With no more of each document than clustering may see."""
+    return conform(documents.select(*_CONTENTS), pl.Schema({"node": pl.String(), **DOCUMENTS}))

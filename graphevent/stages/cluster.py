@@ -5,6 +5,8 @@ The plan of windows is stored before the first is written, so that a rerun cuts 
 
 import json
 from concurrent.futures import Executor, as_completed
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from graphevent.core.embedding_files import OFF, MeaningChoice
@@ -19,6 +21,7 @@ from graphevent.graph.state import read_note, read_state, unfinished, update_sta
 from graphevent.graph.windows import BEFORE_ALL, window_ends
 from graphevent.progress import Progress
 from graphevent.stages.cluster_window import WindowTask, cluster_window
+from graphevent.stages.head_start import HeadStart
 from graphevent.stages.methods import Chosen, model_in_file, model_in_graph, with_meaning
 from graphevent.stages.outcomes import ClusterSummary
 from graphevent.stages.repair import repair
@@ -77,7 +80,13 @@ def clustering_model(store: Store, given: Chosen | None, *, replacing_demo: bool
 
 
 def cluster(
-    store: Store, given: Chosen | None, executor: Executor, progress: Progress, *, revise: bool = False
+    store: Store,
+    given: Chosen | None,
+    executor: Executor,
+    progress: Progress,
+    *,
+    revise: bool = False,
+    head_start: HeadStart | None = None,
 ) -> ClusterSummary:
     """Run under the caller's writer lock. A caller who merges next can have it `revise` recent events."""
     read_state(store).require_ready_for("cluster")
@@ -87,7 +96,9 @@ def cluster(
     if read_state(store).model == model.fingerprint and read_note(store, "model") != model.text:
         update_state(store, {"model": model.text})  # its embedding is in another place now
     # Photos and a few dozen posts need no embedding, so they are spared its download.
-    if model.embedding and read_one(store, "read/has_posts", least=MIN_MEANING_TEXTS):
+    if head_start:
+        head_start.await_preparation()
+    elif model.embedding and read_one(store, "read/has_posts", least=MIN_MEANING_TEXTS):
         model.embedding.check(progress)
     summary = ClusterSummary(repaired=repair(store, "cluster", progress))
     new = count_nodes(store)["Unclustered"]
@@ -102,11 +113,13 @@ def cluster(
         progress.step("Clustering", before["Unclustered"], "documents") as advance,
     ):
         with summary.seconds.spent("reading"):
-            plan = _plan(store, model, before)
+            plan = _plan(store, model, before, head_start)
         permits = Permit.issue(store, len(plan))
         tasks = [
             WindowTask(permit, model.method, *window) for permit, window in zip(permits, plan, strict=True)
         ]
+        if head_start:
+            tasks = [replace(task, found=partial(head_start.window, task.number)) for task in tasks]
         futures = {executor.submit(cluster_window, task): task for task in tasks}
         try:
             for future in as_completed(futures):
@@ -133,7 +146,7 @@ def require_documents(store: Store) -> None:
         raise NotReadyError("There are no documents to cluster. Start with `graphevent load FILE`.")
 
 
-def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
+def _plan(store: Store, model: Chosen, nodes: Row, head_start: HeadStart | None) -> list[Any]:
     """Each window's part of its task. An interrupted plan holds unless the documents have changed."""
     holdings = [nodes["Document"], nodes["Comment"], model.fingerprint]
     stored = json.loads(read_note(store, "plan") or "{}")
@@ -145,7 +158,7 @@ def _plan(store: Store, model: Chosen, nodes: Row) -> list[Any]:
     total = sum(sizes)
     windows: list[Any] = [(first, total, max(MIN_WINDOW_DOCUMENTS - total, 0), None)] if total else []
     if len(sizes) > 1 and model.method.windowed:
-        marks = [BEFORE_ALL, *window_ends(store, sizes)]
+        marks = [BEFORE_ALL, *(head_start.window_ends(sizes) if head_start else window_ends(store, sizes))]
         windows = [(first + place, size, 0, marks[place : place + 2]) for place, size in enumerate(sizes)]
     notes = {"plan": json.dumps({"holdings": holdings, "windows": windows}), "model": model.text}
     # The model changes only where no cluster is left, and the last merge's choices go with the old one.

@@ -1,5 +1,6 @@
 """One task of `cluster`: read a window's documents, run the pass, and write their clusters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,6 +22,9 @@ from graphevent.stages.outcomes import Seconds
 from graphevent.summaries.digests import digest_clusters
 from graphevent.tables import ARRIVAL, in_arrival_order
 
+# A cluster costs the server as much as so many memberships. Large transactions cost it more in collecting.
+_CLUSTER_WEIGHT, _WEIGHT_OF_A_WRITE = 4, 10_000
+
 _moment = MOMENT.dt.epoch("ms")
 # Aggregates over a cluster's documents, in epoch milliseconds.
 CLUSTER_TIMES = {
@@ -40,47 +44,61 @@ class WindowTask:
     borrowed: int
     # None for the only window, which has all unclustered documents.
     bounds: tuple[Mark, Mark] | None
+    # Gives the clusters, where a head start has found them.
+    found: Callable[[], pl.DataFrame] | None = None
 
 
 def cluster_window(task: WindowTask) -> Seconds:
     """Safe to run again, at any point of an earlier attempt.
 
-    The clusters go in one transaction. Only on a server with too little memory for that do they go in
-    several, and then a later attempt computes the whole window again and writes the rest.
+    The clusters go in several transactions. A later attempt computes the whole window again, and writes the
+    rest.
     """
     seconds = Seconds()
-    first = task.number * WINDOW_POSITIONS
     with task.permit.connect() as store:
-        with seconds.spent("reading"):
-            nodes = unclustered_nodes(store, task.bounds)
-            if not nodes:
-                return seconds
-            written = []
-            if len(nodes) < task.documents:
-                written = read_one(
-                    store, "read/written_nodes", first=first, last=first + WINDOW_POSITIONS - 1
-                )
-            own = in_arrival_order(read_documents(store, nodes + written))
-            borrowed = borrow(store, own, task.borrowed, written)
-        with seconds.spent("computing"):
-            window = open_window(borrowed, own, task.method)
-            cluster_of, scores = task.method.cluster(window)
-            placed = own.with_columns(cluster=cluster_of, score=pl.Series(scores, nan_to_null=True))
-            placed = _split_by_corrections(store, placed)
-            clusters = summarise(window, placed, "node", "score", first=pl.first("id"))
+        if task.found:
+            with seconds.spent("computing"):
+                clusters = task.found()
+        elif (clusters := _read_and_cluster(store, task, seconds)).is_empty():
+            return seconds
         with seconds.spent("storing"):
-            ids = cluster_ids(clusters["first"].to_list(), partial(taken_hashes, store))
-            rows = clusters.select(
-                pl.Series(ids),
-                pl.col("cluster") + first,
-                *CLUSTER_TIMES,
-                "profile",
-                "digest",
-                "node",
-                "score",
-            ).rows()
-            Halving(lambda batch: task.permit.write(store, "write/clusters", rows=batch), len(rows))(rows)
+            send = Halving(lambda batch: task.permit.write(store, "write/clusters", rows=batch.rows()))
+            part = (pl.col("node").list.len() + _CLUSTER_WEIGHT).cum_sum() // _WEIGHT_OF_A_WRITE
+            rows = clusters.select("id", "position", *CLUSTER_TIMES, "profile", "digest", "node", "score")
+            for batch in rows.with_columns(part=part).partition_by("part", include_key=False):
+                send(batch)
     return seconds
+
+
+def _read_and_cluster(store: Store, task: WindowTask, seconds: Seconds) -> pl.DataFrame:
+    first = task.number * WINDOW_POSITIONS
+    with seconds.spent("reading"):
+        nodes = unclustered_nodes(store, task.bounds)
+        if not nodes:
+            return pl.DataFrame()
+        written = []
+        if len(nodes) < task.documents:
+            written = read_one(store, "read/written_nodes", first=first, last=first + WINDOW_POSITIONS - 1)
+        own = in_arrival_order(read_documents(store, nodes + written))
+        borrowed = borrow(store, own, task.borrowed, written)
+    with seconds.spent("computing"):
+        clusters = find_clusters(borrowed, own, task.method, partial(_split_by_corrections, store))
+    with seconds.spent("reading"):
+        ids = cluster_ids(clusters["first"].to_list(), partial(taken_hashes, store))
+    return clusters.with_columns(id=pl.Series(ids), position=pl.col("cluster") + first)
+
+
+def find_clusters(
+    borrowed: pl.DataFrame,
+    own: pl.DataFrame,
+    method: Method,
+    split: Callable[[pl.DataFrame], pl.DataFrame] = lambda placed: placed,
+) -> pl.DataFrame:
+    """As `summarise`, with each cluster's `first` document and the `node` and `score` of all."""
+    window = open_window(borrowed, own, method)
+    cluster_of, scores = method.cluster(window)
+    placed = split(own.with_columns(cluster=cluster_of, score=pl.Series(scores, nan_to_null=True)))
+    return summarise(window, placed, "node", "score", first=pl.first("id"))
 
 
 def _split_by_corrections(store: Store, placed: pl.DataFrame) -> pl.DataFrame:

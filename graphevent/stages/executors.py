@@ -6,25 +6,28 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from graphevent.errors import InputError
 
 # Each thread holds a window in memory, and one server can feed only so many.
 _MOST_THREADS = 6
 
 
-def _thread_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # One more than the cores, since a task spends part of its time waiting for the server.
-    return min(cores + 1, _MOST_THREADS)
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
 def threads(count: int | None = None) -> Iterator[Executor]:
     """After an error the running tasks are awaited; after Ctrl-C they are not."""
-    pool = ThreadPoolExecutor(count or _thread_count(), "graphevent")
+    # One more than the cores, since a task spends part of its time waiting for the server.
+    pool = ThreadPoolExecutor(min(count or cores() + 1, _MOST_THREADS), "graphevent")
     patient = True
     try:
-        yield pool
+        # Its threads would spin while they wait for each other, on cores that tasks and the server need.
+        with threadpool_limits(1, "blas"):
+            yield pool
     except KeyboardInterrupt:
         patient = False
         raise

@@ -36,9 +36,18 @@ _MOVED = pl.col("document") != pl.col("id")
 
 
 def load(
-    store: Store, staged: Staged, folder: Path, options: ReadOptions, summary: LoadSummary, progress: Progress
+    store: Store,
+    staged: Staged,
+    folder: Path,
+    options: ReadOptions,
+    summary: LoadSummary,
+    progress: Progress,
+    created: list[pl.DataFrame] | None = None,
 ) -> None:
-    """Write under the caller's writer lock, and correct the summary's counts by what the graph held."""
+    """Write under the caller's writer lock, and correct the summary's counts by what the graph held.
+
+    Frames of the new documents' `id` and `node` are added to `created`.
+    """
     nodes, state = count_nodes(store), read_state(store)
     stored = store if nodes["Document"] or nodes["Comment"] else None
     mending = "load" in state.unfinished
@@ -74,7 +83,7 @@ def load(
             update_state(store, table_platforms=table_platforms)
         with progress.step("Adding authors", authors.height, "authors") as advance:
             posts.write_authors(store, authors, advance)
-        summary.dissolved = _write_posts(store, changes, placed, people, rows, progress)
+        summary.dissolved = _write_posts(store, changes, placed, people, rows, progress, created)
         summary.removed, summary.marked_private = notices.apply(store)
         was_deleting = state.rewriting == "load" or (staged.notices and (mending or state.partial_loads))
         if (summary.removed or was_deleting) and not state.resetting:
@@ -120,7 +129,13 @@ def find_people(
 
 
 def _write_posts(
-    store: Store, changes: Changes, placed: pl.DataFrame, people: pl.DataFrame, rows: int, progress: Progress
+    store: Store,
+    changes: Changes,
+    placed: pl.DataFrame,
+    people: pl.DataFrame,
+    rows: int,
+    progress: Progress,
+    created: list[pl.DataFrame] | None,
 ) -> list[Dissolved]:
     replies = placed.filter(_MOVED, role="reply").select("id", "document")
     comments = placed.filter(role="comment").select("id", "document", "on_platform")
@@ -135,7 +150,7 @@ def _write_posts(
 
     with progress.step("Loading", rows, "rows") as advance:
         posts.create_documents(
-            store, joined("documents", replies, "anti"), read_state(store).addition, advance
+            store, joined("documents", replies, "anti"), read_state(store).addition, advance, created
         )
         if replies.height:
             posts.create_comments(store, map(as_comments, joined("documents", replies)), advance)

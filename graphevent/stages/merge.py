@@ -9,25 +9,32 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from graphevent.core.comment_links import CommentLinks
-from graphevent.core.merging.candidates import Mapper
+from graphevent.core.comment_links import NO_LINKS
 from graphevent.core.merging.settings import MergeSettings
-from graphevent.core.profiles import unpack
 from graphevent.errors import NotReadyError
+from graphevent.graph.batches import side_by_side
 from graphevent.graph.connection import Store
 from graphevent.graph.events import delete_by_id
 from graphevent.graph.frames import read_one
-from graphevent.graph.schema import count_nodes, create_search_index, finish_search_index
+from graphevent.graph.links import comment_links
+from graphevent.graph.schema import (
+    count_nodes,
+    create_event_indexes,
+    create_search_index,
+    finish_search_index,
+)
 from graphevent.graph.state import read_note, read_state, unfinished, update_state
 from graphevent.graph.status import graph_counts
 from graphevent.progress import Progress
 from graphevent.stages.cluster import cluster
-from graphevent.stages.levels import update_levels
+from graphevent.stages.deciding import BATCH_CLUSTERS, decide
+from graphevent.stages.head_start import HeadStart
+from graphevent.stages.levels import first_levels, update_levels, write_first_levels
 from graphevent.stages.merge_context import read_batch
 from graphevent.stages.methods import Chosen, Method, merging_model, model_in_graph
 from graphevent.stages.outcomes import MergeSummary
@@ -35,8 +42,6 @@ from graphevent.stages.regroup import Regrouped, regroup
 from graphevent.stages.repair import repair
 from graphevent.stages.reset import empty_events
 from graphevent.stages.revision import reopen_recent
-
-BATCH_CLUSTERS = 200_000
 
 
 def last_choices(store: Store) -> tuple[Chosen | None, MergeSettings]:
@@ -48,7 +53,12 @@ def last_choices(store: Store) -> tuple[Chosen | None, MergeSettings]:
 
 
 def merge(
-    store: Store, given: Chosen | None, settings: MergeSettings, executor: Executor, progress: Progress
+    store: Store,
+    given: Chosen | None,
+    settings: MergeSettings,
+    executor: Executor,
+    progress: Progress,
+    head_start: HeadStart | None = None,
 ) -> MergeSummary:
     """Run under the caller's writer lock. With no model given, use the one that made the clusters."""
     _require_clusters(store)
@@ -73,20 +83,34 @@ def merge(
             progress.note("The model or the settings differ from the last merge's: rebuilding all events.")
         empty_events(store, progress)
         update_state(store, {"merge_model": model.text}, **choices, merged_through=-1)
+    if count_nodes(store)["Cluster"] > BATCH_CLUSTERS:
+        head_start = None
     with unfinished(store, "merge"):
         with progress.step("Merging", graph_counts(store)["unmerged"], "clusters") as advance:
-            batches = _Batches(store, model.method, settings, executor, progress, summary)
+            batches = _Batches(store, model.method, settings, executor, progress, summary, head_start)
             while (placed := batches.merge_next()) is not None:
                 advance(placed)
         # An event is still empty if its documents were forgotten while a revision was interrupted.
         delete_by_id(store, store.read("read/reopened")[0]["emptied"], [])
-        if read_state(store).rewriting:
-            update_levels(store, progress)
+        if head_start:
+            _write_first_levels(store, head_start, batches.last, progress)
+        else:
+            create_event_indexes(store)
+            if read_state(store).rewriting:
+                update_levels(store, progress)
         update_state(store, rewriting=None, revising=None)
     # So that the first search is quick, and a stop does not undo the work.
     finish_search_index(store, progress)
     summary.events = count_nodes(store)["Event"]
     return summary
+
+
+def _write_first_levels(store: Store, head_start: HeadStart, merged: Regrouped, progress: Progress) -> None:
+    levels, _ = side_by_side(
+        lambda: first_levels(head_start.in_events(merged.members), merged.described),
+        partial(create_event_indexes, store.for_threads()),
+    )
+    write_first_levels(store, levels, head_start.nodes, progress)
 
 
 def _require_clusters(store: Store) -> None:
@@ -106,7 +130,9 @@ class _Batches:
         executor: Executor,
         progress: Progress,
         summary: MergeSummary,
+        head_start: HeadStart | None,
     ) -> None:
+        self.head_start = head_start
         self.store, self.method, self.settings = store, method, settings
         self.executor, self.progress, self.summary = executor, progress, summary
 
@@ -128,11 +154,17 @@ class _Batches:
             fresh = old + new
             if not fresh:
                 return None
-            before, links = read_batch(store, old, new, through)
+            if self.head_start:
+                before = self.head_start.members()
+                links = comment_links(store, new) if nodes["Comment"] else NO_LINKS
+            else:
+                before, links = read_batch(store, old, new, through)
         # The server has little to do from here on, so it builds the index now.
         create_search_index(store)
         with seconds.spent("computing"):
-            after = decide(self.method, self.settings, before, fresh, links, self._map)
+            after = self.head_start.decided() if self.head_start else None
+            if after is None:
+                after = decide(self.method, self.settings, before, fresh, links, self._map)
             earlier = before["event"].gather(after["oldest"])
             is_changed = (
                 before["event"].is_null() | before["event"].ne_missing(earlier) | after["id"].is_in(reopened)
@@ -140,7 +172,7 @@ class _Batches:
             changed = after["event"].filter(is_changed)
             touched = after["event"].is_in(changed.implode())
             before, after = before.filter(touched), after.filter(touched)
-        regrouped = regroup(
+        self.last = regroup(
             store,
             "merge",
             before,
@@ -152,7 +184,7 @@ class _Batches:
             rewriting="merge",
         )
         self.summary.clusters += len(new)
-        _record(self.summary, regrouped)
+        _record(self.summary, self.last)
         return len(new)
 
     def _map(self, function: Callable[..., Any], *arguments: Iterable[Any]) -> list[Any]:
@@ -160,55 +192,6 @@ class _Batches:
         results = list(self.executor.map(function, *arguments))
         self.summary.seconds_in_tasks += time.perf_counter() - began
         return results
-
-
-def decide(
-    method: Method,
-    settings: MergeSettings,
-    members: pl.DataFrame,
-    fresh: list[str],
-    links: CommentLinks,
-    mapper: Mapper = map,
-) -> pl.DataFrame:
-    """The members with new evidence, and as `event` the id of the `oldest` cluster of their group."""
-    existing = _existing_groups(members)
-    merged = method.merge(
-        members["id"],
-        unpack(members["profile"].to_list()),
-        links,
-        settings,
-        oldest=existing,
-        fresh=members["id"].is_in(fresh).to_numpy(),
-        frozen=members["detached"].fill_null(False).to_numpy(),
-        mapper=mapper,
-    )
-    oldest = _with_corrections_apart(members, existing, merged.oldest)
-    decided = members.with_columns(event=members["id"].gather(oldest), oldest=oldest)
-    return decided.update(merged.evidence.rename({"cluster": "id"}), on="id").sort("position")
-
-
-def _existing_groups(members: pl.DataFrame) -> np.ndarray:
-    """For each cluster, the oldest one that an event or a `join` already ties it to."""
-    event = pl.coalesce("event", "id")
-    joined_event = pl.when(pl.col("joined").is_not_null()).then(event.first().over("joined"))
-    groups = members.select(group=pl.coalesce(joined_event, event)).with_row_index()
-    return groups.select(pl.min("index").over("group")).to_series().to_numpy().astype(np.int64)
-
-
-def _with_corrections_apart(members: pl.DataFrame, existing: np.ndarray, merged: np.ndarray) -> pl.Series:
-    """Where a merge has united groups that different corrections hold, all but the largest leave again."""
-    groups = members.select("joined", "documents", existing=existing, merged=merged).with_row_index()
-    if members["joined"].count():
-        held = groups.filter(pl.col("joined").count().over("existing") > 0)
-        sizes = (
-            held.group_by("merged", "existing")
-            .agg(pl.sum("documents"))
-            .sort("documents", -pl.col("existing"))
-        )
-        leaving = sizes.filter(~pl.col("merged").is_last_distinct())["existing"]
-        label = pl.when(pl.col("existing").is_in(leaving.implode())).then(-1 - pl.col("existing"))
-        groups = groups.with_columns(merged=label.otherwise("merged"))
-    return groups.select(pl.min("index").over("merged")).to_series()
 
 
 def _record(summary: MergeSummary, regrouped: Regrouped) -> None:

@@ -54,6 +54,8 @@ class Journal:
 class Regrouped:
     members: pl.DataFrame
     naming: Naming
+    # The events that have terms, as written: those that can have developments or a story.
+    described: pl.DataFrame
 
 
 def regroup(
@@ -103,8 +105,7 @@ def regroup(
     notes = {"journal": packed.getvalue(), **as_note(record)}
     update_state(store, notes, rewriting=state.rewriting or command, revision=state.revision + 1)
     _mark_documents(store, journal)
-    _apply(store, journal, moved, after, progress, seconds or Seconds())
-    return Regrouped(after, naming)
+    return Regrouped(after, naming, _apply(store, journal, moved, after, progress, seconds or Seconds()))
 
 
 def _changed_corrections(before: pl.DataFrame, after: pl.DataFrame, names: list[int]) -> list[Any]:
@@ -141,12 +142,14 @@ def _apply(
     after: pl.DataFrame,
     progress: Progress,
     seconds: Seconds,
-) -> None:
+) -> pl.DataFrame:
+    written: list[pl.DataFrame] = []
     store, revision = store.for_threads(), read_state(store).revision
     with progress.step("Writing events", after["event"].n_unique() + moved.height, "rows") as advance:
 
         def write(members: pl.DataFrame) -> None:
             described = _describe(store, members, seconds)
+            written.append(described.drop_nulls("terms"))
             with seconds.spent("storing"):
                 events.write_events(store, described, revision, advance)
                 events.write_placements(store, moved.join(members, on="id", how="semi"), advance)
@@ -168,6 +171,7 @@ def _apply(
     if "merged_through" not in journal.state:
         update_levels(store, progress)
     update_state(store, {"journal": None}, **journal.state)
+    return pl.concat(written) if written else pl.DataFrame()
 
 
 def _in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:

@@ -12,7 +12,8 @@ from graphevent.graph.frames import frame_of, read_one
 from graphevent.graph.mutes import is_hit, read_events
 from graphevent.graph.readiness import require_events
 from graphevent.progress import Progress
-from graphevent.stages.merge import decide, last_choices
+from graphevent.stages.deciding import decide
+from graphevent.stages.merge import last_choices
 from graphevent.stages.merge_context import read_batch
 from graphevent.stages.muting import store_mutes
 from graphevent.stages.regroup import finish_regroup, regroup

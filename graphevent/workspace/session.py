@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -78,13 +78,14 @@ class Session:
         return self._connect()
 
     @contextmanager
-    def writing(self, command: str, *, create: bool = False) -> Iterator[Store]:
+    def writing(self, command: str, *, create: bool = False, rows: int = 0) -> Iterator[Store]:
         """The connection, under the writer lock. Blocks may nest. `create` makes a missing workspace.
 
+        `rows` is how many are about to be loaded.
         If a wipe is owed when the outermost block ends, it is done then, and restarts the private server.
         """
         from graphevent.graph.failures import DiskError
-        from graphevent.graph.schema import writing
+        from graphevent.graph.schema import BULK_ROWS, writing
 
         if not create:
             self.require_workspace()
@@ -94,7 +95,7 @@ class Session:
             return
         self._command = command
         try:
-            with writing(store, command):
+            with writing(store, command, bulk=rows >= BULK_ROWS):
                 yield from self._with_counts_kept(store)
         except DiskError:
             # Neo4j refuses all work after a failed write, until it is restarted.
@@ -103,6 +104,10 @@ class Session:
             raise
         if self.owed_wipe():
             self._wipe()
+
+    def starting(self) -> AbstractContextManager[None]:
+        """Around the reading of input, which the private server then spends on starting."""
+        return self.server.starting(self.progress) if self.server else nullcontext()
 
     @contextmanager
     def reading(self) -> Iterator[Store]:

@@ -21,8 +21,9 @@ from graphevent.explore.search import MATCH_COLUMNS, search_events
 from graphevent.explore.timeline import MOST_DEVELOPMENTS, list_stories, read_timeline
 from graphevent.explore.zones import zone_name
 from graphevent.graph.address import Address
-from graphevent.graph.server.folder import is_workspace, last_counts
+from graphevent.graph.server.folder import last_counts
 from graphevent.progress import SILENT, Progress
+from graphevent.readers.options import Input, ReadOptions
 from graphevent.report.outcome import DEFAULT_EVENTS, Reported
 from graphevent.scratch import scratch_folder
 from graphevent.stages.load_summary import LoadSummary
@@ -34,22 +35,19 @@ from graphevent.stages.outcomes import (
     RunSummary,
     TrainSummary,
 )
+from graphevent.workspace import running
 from graphevent.workspace.methods import trainer_for
 from graphevent.workspace.session import Session
 from graphevent.workspace.status import Status
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     import polars as pl
 
     from graphevent.core.embedding_files import MeaningChoice
     from graphevent.explore.browser import BrowserLink
     from graphevent.explore.export import Exported
     from graphevent.explore.pseudonyms import Pseudonyms
-    from graphevent.graph.connection import Store
     from graphevent.papers.parts import Part
-    from graphevent.readers.options import Input, ReadOptions
     from graphevent.stages.correcting import Corrected
     from graphevent.stages.load_summary import LoadSummary
     from graphevent.stages.methods import Chosen
@@ -77,16 +75,6 @@ def _given(model: ModelFile) -> Chosen | None:
     from graphevent.stages.methods import model_in_file
 
     return model_in_file(model)
-
-
-def _find_events(
-    store: Store, loaded: LoadSummary, given: Chosen | None, executor: Executor, progress: Progress
-) -> RunSummary:
-    from graphevent.stages.cluster import cluster
-    from graphevent.stages.merge import last_choices, merge
-
-    clustered = cluster(store, given, executor, progress, revise=True)
-    return RunSummary(loaded, clustered, merge(store, *last_choices(store), executor, progress))
 
 
 class Workspace:
@@ -153,11 +141,6 @@ class Workspace:
             summary = workspace.load("photos.csv", comments="comments.csv", mapping={"author": "who"})
             print(summary.documents, summary.rejected)
         """
-        from graphevent.readers import ReadOptions, Staged, stage
-        from graphevent.stages.demo import clear_demo
-        from graphevent.stages.load import keep_rejects, load
-        from graphevent.stages.partial_loads import abandon_loads
-
         options = ReadOptions(
             listed(comments),
             labels,
@@ -170,26 +153,10 @@ class Workspace:
             include_private,
         )
         if abandon and not dry_run:
-            with self._session.writing("load") as store, scratch_folder() as folder:
-                # Even a load of nothing places what an interrupted one has left waiting.
-                load(store, Staged([], [], [], None), folder, options, LoadSummary(), self.progress)
-                abandon_loads(store)
-        if not listed(sources) and not options.comments:
-            if abandon:
-                return LoadSummary()
-            raise InputError(
-                "There is nothing to load. Name a file or a folder, or comments with --comments."
-            )
-        with scratch_folder() as folder:
-            staged = stage(listed(sources), folder, options, self.progress)
-            summary = LoadSummary.of(staged, dry_run=dry_run)
-            if not dry_run:
-                with self._session.writing("load", create=True) as store:
-                    clear_demo(store, self.progress)
-                    load(store, staged, folder, options, summary, self.progress)
-            if staged.rejects and (not dry_run or is_workspace(self.folder)):
-                summary.rejects = os.fspath(keep_rejects(staged.rejects, self.folder))
-        return summary
+            running.abandon(self._session, options)
+        if abandon and not listed(sources) and not options.comments:
+            return LoadSummary()
+        return running.load(self._session, listed(sources), options, dry_run=dry_run)
 
     def cluster(
         self,
@@ -269,39 +236,18 @@ class Workspace:
             summary = workspace.run("monday.csv", comments="comments.csv")
             print(len(summary.merge.new), "new events")
         """
-        from graphevent.graph.schema import count_nodes
-        from graphevent.stages.executors import executor_for
-        from graphevent.stages.warm_up import warming_up
-
-        with warming_up(self.progress) as await_kernels, executor_for(scheduler) as executor:
-            from graphevent.stages.cluster import choose_model, clustering_model
-
-            # A model or an embedding that does not fit is refused before anything is loaded.
-            existing = self._session.store if not self._session.server or is_workspace(self.folder) else None
-            given = choose_model(existing, _given(model), meaning, self.progress)
-            if existing:
-                clustering_model(existing, given, replacing_demo=True)
-            loaded = self.load(
-                *sources,
-                comments=comments,
-                labels=labels,
-                format=format,
-                mapping=mapping,
-                prefix=prefix,
-                timezone=timezone,
-                date_order=date_order,
-                encoding=encoding,
-                include_private=include_private,
-            )
-            if on_load:
-                on_load(loaded)
-            with self._session.writing("run") as store:
-                if loaded.private and not count_nodes(store)["Document"]:
-                    raise InputError(
-                        "No post here is public. --include-private loads private posts, but never messages."
-                    )
-                await_kernels()
-                return _find_events(store, loaded, given, executor, self.progress)
+        options = ReadOptions(
+            listed(comments),
+            labels,
+            format,
+            mapping or {},
+            prefix,
+            timezone,
+            date_order,
+            encoding,
+            include_private,
+        )
+        return running.run(self._session, listed(sources), options, model, meaning, scheduler, on_load)
 
     @contextmanager
     def demo(self) -> Iterator[tuple[Self, RunSummary]]:
@@ -330,7 +276,7 @@ class Workspace:
                     store = locks.enter_context(place._session.writing("demo", create=True))
                 loaded = load_demo(store, *as_tables(demo_world()), self.progress)
                 await_kernels()
-                summary = _find_events(store, loaded, None, executor, self.progress)
+                summary = running.find_events(store, loaded, None, executor, self.progress)
             yield place, summary
 
     def evaluate(self) -> dict[str, Any]:
