@@ -18,12 +18,14 @@ def sheets(path):
 
 
 def review(path):
-    documents = sheets(path)["documents"].with_columns(
+    tables = sheets(path)
+    tables["documents"] = tables["documents"].with_columns(
         event_id=pl.when(id="oil-3").then(pl.lit("new")).otherwise("event_id"),
         event_name=pl.when(id="oil-4").then(pl.lit("The wreck")).otherwise("event_name"),
     )
     with Workbook(path) as book:
-        documents.write_excel(book)
+        for name, table in tables.items():
+            table.write_excel(book, name)
 
 
 def test_the_tutorial_ends_in_a_corrected_table_with_no_names(workspace, cli, tmp_path, monkeypatch):

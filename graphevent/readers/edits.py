@@ -56,7 +56,8 @@ def editable_columns(table: Table) -> dict[str, str]:
     """The column for each of `id`, `event`, `name` and `mark` that there is. Empty if none can be edited."""
     usual = {"id": "id", "event": "eventid", "name": "eventname", "mark": simplified(MARK)}
     found = {field: column for field, name in usual.items() for column in present(table.columns, [name])}
-    if present(table.columns, ["documentid"]) or not found.keys() & {"id", "mark"}:
+    # Comments and developments have an event_id too, but follow their documents.
+    if present(table.columns, ["documentid", "firstdocument"]) or not found.keys() & {"id", "mark"}:
         return {}
     if found.keys() & {"event", "name"}:
         return found
