@@ -274,3 +274,13 @@ def test_reddits_removal_notices_are_not_text(load):
     loaded = load(lines(things))
     assert loaded.documents.select("title", "description").rows() == [("[Removed tiles] help", None)]
     assert loaded.notices == [("deleted", "d")]
+
+
+def test_a_reloaded_table_of_comments_gains_no_short_links(load):
+    table = """id,parent,document_id,event_id,author,text,platform,links
+2,1,1,e1,ann,See https://t.co/picture,twitter,
+3,1,1,e1,bob,See https://t.co/page,twitter,https://news.example/a
+4,1,1,e1,cy,See https://blog.example/b,mastodon,
+"""
+    links = load(table).comments["links"].to_list()
+    assert links == [None, ["https://news.example/a"], ["https://blog.example/b"]]

@@ -51,7 +51,7 @@ def read_comments(table: Table, sink: Sink, options: ReadOptions) -> None:
         if "created_at" in fields:
             time = values.exact_time(rows["created_at"], rows, [piece[one] for one in times], sink)
             rows = rows.with_columns(created_at=values.in_zone(time, rows, fields["created_at"], sink))
-        sink.add(sink.comments, rows.drop("zone", strict=False))
+        sink.add(sink.comments, values.with_links(rows, text(rows, "text")).drop("zone", strict=False))
 
 
 def read_documents(table: Table, sink: Sink, options: ReadOptions) -> None:

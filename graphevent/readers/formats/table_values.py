@@ -75,17 +75,22 @@ def references(rows: pl.DataFrame, *, is_tool: bool) -> pl.DataFrame:
 
 
 def words(rows: pl.DataFrame, platform: str | None) -> pl.DataFrame:
-    own, links = text(rows, "description"), text(rows, "links")
+    own = text(rows, "description")
     if "more_text" in rows.columns:
         more = filled(rows["more_text"])
         rows = rows.with_columns(pl.concat_str(own, more, separator="\n", ignore_nulls=True))
-    if "links" in rows.columns:
-        links = links.str.replace_all(_NO_LINK, "")
-        # The links in a tweet's text are short forms of those in its column.
-        is_tweet = text(rows, "platform").fill_null(platform or "") == "twitter"
-        rows = rows.with_columns(links.fill_null("").zip_with(is_tweet, links + " " + own.fill_null("")))
+    rows = with_links(rows, own, platform)
     # An empty cell means no tags; only a table without the column has its hashtags taken instead.
     return rows.with_columns(tags=text(rows, "tags").fill_null(LIST_MARK)) if "tags" in rows.columns else rows
+
+
+def with_links(rows: pl.DataFrame, own_text: pl.Series, platform: str | None = None) -> pl.DataFrame:
+    if "links" not in rows.columns:
+        return rows
+    links = text(rows, "links").str.replace_all(_NO_LINK, "")
+    # The links in a tweet's text are short forms of those in its column.
+    is_tweet = text(rows, "platform").fill_null(platform or "") == "twitter"
+    return rows.with_columns(links.fill_null("").zip_with(is_tweet, links + " " + own_text.fill_null("")))
 
 
 def date_and_clock(date: pl.Series, clock: pl.Series) -> pl.Series:
