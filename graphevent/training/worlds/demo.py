@@ -1,8 +1,9 @@
-"""A small synthetic collection in plain English: invented happenings in real cities, amid everyday photos."""
+"""A small synthetic collection in plain English: invented happenings, amid everyday photos of real cities."""
 
 from datetime import UTC, datetime
 
 from graphevent.training.worlds.chance import Chance
+from graphevent.training.worlds.demo_news import add_news
 from graphevent.training.worlds.photographers import Place
 from graphevent.training.worlds.world import Draft, Sheet, World
 
@@ -91,4 +92,5 @@ def demo_world(seed: int = 0) -> World:
         photos = _album(sheet, chance, f"outing{number}", chance.popular(people[city]), "", city, hour, seen)
         for photo in chance.some(photos, 0.15):
             sheet.comment(photo, chance.choice(people[city]), chance.around(6, 1))
+    add_news(sheet, chance)
     return sheet.world(seed, len(sheet.drafts), _START)
