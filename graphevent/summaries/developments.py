@@ -32,6 +32,10 @@ _AGREED_SHARE = 0.3
 _RARE = 4  # the weight of a word that one post in fifty has
 _LATENESS = 0.5
 _TAGS_IN_A_NAME = 3
+_TELLING_CLAUSE = 0.55
+_PLAIN_FORM, _LEAST_NEWS = 0.8, 0.25
+# What a development keeps of its score if all its words were told before, by one of so many posts.
+_RETOLD, _HEARD = 0.4, 4
 # Against its most typical post: one that surely tells the news, and one that may, if it comes just before.
 _SURELY, _MAYBE, _JUST_BEFORE = 0.75, 0.5, timedelta(hours=1)
 
@@ -52,6 +56,8 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
     if group_of.max(initial=-1) < 0:
         return DEVELOPMENTS.to_frame()
     moment, typical, person = pl.col("moment"), pl.col("typical"), pl.col("person")
+    size, merit = pl.col("size"), typical * (1 - pl.col("lateness") / 2)
+    shortlist = (size * 2).sqrt().clip(upper_bound=_SHORTLIST) + 0.6
     members = (
         documents.select("id", "author", *CHARACTERS)
         .with_columns(
@@ -65,9 +71,13 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
         .filter(pl.col("event") >= 0)
         .sort("event", moment, "id")
         .with_columns(
-            (typical / (pl.len().over("event") - 1).clip(1)).round(5).clip(0),
-            lateness=_LATENESS * (pl.int_range(pl.len()) / pl.len()).over("event"),
+            size=pl.len().over("event"),
+            place=pl.int_range(pl.len()).over("event"),
         )
+        .with_columns(
+            (typical / (size - 1).clip(1)).round(5).clip(0), lateness=_LATENESS * pl.col("place") / size
+        )
+        .with_columns(is_listed=merit.rank("ordinal", descending=True).over("event") <= shortlist)
     )
     told = moment.filter(typical >= _SURELY * typical.max()).min()
     is_on_topic = pl.col("is_photo") | ((typical >= _MAYBE * typical.max()) & (moment >= told - _JUST_BEFORE))
@@ -76,6 +86,7 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
         start=moment.filter(is_on_topic).first(),
         end=moment.last(),
         documents=pl.len(),
+        is_photo=pl.first("is_photo"),
         authors=pl.col("author").drop_nulls().n_unique(),
         # Many people who say one thing, and not a loose heap of remarks. One person's posts count for less.
         score=((person.n_unique() * pl.len()).sqrt() - 1)
@@ -86,38 +97,41 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
         .list.join(", ")
         .replace("", None),
     )
-    headlines, clauses = _quotes(members, found)
+    words = _words(members, found)
+    headlines, clauses = _quotes(members, words)
+    # A clause that says much less than the headline, such as "police say", is no name.
+    clause = pl.when(pl.col("clause_gist") >= _TELLING_CLAUSE * pl.col("gist")).then("clause")
+    # Reports come before prayers and slogans, and new words before those of an earlier development.
+    reads_as_news = (pl.col("form") / _PLAIN_FORM).clip(_LEAST_NEWS, 1).fill_null(_LEAST_NEWS)
+    news = reads_as_news * (_RETOLD + (1 - _RETOLD) * pl.col("novelty").fill_null(0))
     return (
-        facts.join(headlines.select("event", headline="text", headline_document="id"), "event", "left")
-        .join(clauses.select("event", clause="text"), "event", "left")
+        facts.join(
+            headlines.select("event", "gist", "form", headline="text", headline_document="id"),
+            "event",
+            "left",
+        )
+        .join(clauses.select("event", clause="text", clause_gist="gist"), "event", "left")
+        .join(_novelty(words, facts), "event", "left")
         .sort("event")
         .with_columns(
             name=pl.coalesce(
-                as_name(pl.col("clause")),
-                shortened(pl.col("headline")),
-                shortened(pl.col("tags")),
-                pl.lit("Untitled"),
+                as_name(pl.coalesce(clause, "headline")), shortened(pl.col("tags")), pl.lit("Untitled")
             ),
-            score=pl.col("score").round(3),
+            score=(pl.col("score") * pl.when("is_photo").then(1).otherwise(news)).round(3),
         )
         .select(DEVELOPMENTS.names())
         .cast(DEVELOPMENTS)
     )
 
 
-def _quotes(members: pl.DataFrame, found: Found) -> tuple[pl.DataFrame, pl.DataFrame]:
-    merit = pl.col("typical") * (1 - pl.col("lateness") / 2)
-    size = pl.len().over("event")
-    shortlist = (size * 2).sqrt().clip(upper_bound=_SHORTLIST)
-    members = members.with_columns(
-        size=size, is_listed=merit.rank("ordinal", descending=True).over("event") <= shortlist
-    )
+def _words(members: pl.DataFrame, found: Found) -> pl.DataFrame:
+    """The words of each group's shortlisted posts, and the `share` of its other posts that have them."""
     place = np.full(len(found.group), -1)
     place[members["document"]] = np.arange(len(members))
     words = found.words.with_columns(place=place[found.words["document"]]).filter(pl.col("place") >= 0)
     words = words.hstack(members.select("event", "size", "is_listed", "is_photo")[words["place"]])
     holders = pl.col("is_new").sum().over(pl.col("event") * 2**32 + pl.col("term"))
-    words = (
+    return (
         words.with_columns(
             share=(holders - 1) / (pl.col("size") - 1).clip(1),
             word=in_group(words["event"].to_numpy(), words["stem"].to_numpy()),
@@ -125,6 +139,21 @@ def _quotes(members: pl.DataFrame, found: Found) -> tuple[pl.DataFrame, pl.DataF
         .filter("is_listed")
         .filter(pl.col("word").is_first_distinct())
     )
+
+
+def _novelty(words: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame:
+    """How much of what each group agrees on was not agreed by an earlier one of some size."""
+    agreed = words.filter(pl.col("share") >= _AGREED_SHARE).join(facts.select("event", "start"), "event")
+    told = pl.when(pl.col("size") >= _HEARD).then("start").min().over("term")
+    weight = pl.col("share") * pl.col("weight")
+    return (
+        agreed.with_columns(is_news=(pl.col("start") <= told).fill_null(True))
+        .group_by("event")
+        .agg(novelty=(weight * pl.col("is_news")).sum() / (weight.sum() + 1e-9))
+    )
+
+
+def _quotes(members: pl.DataFrame, words: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     worth = pl.col("weight") / _RARE
     # Photographers agree on little but the event's name, so a scene is best told by a title that says more.
     scenic = (pl.col("share") + 0.5) * worth**2

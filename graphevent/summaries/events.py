@@ -20,6 +20,7 @@ from graphevent.summaries.phrases import find_phrases
 from graphevent.summaries.places import nearest_towns
 from graphevent.summaries.ranking import rank_events
 from graphevent.summaries.samples import sample_events
+from graphevent.summaries.stories import story_terms
 from graphevent.summaries.wording import read_words, tidy
 from graphevent.tables import TIME
 
@@ -39,6 +40,7 @@ DESCRIPTIONS = pl.Schema(
         "representatives": pl.List(pl.String),
         "kind": pl.String(),
         "score": pl.Float64(),
+        "terms": pl.Binary(),  # by which stories are found
     }
 )
 
@@ -61,12 +63,12 @@ def describe_events(
     wording, text = read_words(tidy(sample.texts.select(pl.when(~is_lone_post).then(pl.all()).name.keep())))
     words, phrases = find_phrases(sample, wording, event_of, profiles)
     ranks = rank_events(sample, wording, words, phrases, counts)
-    start, end = event_times(sample, event_of, unpacked, (ranks["kind"] == EVENT).to_numpy())
+    is_event = (ranks["kind"] == EVENT).to_numpy()
+    start, end = event_times(sample, event_of, unpacked, is_event)
     latitude, longitude = event_points(sample)
     agreed = find_agreement(sample, wording, words, start)
-    named = names.shared_phrases(sample, words, phrases, wording, text)
+    named = names.shared_phrases(sample, words, phrases, wording, text).with_columns(is_event=is_event)
     facts = {
-        "phrase": named["phrase"],
         "keywords": names.keywords(phrases, wording, text),
         "start": as_times(start),
         "end": as_times(end),
@@ -77,14 +79,18 @@ def describe_events(
         "representatives": names.representatives(sample, words, wording),
         "of_posts": sample.of_posts | (np.bincount(sample.event, sample.texts["title"] != "") == 0),
         "is_lone": np.diff(sample.offsets) == 1,
+        "terms": story_terms(event_of, profiles, ranks["kind"], sample, wording, words),
         "tags": sample.texts["tags"].gather(sample.offsets[:-1]),
     }
     events = pl.DataFrame(facts, nan_to_null=True).with_columns(
         *ranks,
+        *named,
         *nearest_towns(latitude, longitude),
         *find_headlines(sample, wording, words, agreed, named),
     )
-    return events.with_columns(name=names.choose_name()).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
+    return (
+        events.with_columns(name=names.choose_names(events)).select(DESCRIPTIONS.names()).cast(DESCRIPTIONS)
+    )
 
 
 def describe_documents(window: Window, group_of: np.ndarray) -> pl.DataFrame:

@@ -4,12 +4,10 @@ import numpy as np
 
 from graphevent.core.context import on_sphere
 from graphevent.kernels import kernel
-from graphevent.sparse import offsets_of
 from graphevent.summaries.counts import highest
 from graphevent.summaries.digest_format import Digests
 from graphevent.summaries.digests import UPLOADED
 from graphevent.summaries.kinds import MIN_PEOPLE
-from graphevent.summaries.onsets import TRICKLE_HOURS, onsets
 from graphevent.summaries.samples import Sample
 from graphevent.units import EARTH_KM
 
@@ -32,7 +30,7 @@ def event_times(
     made = np.bincount(person, excerpts["documents"])[person]
     votes, is_taken = excerpts["clock"] * excerpts["documents"] / made**0.9, excerpts["clock"] != UPLOADED
     by_camera = np.bincount(event, votes * is_taken) > np.bincount(event, votes) / 2
-    start = np.where(has_burst & ~by_camera, _burst_starts(event_of, digests), start)
+    start = np.where(has_burst & ~by_camera, sample.onset, start)
 
     # Where times taken are the majority, a late upload must not lengthen the group.
     is_upload = digests.excerpts["clock"] == UPLOADED
@@ -55,21 +53,6 @@ def _extremes(event: np.ndarray, moments: np.ndarray, count: int) -> tuple[np.nd
     return -highest(event, -moments.min(axis=1), count, -np.inf), highest(
         event, moments.max(axis=1), count, -np.inf
     )
-
-
-def _burst_starts(event_of: np.ndarray, digests: Digests) -> np.ndarray:
-    """From when each sampled person first posted, and each cluster's own first post and onset."""
-    headers = digests.headers
-    stands_for = np.maximum(headers["people"] / headers["excerpts"], 1)
-    event = np.concatenate([np.repeat(event_of, headers["excerpts"]), event_of, event_of])
-    moments = np.concatenate([digests.excerpts["ends"][:, 0], headers["ends"][:, 0], headers["onset"]])
-    weights = np.concatenate([np.repeat(stands_for, headers["excerpts"]), np.zeros(2 * len(event_of))])
-    order = np.lexsort((moments, event))
-    start = onsets(offsets_of(np.bincount(event)), moments[order], weights[order])
-    # The sample of a large cluster misses most first reports, which its own onset saw.
-    saw_more = (stands_for > 1) & (headers["onset"] > start[event_of] - TRICKLE_HOURS)
-    np.minimum.at(start, event_of[saw_more], headers["onset"][saw_more])
-    return start
 
 
 def _medians(event: np.ndarray, starts: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -9,7 +9,14 @@ from graphevent.summaries.agreement import OWN_WORD, Agreement
 from graphevent.summaries.digests import UPLOADED
 from graphevent.summaries.phrases import Words
 from graphevent.summaries.samples import Sample
-from graphevent.summaries.sentences import ELLIPSIS, IS_PERSONAL, cut_clauses, cut_sentences
+from graphevent.summaries.sentences import (
+    ELLIPSIS,
+    ENDED,
+    IS_PERSONAL,
+    IS_RESPONSE,
+    cut_clauses,
+    cut_sentences,
+)
 from graphevent.summaries.wording import Wording
 
 _SHORTLIST = 32
@@ -21,8 +28,10 @@ _MAX_CLAUSE_WIDTH = 90
 # The width that halves a text's score, and how much its author's own words count against it.
 _HEADLINE, _CLAUSE = (200, 0.6), (85, 1.0)
 # A clause names an event if it adds to the best phrase, and its merit is this share of that phrase's gist.
-# Less will do against one word or two loose phrases, which tell little.
-_AS_TELLING, _AS_TELLING_AS_WORDS = 0.72, 0.42
+# Less will do against one word, a bare name or two loose phrases, which tell little.
+_AS_TELLING, _AS_TELLING_AS_WORDS, _AS_TELLING_AS_NAME = 0.72, 0.42, 0.22
+_MUCH_MORE = 1.3
+_AGREED_MERIT = 0.55  # that of a clause that many wrote in much the same words
 _WORD_WIDTH, _PHRASE_WIDTH = 12, 35  # a wider phrase is often half of a clause, which need add nothing to it
 _CLAUSE_AS_HEADLINE = 0.85  # it wins where its sentence is flawed, as when a title runs on into cut text
 _NAMING_POST = 1.2  # the post with the best clause is a safe choice
@@ -34,9 +43,11 @@ _FLAWS = {
     r"[?？؟]": 0.6,
     r"[!！]": 0.8,
     IS_PERSONAL: 0.5,
+    IS_RESPONSE: 0.5,
     r"[#$]\p{L}": 0.95,
     r"^#|[#$]\w+ [#$]\p{L}|#\w+$": 0.7,
     "@": 0.7,
+    r"(?:^| )['‘\"“«]\p{L}": 0.85,  # what stands in quotes is someone's claim
     r"\p{Lu}{4} \p{Lu}{2}|\p{Lu}{8}": 0.7,
 }
 
@@ -70,19 +81,35 @@ def find_headlines(
         "event", headline="text", headline_document="id"
     )
     events = named.select(event=np.arange(len(is_lone)), text=pl.when("is_common", ~is_lone).then("phrase"))
-    is_terse = _text.str.contains(" · |^#") | (~_text.str.contains(" ") & (_WIDTH <= _WORD_WIDTH))
-    phrases = _judged(events.drop_nulls(), known).select(
-        "event", rival="gist", is_terse=is_terse, is_long=_WIDTH >= _PHRASE_WIDTH
+    events = events.with_columns(*named.select("is_proper", "is_event"))
+    is_word = ~_text.str.contains(" ") & (_WIDTH <= _WORD_WIDTH)
+    is_terse = _text.str.contains(" · |^#") | is_word | pl.col("is_proper")
+    # Something happened, and such a phrase does not say what.
+    is_bare = is_terse & pl.col("is_event")
+    phrases = _judged(events.drop_nulls("text"), known).select(
+        "event",
+        rival="gist",
+        rival_width="width",
+        is_terse=is_terse,
+        is_bare=is_bare,
+        is_long=_WIDTH >= _PHRASE_WIDTH,
     )
     rival, merit = pl.col("rival").fill_null(0), _merit(_CLAUSE[1])
     is_better = (pl.col("is_long") | (pl.col("gist") > 1.05 * rival)) & (merit >= _AS_TELLING * rival)
+    is_agreed = (
+        (merit >= _AGREED_MERIT)
+        & (pl.col("own") <= OWN_WORD / 2)
+        & (pl.col("width") > _MUCH_MORE * pl.col("rival_width"))
+    )
+    says_more = pl.col("is_terse") | (pl.col("gist") > _MUCH_MORE * rival)
+    needed = pl.when("is_bare").then(_AS_TELLING_AS_NAME).otherwise(_AS_TELLING_AS_WORDS)
     clauses = clauses.join(phrases, "event", "left").filter(
-        is_better | (pl.col("is_terse") & (merit >= _AS_TELLING_AS_WORDS * rival))
+        is_better | is_agreed | (says_more & (merit >= needed * rival))
     )
     return (
         events.join(quoted, "event", "left", maintain_order="left")
         .join(clauses.select("event", clause="text"), "event", "left", maintain_order="left")
-        .drop("event", "text")
+        .drop("event", "text", "is_proper", "is_event")
     )
 
 
@@ -160,8 +187,13 @@ def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     form = variety**3 * np.where(content < length, 1, 0.8)
     # Opinions and asides are mostly stop words.
     form *= np.minimum(content / np.maximum(length, 1) / _CONTENT_SHARE + 0.01, 1) ** 2
-    # One that ends in a stop word was probably cut short by a link.
-    form *= np.where(total(is_weak & (np.diff(tokens.row, append=-1) != 0)) > 0, 0.6, 1)
+    # Without a full stop, one that ends in a stop word was probably cut short by a link, and one that ends in
+    # a word of its own by a length limit.
+    is_open = (np.diff(tokens.row, append=-1) != 0) & ~candidates["text"].str.contains(ENDED).to_numpy()[
+        tokens.row
+    ]
+    form *= np.where(total(is_open & is_weak) > 0, 0.5, 1)
+    form *= np.where(total(is_open & used["gist"].is_null().to_numpy()) > 0, 0.85, 1)
     return candidates.with_columns(
         gist=total(used["gist"].fill_null(0).to_numpy() * is_new),
         own=total(used["own"].fill_null(OWN_WORD).to_numpy() * is_new),

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from graphevent.kernels import kernel
-from graphevent.sparse import Rows, row_of_entries, strongest
+from graphevent.sparse import Rows, offsets_of, row_of_entries, strongest
 from graphevent.summaries.phrase_choice import best_phrases
 from graphevent.summaries.phrases import MAX_CHARACTERS, Phrases, Words
 from graphevent.summaries.samples import Sample
@@ -16,6 +16,7 @@ MAX_REPRESENTATIVES = 5
 _RETOLD_WORTH = 0.3
 _MAX_QUOTED = 80
 _COMMON_WORD = 0.25
+_PLAIN_SHARE = 0.1  # a word that is written without a capital more often than this is no name
 # "#Ferguson" reads as a word, but "#RescuePH" and "#bigwet" only as hashtags.
 _PLAIN_WORD = r"(?:\p{Lu}?[\p{Lo}\p{M}]+|\p{Lu}\p{Ll}+)"
 _WORDY_HASHTAG = rf"#({_PLAIN_WORD}(?:$|[^\w#])|\p{{Lo}}+)#?"
@@ -24,24 +25,49 @@ _WORDY_HASHTAG = rf"#({_PLAIN_WORD}(?:$|[^\w#])|\p{{Lo}}+)#?"
 def shared_phrases(
     sample: Sample, words: Words, phrases: Phrases, wording: Wording, text: str
 ) -> pl.DataFrame:
-    """The `phrase` or two that most of each event's people would recognise, and if its words are common."""
+    """The `phrase` or two that most of each event's people would recognise.
+
+    Also whether its words are common, and whether it `is_proper`: a name that tells no deed.
+    """
     best = best_phrases(words, phrases, wording, sample.people > 1)
     lead, other = (_printed(phrases, chosen, wording, text) for chosen in best)
     share = np.maximum(words.share[phrases.first], words.share[phrases.last])
     is_common = np.append(share, 0)[best[0]] >= _COMMON_WORD
-    return pl.select(phrase=_capitalised(pl.coalesce(lead + " · " + other, lead)), is_common=is_common)
+    is_plain = ~(wording.is_capital | wording.is_number | wording.is_hashtag | words.is_weak)
+    plain_share = np.bincount(words.key, is_plain) / np.bincount(words.key)
+    plain_before = offsets_of(plain_share[words.key] > _PLAIN_SHARE)
+    is_proper = np.append(plain_before[phrases.last + 1] == plain_before[phrases.first], False)[best[0]]
+    phrase = _capitalised(pl.coalesce(lead + " · " + other, lead))
+    return pl.select(phrase=phrase, is_common=is_common, is_proper=is_proper)
 
 
-def choose_name() -> pl.Expr:
+def choose_names(events: pl.DataFrame) -> pl.Series:
     """From the columns of `shared_phrases` and `find_headlines`, and an event's other facts."""
-    quoted, day = shortened(pl.col("headline")), pl.col("start").dt.strftime("%-d %B %Y")
-    return pl.coalesce(
-        pl.when("is_lone").then(pl.coalesce(quoted, _first_tags())),
-        pl.when("of_posts").then(as_name(pl.col("clause"))),
+    quoted = events.select(shortened(pl.col("headline"))).to_series()
+    names = events.select(pl.when("is_lone").then(quoted)).to_series()
+    # That names most of a raw stream.
+    rest = events.with_columns(quoted=quoted).filter(names.is_null())
+    day = pl.col("start").dt.strftime("%-d %B %Y")
+    name = pl.coalesce(
+        pl.when("is_lone").then(_first_tags()),
+        pl.when("of_posts").then(_with_subject(pl.col("clause"))),
         "phrase",
-        quoted,
+        "quoted",
         pl.concat_str(pl.col("town").fill_null("Untitled"), day, separator=", "),
     )
+    found = rest.with_columns(as_name(pl.col("clause")).alias("clause")).select(name).to_series()
+    return names.scatter(names.is_null().arg_true(), found)
+
+
+def _with_subject(clause: pl.Expr) -> pl.Expr:
+    """An event's first reports may name nobody, and not yet know what everyone will call it."""
+    subject = pl.col("phrase").str.split(" · ").list.first()
+    is_named = pl.all_horizontal("is_event", "is_proper", "is_common") & ~subject.str.starts_with("#")
+    first_word = subject.str.to_lowercase().str.split(" ").list.first()
+    has_name = clause.str.to_lowercase().str.contains(first_word, literal=True) | clause.str.contains(
+        r".\p{Lu}"
+    )
+    return pl.when(is_named & ~has_name).then(subject + " · " + clause).otherwise(clause)
 
 
 def as_name(clause: pl.Expr) -> pl.Expr:

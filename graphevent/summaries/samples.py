@@ -9,12 +9,19 @@ from graphevent.sparse import offsets_of
 from graphevent.summaries.digest_format import FIELDS, ONLY_COPIED, SEPARATOR, Digests
 from graphevent.summaries.digests import FEW_EXCERPTS, MAX_PEOPLE, MAX_POSTERS
 from graphevent.summaries.kinds import MIN_PEOPLE
+from graphevent.summaries.onsets import burst_starts
 
 PEAK_HOURS = 14 * 24.0
+# So many are added where the digests hold so many times more people than the sample.
+_FIRST_REPORTS, _LARGE = 24, 3
 
 
 class Sample(NamedTuple):
-    """Excerpts in order of event, then of person."""
+    """Excerpts in order of event, then of person.
+
+    A fair sample of a large event has few of the first reports, which say what happened. So these are added
+    to the last person's excerpts, and stand for no documents.
+    """
 
     offsets: np.ndarray  # where each event's excerpts start
     event: np.ndarray
@@ -25,6 +32,7 @@ class Sample(NamedTuple):
     # The rest are for each event.
     people: np.ndarray
     of_posts: np.ndarray  # as against photos
+    onset: np.ndarray  # when its burst starts
     main_share: np.ndarray  # the share of the sampled documents that the busiest author made
 
     @property
@@ -66,17 +74,31 @@ def sample_events(event_of: np.ndarray, digests: Digests) -> Sample:
     within = person - first_person[event] < people[event]
     kept = within & (turn < np.maximum(1, 2 * FEW_EXCERPTS // people)[event])
 
+    onset, moment = burst_starts(event_of, digests), columns["moment"][order]
+    others = np.flatnonzero(
+        ~within & is_main & (hashes < ONLY_COPIED) & of_posts[event] & (moment >= onset[event])
+    )
+    others = others[everyone[event[others]] >= _LARGE * MAX_POSTERS]
+    others = others[np.lexsort((moment[others], event[others]))]
+    kept[others[np.arange(len(others)) - np.searchsorted(event[others], event[others]) < _FIRST_REPORTS]] = (
+        True
+    )
+    is_main &= within
+
     offsets, chosen = offsets_of(np.bincount(event[kept])), order[kept]
+    sampled = excerpts[chosen]
+    sampled["documents"] *= within[kept]
     authors = event[within] << 32 | excerpts["author"][order[within]]
     return Sample(
         offsets,
         event[kept],
-        excerpts[chosen],
+        sampled,
         is_main[kept],
         _in_peak(event[kept], columns["moment"][chosen], is_main[kept]),
         _texts(digests, chosen),
         people,
         of_posts,
+        onset,
         _main_share(authors, columns["documents"][order[within]]),
     )
 

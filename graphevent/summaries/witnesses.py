@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from graphevent.core.context import Context
-from graphevent.summaries.copies import credits, without_footers
 from graphevent.summaries.digest_format import CHARACTERS, FIELDS, RISING_WORDS
 from graphevent.summaries.kinds import MIN_PEOPLE
+from graphevent.summaries.own_words import credits, without_footers
 from graphevent.summaries.rises import rising_words
 from graphevent.summaries.wording import read_words
 

@@ -10,9 +10,12 @@ from graphevent import EventFinder
 from graphevent.core.levels.linkage import Items, link, unit_length
 from graphevent.sparse import gather, row_of_entries
 from graphevent.summaries.developments import develop
+from graphevent.summaries.events import DESCRIPTIONS
+from graphevent.summaries.stories import story_labels
 from graphevent.tables import DOCUMENTS, conform
 from tests.stages.affairs import affair
 from tests.stages.scenes import album
+from tests.summaries.scenes import describe, frame, posts, reports, small_talk
 
 
 def same_groups(one, other) -> bool:
@@ -83,3 +86,29 @@ def test_the_finder_labels_rows_at_each_level():
         ("event", 1, 8),
     ]
     assert finder.events_["documents"].to_list() == np.bincount(labels).tolist()
+
+
+def test_a_word_that_is_always_there_makes_no_story():
+    def story_of(usual: str) -> list:
+        # The collection talks of `usual` all along, and two bursts share the name Osric Vane.
+        talk = [f"{small_talk(number, 4)} {usual * (number % 3 == 0)}" for number in range(900)]
+        rows = [row | {"label": row["author"]} for row in posts("talk", talk, -600, 200)]
+        rows += posts("one", reports(20, "Osric", "Vane", "resigns", "scandal"), 0, 3)
+        rows += posts("two", reports(20, "Osric", "Vane", "trial", "opens"), 100, 103)
+        events = describe(rows)
+        return story_labels(pl.DataFrame([events["one"], events["two"]], DESCRIPTIONS)).to_list()
+
+    assert story_of("Alder Meadow") == [0, 0]
+    assert story_of("Osric Vane") == [None, None]
+
+
+def test_news_outranks_prayers_and_its_own_retelling():
+    news = [f"Lifeboats rescue passengers from the ferry {small_talk(n, 1)}" for n in range(16)]
+    prayers = [f"I pray, my thoughts go to you {small_talk(-n, 1)}!" for n in range(1, 9)]
+    rows = (
+        posts("first", news[:8], 0, 0.2) + posts("pray", prayers, 1, 1.2) + posts("again", news[8:], 50, 50.2)
+    )
+    rows += posts("other", [small_talk(n + 50) for n in range(200)], 0, 50)
+    group_of, found = develop(frame(rows).with_columns(event=0))
+    first, pray, again = found["score"].gather(group_of[[0, 8, 16]])
+    assert first > 1.5 * max(pray, again)

@@ -26,6 +26,12 @@ def told(texts: list[str]) -> dict:
             "Thanks to @ann_b, flight XY12345 &amp; all 20000 fans",
             "Thanks to @ann_b, flight XY12345 & all 20000 fans",
         ),
+        ("BREAKING: Ferry runs aground 1/3", "Ferry runs aground"),
+        ("$TVK Tarvik Lines buys Jos. A. Moe Ltd", "Tarvik Lines buys Jos. A. Moe Ltd"),
+        ("$TVK buys a ferry", "$TVK buys a ferry"),
+        ("Ferry map now shared by @harbour https://t.example/1", "Ferry map now shared by @harbour"),
+        ("The ferry's track is available at https://t.example/1", "The ferry's track is available at…"),
+        ('"Stay aboard! Help is near", they shout', "Stay aboard!"),
         ("ferry " * 50, "ferry " * 33 + "fe…"),
         ("https://t.example/1 🙂", None),
     ],
@@ -109,6 +115,14 @@ def test_a_later_rumour_does_not_name_an_event():
     rumour = [*reports(14, "captain", "Moe", "spy", "foreign"), *["Captain Moe was a foreign spy"] * 10]
     event = told(news + rumour)
     assert event["name"] == event["headline"] == "Ferry captain named as Moe"
+
+
+def test_first_reports_name_a_large_event_and_not_the_responses():
+    rows = posts("it", reports(12, "Tarvik", "ferry", "sinks", "harbour"), last=0.05)
+    rows[6]["description"] = "Tarvik ferry sinks in the harbour"
+    later = [f"{small_talk(n, 1)} condemns Tarvik ferry owner, {small_talk(-n, 3)}" for n in range(1, 900)]
+    rows += [row | {"label": "it"} for row in posts("later", later, 0.06, 6)]
+    assert describe([*chatter(), *rows], pieces=30)["it"]["headline"] == "Tarvik ferry sinks in the harbour"
 
 
 def test_a_forgotten_post_leaves_the_headline(workspace):

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from graphevent.summaries.copies import credits
 from graphevent.summaries.kinds import CLEAR_SCORE
+from graphevent.summaries.own_words import credits
 from graphevent.summaries.wording import read_words
 from tests.summaries.scenes import at, chatter, crowd, describe, everyday, posts, reports, small_talk
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -21,14 +20,20 @@ _ENTRY = keyed_entry(1)  # as an Event stores it
 # An affair's name is in all its posts, so it has little weight or burst. Its spread counts far more.
 _SPREAD_POWER, _WEIGHT_POWER, _CALM = 1.2, 0.3, 2
 _COMMON_WORD = 0.2
+_NEWS_BY_RISE = (0.15, 0.65), (0.3, 1.0)
 _CUT = 0.09
 _FADE_HOURS = 30 * 24
 # Events may share one word by chance, so their best word counts only so much towards the support needed.
 _BEST_WORD, _SUPPORT = 0.25, 0.16
 
 
-def event_terms(event_of: np.ndarray, profiles: Profiles, wanted: np.ndarray) -> list[bytes | None]:
-    """The strongest terms of each `wanted` event, packed. `event_of` has the event of each profile."""
+def event_terms(
+    event_of: np.ndarray, profiles: Profiles, wanted: np.ndarray, of_posts: np.ndarray, rises: pl.DataFrame
+) -> list[bytes | None]:
+    """The strongest terms of each `wanted` event, packed. `event_of` has the event of each profile.
+
+    `rises` says how far a `term` of an `event` of posts had a `rise` above its own past.
+    """
     terms, cluster = profiles.terms, row_of_entries(profiles.terms.offsets)
     used = np.flatnonzero(wanted[event_of[cluster]])
     hashes, keys = np.unique(terms.keys[used], return_inverse=True)
@@ -40,8 +45,15 @@ def event_terms(event_of: np.ndarray, profiles: Profiles, wanted: np.ndarray) ->
     strength = holders**_SPREAD_POWER * (weight / holders) ** _WEIGHT_POWER * (_CALM + bursty / weight)
     strength *= np.where(np.isin(hashes, _common_words()), _COMMON_WORD, 1)[summed.keys]
     best = unit_length(strongest(summed._replace(values=strength[:, None]), strength, _TERMS))
-    offsets, entries = as_listed(best._replace(keys=hashes[best.keys]))
-    return [entries[start:end].tobytes() or None for start, end in pairwise(offsets.tolist())]
+    # A word that is always there, such as a president's name or a channel's footer, proves little.
+    held = pl.DataFrame({"event": (event := row_of_entries(best.offsets)), "term": hashes[best.keys]})
+    rise = held.join(rises.unique(held.columns), held.columns, "left", maintain_order="left")["rise"]
+    news = np.where(of_posts[event], np.interp(rise.fill_null(0).to_numpy(), *_NEWS_BY_RISE), 1)
+    offsets, entries = as_listed(Rows(best.offsets, hashes[best.keys], best.values * news[:, None]))
+    packed: list[bytes | None] = [None] * len(wanted)
+    for place in np.flatnonzero(np.diff(offsets)).tolist():
+        packed[place] = entries[offsets[place] : offsets[place + 1]].tobytes()
+    return packed
 
 
 @cache
