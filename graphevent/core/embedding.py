@@ -5,7 +5,6 @@ of clustering. A text is the weighted sum of its tokens, whitened on the window 
 """
 
 import hashlib
-import json
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
@@ -19,15 +18,12 @@ import stopwordsiso
 
 from graphevent.core import tuning
 from graphevent.core.embedding_files import DEFAULT, TOKENIZER, WEIGHTS, MeaningChoice, is_off, locate
+from graphevent.core.token_table import TokenTable
 from graphevent.errors import ModelError
 from graphevent.kernels import kernel
 from graphevent.progress import SILENT, Progress
-from graphevent.sparse import Rows, gather, row_totals
+from graphevent.sparse import Rows, gather, offsets_of, row_of_entries, row_totals
 
-# What BERT's kin, Model2Vec and sentence-transformers' static models call their table.
-_TABLE_NAMES = ("word_embeddings.weight", "embeddings", "embedding.weight")
-_NUMBERS = {"F32": "<f4", "F16": "<f2", "I8": "i1"}
-_MAX_HEADER_BYTES = 10_000_000
 _NOT_WORDS = r"(?:https?://|www\.|pic\.twitter\.com/)\S*|\B@\w+|\brt\b|&\w+;"
 # The parts of a text's vector. The table's weaker axes add nothing to the detail.
 DETAIL, GIST, LANGUAGE = slice(0, 256), slice(256, 384), slice(384, 416)
@@ -54,20 +50,18 @@ class Embedding:
         return folder
 
     def load(self) -> "Loaded":
-        """This takes about a second, and the result stays in memory."""
+        """This takes most of a second, and the result stays in memory."""
         with _loading:
             return _loaded(self)
 
     def tokens(self, texts: pl.Series) -> "Tokens":
         tokenizer, table, centre, axes, markers = self.load()
-        ids, lengths = _encoded(tokenizer, _plain(texts).to_list())
+        text_of, ids = _token_uses(tokenizer, _plain(texts))
         present = np.flatnonzero(np.bincount(ids))
-        dense = np.zeros(len(table), np.int64)
+        dense = np.zeros(table.tokens, np.int64)
         dense[present] = np.arange(len(present))
-        rows = gather(
-            np.repeat(np.arange(len(texts)), lengths), dense[ids], np.ones((len(ids), 1)), len(texts)
-        )
-        vectors = np.asarray(table[present], np.float32) - centre
+        rows = gather(text_of, dense[ids], np.ones((len(ids), 1)), len(texts))
+        vectors = table.rows(present) - centre
         return Tokens(rows, vectors @ axes, vectors @ markers)
 
 
@@ -76,7 +70,7 @@ OURS = Embedding(DEFAULT, "68042b79ffe2f95c")
 
 class Loaded(NamedTuple):
     tokenizer: Any
-    table: np.ndarray
+    table: TokenTable
     centre: np.ndarray  # of all languages
     axes: np.ndarray  # of meaning
     markers: np.ndarray  # of language
@@ -99,8 +93,7 @@ def open_embedding(choice: MeaningChoice = None, progress: Progress = SILENT) ->
 
 
 def _fingerprint(folder: Path) -> str:
-    table = _table(folder / WEIGHTS)
-    sample = table[:: 1 + len(table) // 64].tobytes()
+    sample = TokenTable(folder / WEIGHTS).sample(64).tobytes()
     return hashlib.sha256((folder / TOKENIZER).read_bytes() + sample).hexdigest()[:16]
 
 
@@ -122,8 +115,8 @@ def _loaded(embedding: Embedding) -> Loaded:
         tokenizer = Tokenizer.from_file(str(path)).compile()
     except Exception as error:  # it raises no narrower class
         raise ModelError(f"Cannot read {path}: {error}. Delete it, or copy it again.") from error
-    table = _table(path.with_name(WEIGHTS))
-    if tokenizer.get_vocab_size() > len(table):
+    table = TokenTable(path.with_name(WEIGHTS))
+    if tokenizer.get_vocab_size() > table.tokens:
         raise ModelError(f"The {TOKENIZER} and {WEIGHTS} in {path.parent} are not of one model.")
     languages = _languages(tokenizer, table)
     centre = np.mean(list(languages.values()), axis=0)
@@ -133,6 +126,20 @@ def _loaded(embedding: Embedding) -> Loaded:
     )
 
 
+def _token_uses(tokenizer: Any, texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The text and the token of each use. Each distinct word is tokenized once."""
+    uses = texts.str.split(" ").to_frame("word").with_row_index().explode("word").filter(pl.col("word") != "")
+    words = uses["word"].unique()
+    # With the space by which some tokenizers know the start of a word.
+    ids, lengths = _encoded(tokenizer, (" " + words).to_list())
+    word = uses["word"].cast(pl.Enum(words)).to_physical().to_numpy()
+    starts = offsets_of(lengths[word])
+    use = row_of_entries(starts)
+    return uses["index"].to_numpy()[use], ids[
+        (offsets_of(lengths)[word] - starts[:-1])[use] + np.arange(len(use))
+    ]
+
+
 def _encoded(tokenizer: Any, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """All the texts' tokens in a row, and how many each has."""
     encoded = tokenizer.encode_batch(texts, add_special_tokens=False, padding=None, truncation=None)
@@ -140,22 +147,20 @@ def _encoded(tokenizer: Any, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
     return np.fromiter(chain.from_iterable(ids), np.int64), np.fromiter(map(len, ids), np.int64)
 
 
-def _main_axes(table: np.ndarray) -> np.ndarray:
+def _main_axes(table: TokenTable) -> np.ndarray:
     """The table's principal axes, the strongest first, with signs that are the same on every machine."""
-    sample = np.array(table[:: 1 + len(table) // _SAMPLED], np.float64)
-    axes = np.linalg.eigh(np.cov(sample, rowvar=False))[1][:, ::-1][:, DETAIL]
+    sample = table.sample(_SAMPLED)
+    sample -= sample.mean(axis=0)
+    axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))[1][:, ::-1][:, DETAIL]
     return (axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])).astype(np.float32)
 
 
-def _languages(tokenizer: Any, table: np.ndarray) -> dict[str, np.ndarray]:
+def _languages(tokenizer: Any, table: TokenTable) -> dict[str, np.ndarray]:
     """Each language's mean stop word."""
     codes = sorted(stopwordsiso.langs())
     ids, lengths = _encoded(tokenizer, [" ".join(sorted(stopwordsiso.stopwords(code))) for code in codes])
     each = zip(codes, np.split(ids, np.cumsum(lengths)[:-1]), strict=True)
-    return {
-        code: table[np.unique(own)].sum(axis=0, dtype=np.float32) / max(len(set(own)), 1)
-        for code, own in each
-    }
+    return {code: table.rows(np.unique(own)).sum(axis=0) / max(len(set(own)), 1) for code, own in each}
 
 
 def _without(directions: np.ndarray) -> np.ndarray:
@@ -163,30 +168,6 @@ def _without(directions: np.ndarray) -> np.ndarray:
     count, width = directions.shape
     basis = np.linalg.svd(directions, full_matrices=False)[2][: min(count - 1, width // 6)]
     return np.eye(width, dtype=np.float32) - basis.T @ basis
-
-
-def _table(path: Path) -> np.ndarray:
-    """Mapped, since a collection uses a small part of it. The safetensors library would copy it all."""
-    try:
-        with path.open("rb") as file:
-            length = int.from_bytes(file.read(8), "little")
-            tensors = json.loads(file.read(min(length, _MAX_HEADER_BYTES)))
-        found = [
-            tensor
-            for name, tensor in tensors.items()
-            if name in _TABLE_NAMES or name.endswith(f".{_TABLE_NAMES[0]}")
-        ]
-        if not found or "mapping" in tensors:
-            raise ValueError("it has no table with a vector for each token")
-        if found[0]["dtype"] not in _NUMBERS:
-            raise ValueError(f"its numbers are none of {', '.join(_NUMBERS)}")
-        tokens, width = found[0]["shape"]
-        start = 8 + length + found[0]["data_offsets"][0]
-        return np.memmap(path, _NUMBERS[found[0]["dtype"]], "r", start, (tokens, width))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise ModelError(
-            f"Cannot use {path} as an embedding: {error}. If it is damaged, delete it or copy it again."
-        ) from error
 
 
 def _centred(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:

@@ -17,7 +17,8 @@ from graphevent.core.signals.base import Documents, Signal
 from graphevent.core.signals.recent import Growing, propose_recent
 from graphevent.kernels import kernel
 
-MAX_CANDIDATES = tuning.MET_BY_TERMS + tuning.MET_BY_AUTHOR + tuning.MET_BY_PLACE + tuning.MET_BY_TIME
+# The last is the latest cluster of that place and half day.
+MAX_CANDIDATES = tuning.MET_BY_TERMS + tuning.MET_BY_AUTHOR + 1
 
 
 class Pass(NamedTuple):
@@ -81,7 +82,6 @@ def _run(
         count = term_centroids.propose(terms_state, document, clusters, candidates)
         count = propose_recent(people_state.recent, document, candidates, count)
         count = propose_recent(place_state.recent, document, candidates, count)
-        count = propose_recent(time_state.recent, document, candidates, count)
 
         met = candidates[:count]
         term_centroids.compare(terms_state, document, clusters, met, out)

@@ -91,7 +91,7 @@ GIST_WEIGHT, GIST_BAR, GIST_BAR_BY_WORDS, MOST_BY_GIST = 70, 0.2, 5, 9
 # Each term remembers so many of its latest clusters, which bounds the cost of a document.
 RECENT_CLUSTERS = 12
 # The clusters that a document meets. An author may have a few subjects going at once.
-MET_BY_TERMS, MET_BY_AUTHOR, MET_BY_PLACE, MET_BY_TIME = 4, 3, 1, 1
+MET_BY_TERMS, MET_BY_AUTHOR = 4, 3
 
 # Searches: merging
 
@@ -99,8 +99,11 @@ MET_BY_TERMS, MET_BY_AUTHOR, MET_BY_PLACE, MET_BY_TIME = 4, 3, 1, 1
 MAX_GAP_DAYS = 14
 # A straggler may come late, but a second crowd after a week's lull has gathered for something new.
 CROWD_DOCUMENTS, MAX_CROWD_GAP_DAYS = 40, 7
-# A group is found by its strongest terms and authors alone, which bounds the index.
-INDEXED_TERMS, INDEXED_AUTHORS = 16, 8
+# A group is found by its strongest terms alone, which bounds the index.
+INDEXED_TERMS = 16
+# A group of so few documents rests while its best odds are under θ's by this factor.
+# Every few rounds all wake, since the events that they might join have grown.
+MOST_RESTING, WAKING_ODDS, FULL_ROUND_EVERY = 2, 20, 4
 # In a crowd of fragments the large groups would be missed, so this share of them has an index of its own.
 LARGE_SHARE = 0.08
 # The partners that a group gets for being most linked to them by comments.

@@ -6,9 +6,9 @@ import pytest
 
 from graphevent.core.collection import cluster_collection, merge_collection
 from graphevent.core.context import context_of, originals_of
-from graphevent.core.embedding import open_embedding, text_vectors
+from graphevent.core.embedding import DETAIL, open_embedding, text_vectors, unit
 from graphevent.core.model import load_model
-from graphevent.core.signals.meaning import trust_in
+from graphevent.core.signals.meaning import Meaning, trust_in
 from graphevent.measures import score
 from graphevent.tables import in_arrival_order
 from graphevent.training.worlds import PostStyle, post_world
@@ -62,11 +62,12 @@ def test_a_cluster_keeps_the_mean_vector_of_its_texts():
     clustered = cluster_collection(documents, MODEL)
     vectors = text_vectors(EMBEDDING.tokens(documents["description"]))
     facts = clustered.profiles.facts
-    kept = (
-        clustered.profiles.lists["meaning"].entries.reshape(len(facts), -1) * facts["meaning_scale"][:, None]
-    )
+    kept = Meaning(1).prepare(clustered.profiles) * facts["meaning_scale"][:, None]
     means = [vectors[clustered.cluster_of == cluster].mean(axis=0) for cluster in range(len(facts))]
-    assert np.abs(kept - means).mean() < 0.02 * np.abs(means).mean()
+    # Rounding to steps of 2.6 / 7 of the root mean square errs by 0.11 of it, and clipping by a little more.
+    assert np.linalg.norm(kept - means) < 0.15 * np.linalg.norm(means)
+    exact, stored = (unit(np.array(each)[:, DETAIL]) for each in (means, kept))
+    assert np.abs(exact @ exact.T - stored @ stored.T).mean() < 0.01
 
 
 def test_photos_have_no_meaning_and_posts_without_text_merge_beside_those_with():

@@ -1,6 +1,7 @@
 """The pairs of groups that are worth scoring: a few for each group, never all."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,15 @@ from graphevent.sparse import offer, offsets_of
 Mapper = Callable[..., Iterable[Any]]
 
 
-def candidate_pairs(signals: Sequence[Signal], groups: Groups, mapper: Mapper = map) -> np.ndarray:
-    """Distinct pairs, each with its larger group first, in order of that group."""
+def candidate_pairs(
+    signals: Sequence[Signal], groups: Groups, awake: np.ndarray, mapper: Mapper = map
+) -> np.ndarray:
+    """Distinct pairs, each with its larger group first, in order of that group. Only the `awake` search."""
     count = len(groups)
     proposed = [proposal for signal in signals for proposal in signal.propose(groups)]
-    searched = mapper(_search, [proposal for proposal in proposed if isinstance(proposal, Search)])
+    searched = mapper(
+        partial(_search, awake), [proposal for proposal in proposed if isinstance(proposal, Search)]
+    )
     found = np.concatenate([*searched, *(pairs for pairs in proposed if not isinstance(pairs, Search))])
 
     one, other = found[found[:, 0] != found[:, 1]].T
@@ -32,13 +37,13 @@ def candidate_pairs(signals: Sequence[Signal], groups: Groups, mapper: Mapper = 
     return pairs[admitted]
 
 
-def _search(search: Search) -> np.ndarray:
+def _search(awake: np.ndarray, search: Search) -> np.ndarray:
     starts = offsets_of(np.bincount(search.keys.keys))
-    return _nearest(search, np.argsort(search.time, kind="stable"), starts)
+    return _nearest(search, awake, np.argsort(search.time, kind="stable"), starts)
 
 
 @kernel
-def _nearest(search: Search, in_time: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _nearest(search: Search, awake: np.ndarray, in_time: np.ndarray, starts: np.ndarray) -> np.ndarray:
     keys, count = search.keys, len(in_time)
     holder, strength = np.empty(len(keys.keys), np.int32), np.empty(len(keys.keys), np.float32)
     # Postings fill in order of time, so each entry's own place in them is where its scan starts.
@@ -55,7 +60,7 @@ def _nearest(search: Search, in_time: np.ndarray, starts: np.ndarray) -> np.ndar
     shared, met = np.zeros(count, np.float32), np.empty(count, np.int64)
     best, scores = np.empty(search.wanted, np.int64), np.empty(search.wanted)
     used = 0
-    for group in in_time:
+    for group in in_time[awake[in_time]]:
         seen = 0
         for entry in range(keys.offsets[group], keys.offsets[group + 1]):
             key, place = keys.keys[entry], own_place[entry]

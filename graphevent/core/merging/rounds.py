@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from graphevent.core import tuning
 from graphevent.core.comment_links import CommentLinks, index_links
 from graphevent.core.merging.candidates import Mapper
 from graphevent.core.merging.scoring import Pairs, Rounds
@@ -56,13 +57,14 @@ def merge_clusters(
     rounds = Rounds(model, profiles, index_links(links, ids))
     oldest = np.arange(len(ids)) if oldest is None else oldest
     evidence = [pl.DataFrame(schema=EVIDENCE)]
-    seen = None
+    hope, scores_hold = np.ones(len(ids)), False
     for number, theta in enumerate(settings.thetas(model.merger.threshold), 1):
-        # After a round that merged nothing, the scores still hold.
-        if seen is None:
+        if not scores_hold:
             leaders, group_of = np.unique(oldest, return_inverse=True)
-            seen = _allowed(rounds.candidates(group_of, mapper), fresh, frozen)
+            awake = _awake(group_of, profiles.facts["documents"], hope, theta, number)
+            seen = _allowed(rounds.candidates(group_of, mapper, awake), fresh, frozen)
             probability = seen.probabilities(model.merger, mapper)
+            hope = np.where(awake[group_of], _best(seen, probability, (0, 1))[group_of], hope)
             if watch:
                 watch(seen, probability)
         if settings.strategy == "all":
@@ -84,8 +86,29 @@ def merge_clusters(
                 "similarity": seen.measures["cosine"][pair],
             }
             evidence.append(pl.DataFrame(columns).cast(EVIDENCE))
-            oldest, seen = leaders[founder[group_of]], None
+            oldest = leaders[founder[group_of]]
+        scores_hold = bool(awake.all()) and not len(joined)
     return Merged(oldest, pl.concat(evidence))
+
+
+def _awake(
+    group_of: np.ndarray, documents: np.ndarray, hope: np.ndarray, theta: float, number: int
+) -> np.ndarray:
+    """The groups that take part in a round. `hope` is each cluster's best probability when it last did.
+
+    Most of a raw stream is chatter that nothing will join, so a small group far below θ rests for a while.
+    """
+    is_near = hope * (1 - theta) * tuning.WAKING_ODDS >= theta * (1 - hope)
+    is_large = np.bincount(group_of, documents) > tuning.MOST_RESTING
+    return (np.bincount(group_of, is_near) > 0) | is_large | ((number - 1) % tuning.FULL_ROUND_EVERY == 0)
+
+
+def _best(seen: Pairs, probability: np.ndarray, sides: tuple[int, ...]) -> np.ndarray:
+    """Each group's highest probability, in the pairs that have it on one of these sides."""
+    best = np.zeros(len(seen.groups))
+    for side in sides:
+        np.maximum.at(best, seen.pairs[:, side], probability)
+    return best
 
 
 def _allowed(seen: Pairs, fresh: np.ndarray | None, frozen: np.ndarray | None) -> Pairs:
@@ -102,6 +125,5 @@ def _without_bridges(seen: Pairs, probability: np.ndarray, theta: float) -> np.n
 
     Its other agreements become NaN, which neither admits nor objects.
     """
-    smaller, best = seen.pairs[:, 1], np.zeros(len(seen.groups))
-    np.maximum.at(best, smaller, probability)
+    smaller, best = seen.pairs[:, 1], _best(seen, probability, (1,))
     return np.where((probability >= theta) & (probability < best[smaller]), np.nan, probability)

@@ -52,12 +52,16 @@ class Rounds:
         self._clusters = Clusters(profiles.facts, profiles.lists, links)
         self._prepared = [signal.prepare(self._clusters) for signal in model.signals]
 
-    def candidates(self, group_of: np.ndarray, mapper: Mapper = map) -> Pairs:
-        """`group_of` numbers the groups from 0, leaving none out."""
+    def candidates(
+        self, group_of: np.ndarray, mapper: Mapper = map, awake: np.ndarray | None = None
+    ) -> Pairs:
+        """`group_of` numbers the groups from 0, leaving none out. Those not `awake` count only as rivals."""
         groups = Groups(group_of, np.bincount(group_of, self._clusters.documents))
         for signal, prepared in zip(self._signals, self._prepared, strict=True):
             groups.parts[signal.name] = signal.group(prepared, self._clusters, groups)
-        return measured(self._signals, groups, candidate_pairs(self._signals, groups, mapper), mapper)
+        awake = np.ones(len(groups), bool) if awake is None else awake
+        seen = measured(self._signals, groups, candidate_pairs(self._signals, groups, awake, mapper), mapper)
+        return seen if awake.all() else seen.only(awake[seen.pairs[:, 0]] & awake[seen.pairs[:, 1]])
 
 
 def measured(signals: Sequence[Signal], groups: Groups, pairs: np.ndarray, mapper: Mapper = map) -> Pairs:

@@ -27,7 +27,9 @@ from graphevent.core.signals.base import (
 from graphevent.kernels import kernel
 from graphevent.sparse import bucket, gather, offsets_of
 
-_SCALE = 127
+# The largest whole number, and how many times a vector's root mean square it stands for. A stored number has
+# four bits, which move a cosine by under 0.01.
+_STORED, _IN_MEMORY = (7, 2.6), (127, 5.0)
 
 
 class _Grouped(NamedTuple):
@@ -45,7 +47,7 @@ class Meaning(Signal):
 
     name = "meaning"
     facts = np.dtype([("trust", "<f4"), ("meaning_scale", "<f4")])
-    entry = np.dtype("i1")  # the mean of the documents' vectors, over `meaning_scale`
+    entry = np.dtype("u1")  # the mean of the documents' vectors, over `meaning_scale`: two numbers to a byte
 
     def summarise(self, window: Documents, members: Members) -> Summary | None:
         if self.embedding is None:
@@ -62,24 +64,26 @@ class Meaning(Signal):
         cells = np.unique(members.cluster * len(texts) + text_of[members.rows])
         cluster, text = np.divmod(cells, len(texts))
         sizes = np.bincount(cluster)
-        means, scale = _added(vectors, offsets_of(sizes), text, np.ones(len(texts), np.float32))
+        means, scale = _added(vectors, offsets_of(sizes), text, np.ones(len(texts), np.float32), *_STORED)
+        low, high = np.hsplit(means.view(np.uint8), 2)
+        packed = low & 15 | high << 4
         facts = {"trust": np.where(scale > 0, trust, 0), "meaning_scale": scale / sizes}
-        return Summary(facts, Listed(np.arange(members.count + 1) * means.shape[1], means.ravel()))
+        return Summary(facts, Listed(np.arange(members.count + 1) * packed.shape[1], packed.ravel()))
 
     def prepare(self, clusters: Clusters) -> np.ndarray | None:
         offsets, entries = clusters.lists[self.name]
         if not len(entries):
             return None
         lengths = np.diff(offsets)
-        vectors = np.zeros((len(lengths), lengths.max()), np.int8)
-        vectors[lengths > 0] = entries.reshape(-1, lengths.max())
-        return vectors
+        packed = np.zeros((len(lengths), lengths.max()), np.uint8)
+        packed[lengths > 0] = entries.reshape(-1, lengths.max())
+        return np.hstack([packed << 4, packed]).view(np.int8) >> 4
 
     def group(self, prepared: np.ndarray | None, clusters: Clusters, groups: Groups) -> _Grouped | None:
         if prepared is None:
             return None
         weight = np.nan_to_num(clusters.facts["meaning_scale"] * clusters.influence).astype(np.float32)
-        vectors, _ = _added(prepared, *bucket(groups.group_of, len(groups)), weight)
+        vectors, _ = _added(prepared, *bucket(groups.group_of, len(groups)), weight, *_IN_MEMORY)
         trust = groups.mean(np.nan_to_num(clusters.facts["trust"]), clusters)
         return _Grouped(vectors, trust, groups.total(clusters.originals))
 
@@ -153,13 +157,15 @@ def exercise_kernels() -> None:
     one, weight = np.zeros(1, np.int64), np.ones(1, np.float32)
     vectors = text_vectors(Tokens(gather(one, one, weight[:, None], 1), *np.ones((2, 1, 2), np.float32)))
     for _level in ("documents", "clusters"):
-        vectors, _ = _added(vectors, np.arange(2), one, weight)
+        vectors, _ = _added(vectors, np.arange(2), one, weight, *_STORED)
     _cosines(vectors, np.zeros((1, 2), np.int64), 0, 1)
 
 
 @kernel
-def _added(vectors: np.ndarray, starts: np.ndarray, members: np.ndarray, weight: np.ndarray) -> tuple:
-    """Each group's weighted sum of its members' vectors: as bytes, and the factor that restores it."""
+def _added(
+    vectors: np.ndarray, starts: np.ndarray, members: np.ndarray, weight: np.ndarray, most: int, reach: float
+) -> tuple:
+    """Each group's weighted sum of its members' vectors: whole numbers, and the factor that restores it."""
     count, width = len(starts) - 1, vectors.shape[1]
     sums, scale, total = np.empty((count, width), np.int8), np.empty(count), np.empty(width, np.float32)
     for group in range(count):
@@ -171,13 +177,10 @@ def _added(vectors: np.ndarray, starts: np.ndarray, members: np.ndarray, weight:
         square = np.float32(0)
         for axis in range(width):
             square += total[axis] * total[axis]
-        # Whitened values seldom pass five times their root mean square.
-        scale[group] = 5 * np.sqrt(square / width) / _SCALE
+        scale[group] = reach * np.sqrt(square / width) / most
         factor, row = np.float32(1 / (scale[group] + 1e-30)), sums[group]
         for axis in range(width):
-            row[axis] = np.int32(
-                min(max(np.rint(total[axis] * factor), np.float32(-_SCALE)), np.float32(_SCALE))
-            )
+            row[axis] = np.int32(min(max(np.rint(total[axis] * factor), np.float32(-most)), np.float32(most)))
     return sums, scale
 
 

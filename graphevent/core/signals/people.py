@@ -82,9 +82,8 @@ class People(Signal):
         return _Grouped(authors, traits)
 
     def propose(self, groups: Groups) -> list[Search]:
-        authors = groups.parts[self.name].authors
-        keys = strongest(authors, authors.values[:, 0], tuning.INDEXED_AUTHORS)
-        return [Search(keys, groups.parts["time"].moment, np.ones(len(groups), bool), wanted=2, scanned=2)]
+        authors, moment = groups.parts[self.name].authors, groups.parts["time"].moment
+        return [Search(authors, moment, np.ones(len(groups), bool), wanted=2, scanned=2)]
 
     def measure(self, groups: Groups, pairs: np.ndarray) -> Columns:
         names = ("shared_authors", *sided("by_shared_authors"))

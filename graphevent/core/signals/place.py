@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphevent.core import tuning
 from graphevent.core.signals.base import (
     Clusters,
     Columns,
@@ -44,9 +43,7 @@ class Place(Signal):
     def start_pass(self, window: Documents) -> State:
         context = window.context
         when_and_where = _cells(context.place, km=3) * 1_000_003 + (context.moment // 12).astype(np.int64)
-        return State(
-            recent_by(when_and_where, tuning.MET_BY_PLACE), context.place, np.arange(len(context.place))
-        )
+        return State(recent_by(when_and_where, 1), context.place, np.arange(len(context.place)))
 
     def summarise(self, window: Documents, members: Members) -> Summary:
         points = window.context.place
@@ -65,7 +62,8 @@ class Place(Signal):
         count = len(groups)
         cells = np.unique(_cells(groups.parts[self.name].points, km=10), return_inverse=True)[1]
         keys = Rows(np.arange(count + 1), cells, np.ones((count, 1), np.float32))
-        return [Search(keys, groups.parts["time"].moment, np.ones(count, bool), wanted=1, scanned=2)]
+        moment = groups.parts["time"].moment
+        return [Search(keys, moment, np.ones(count, bool), wanted=1, scanned=2)]
 
     def features(self, groups: Groups, pairs: np.ndarray, measures: Columns) -> Columns:
         own = groups.parts[self.name]

@@ -17,7 +17,7 @@ from graphevent.core.signals.base import (
     of_both,
     sided,
 )
-from graphevent.core.signals.recent import Growing, Recent, recent_by, touch
+from graphevent.core.signals.recent import Growing
 from graphevent.core.timelines import (
     EARLY,
     LATE,
@@ -35,7 +35,6 @@ from graphevent.sparse import offsets_of
 
 
 class State(NamedTuple):
-    recent: Recent  # by two hours
     # For each cluster, of its members' moments.
     start: np.ndarray
     end: np.ndarray
@@ -83,7 +82,7 @@ class Time(Signal):
     def start_pass(self, window: Documents) -> State:
         moment = window.context.moment
         start, end, total = (np.full(len(moment), value) for value in (np.inf, -np.inf, 0.0))
-        return State(recent_by(moment // 2, tuning.MET_BY_TIME), start, end, total)
+        return State(start, end, total)
 
     def summarise(self, window: Documents, members: Members) -> Summary:
         context = window.context
@@ -207,4 +206,3 @@ def add(state: State, context: Context, document: int, cluster: int) -> None:
     state.start[cluster] = min(state.start[cluster], moment)
     state.end[cluster] = max(state.end[cluster], moment)
     state.total[cluster] += moment
-    touch(state.recent.clusters, state.recent.key[document], cluster)
