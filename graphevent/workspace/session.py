@@ -86,9 +86,12 @@ class Session:
         """
         from graphevent.graph.failures import DiskError
         from graphevent.graph.schema import BULK_ROWS, writing
+        from graphevent.graph.server.java import LONG_WORK_ROWS
 
         if not create:
             self.require_workspace()
+        if rows >= LONG_WORK_ROWS:
+            self.expect_long_work()
         store = self._connect()
         if store.guard:
             yield store
@@ -104,6 +107,12 @@ class Session:
             raise
         if self.owed_wipe():
             self._wipe()
+
+    def expect_long_work(self) -> None:
+        """This may restart the private server, with settings that pay only after a minute or so."""
+        if self.server and not (self._store and self._store.guard):
+            self.disconnect()
+            self.server.expect_long_work(lambda: bool(self.writer()))
 
     def starting(self) -> AbstractContextManager[None]:
         """Around the reading of input, which the private server then spends on starting."""

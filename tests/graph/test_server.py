@@ -360,3 +360,29 @@ def test_a_taken_port_is_not_reused():
 @pytest.mark.parametrize("machine", [2048, 8192, 24_576, 262_144])
 def test_memory_leaves_most_of_the_machine_free(machine):
     assert 600 < sum(memory_megabytes(machine)) < 0.4 * machine
+
+
+@pytest.mark.slow
+def test_a_large_load_restarts_a_server_made_for_short_work_unless_others_use_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("graphevent.graph.server.java.LONG_WORK_ROWS", 3)
+    workspace = Workspace(tmp_path / "workspace")
+    server = workspace._session.server
+
+    def load(*names):
+        workspace.load(pl.DataFrame({"id": names, "title": "a post", "uploaded_at": "2024-05-01"}))
+        return server.state.pid, "-XX:TieredStopAtLevel=1" in server.process().cmdline()
+
+    try:
+        first, is_for_short_work = load("a", "b")
+        assert is_for_short_work
+        with Workspace(workspace.folder) as reader:
+            reader.status()
+            reader.query(cypher="RETURN 1")
+            assert load("c", "d", "e") == (first, True)
+        second, is_for_short_work = load("f", "g", "h")
+        assert second != first and not is_for_short_work
+        assert load("i", "j", "k") == (second, False)
+        assert workspace.status().documents == 11
+    finally:
+        workspace.close()
+        server.stop(patience=0)

@@ -7,7 +7,7 @@ import shutil
 import socket
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, takewhile
@@ -51,6 +51,7 @@ class State:
     bolt: int = 0
     http: int = 0
     pinned: bool = False
+    for_short_work: bool = False
 
 
 def _classes(progress: Progress) -> tuple[list[Path], Path | None]:
@@ -69,6 +70,7 @@ class LocalServer:
         self.log = self.home / "logs" / "console.log"
         self.lock = FileLock(self.home / "server.lock")
         self._users = self.home / "users"
+        self._expects_long_work = False
 
     @property
     def state(self) -> State:
@@ -97,6 +99,7 @@ class LocalServer:
     def start(self, progress: Progress = SILENT, *, pin: bool = False) -> Address:
         """Have the server running, and count this as use. With `pin` it never stops by itself."""
         self._prepare_folder()
+        self._expects_long_work |= pin
         with self.lock:
             if not (self.process() and self._listens()):
                 self._start(progress)
@@ -133,6 +136,19 @@ class LocalServer:
                     locked.close()
                     remove_workspace(self.workspace, made)
                 raise
+
+    def expect_long_work(self, is_written_to: Callable[[], bool]) -> None:
+        """Have the next start suit it. A server started for short work is stopped, unless others use it."""
+        self._expects_long_work = True
+        if not self.home.is_dir():
+            return
+        with self.lock:
+            state = self.state
+            if state.for_short_work and not state.pinned and (process := self.process()):
+                # A stop in the middle of its first start could leave half a database.
+                self._came_up(process)
+                if self.idle_seconds() and not is_written_to():
+                    self._end(_STOP_SECONDS)
 
     def stop(self, patience: float = _STOP_SECONDS) -> bool:
         """Stop the server, and say whether it was running. After `patience` seconds it is killed."""
@@ -271,13 +287,16 @@ class LocalServer:
         java.write_settings(self.home, jars, bolt, http, Storage(self.home).settings(), archive)
         self._ensure_password()
         token = secrets.token_hex(8)
-        command = java.server_command(self.home, [*self.marks(), _TOKEN_MARK + token])
+        # A wipe restarts the server, which is no reason to lose the pin.
+        pinned = last.pinned and bool(owed_wipe(self.workspace))
+        is_short = not (self._expects_long_work or pinned)
+        command = java.server_command(
+            self.home, [*self.marks(), _TOKEN_MARK + token], for_short_work=is_short
+        )
         pid = processes.spawn(command, self.home, self.log, java.environment(self.home))
         # At once: a Java that fails at its start is gone by the next spawn.
         process = psutil.Process(pid)
-        # A wipe restarts the server, which is no reason to lose the pin.
-        pinned = last.pinned and bool(owed_wipe(self.workspace))
-        self._save(State(token, pid, bolt=bolt, http=http, pinned=pinned))
+        self._save(State(token, pid, bolt=bolt, http=http, pinned=pinned, for_short_work=is_short))
         self.mark_used()
         self._watch()
         return process
