@@ -21,19 +21,23 @@ class Timed(NamedTuple):
 
 @contextmanager
 def started_workspace() -> Iterator[Workspace]:
-    """An empty workspace whose private server is up."""
+    """An empty workspace whose private server is up, as an earlier command would have left it."""
     with Workspace()._scratch() as workspace:
-        workspace.db_start()
+        workspace._session.server.start()
         yield workspace
 
 
+def own_environment() -> dict[str, str]:
+    """Away from any NEO4J_URI."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+
+
 def timed(module: str, *arguments: object) -> Timed:
-    """Run `python -m module` to its end, away from any NEO4J_URI."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    """Run `python -m module` to its end."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as notes:
         began = time.perf_counter()
         command = [sys.executable, "-m", module, *map(str, arguments)]
-        process = subprocess.Popen(command, stdout=output, stderr=notes, env=environment)
+        process = subprocess.Popen(command, stdout=output, stderr=notes, env=own_environment())
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - began, status
         output.seek(0), notes.seek(0)
