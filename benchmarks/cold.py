@@ -1,4 +1,4 @@
-"""python -m benchmarks.cold DATA OTHER: `run` from a cold start, beside another release's `graphevent` command."""
+"""python -m benchmarks.cold DATA OTHER: `run` from a cold start, beside another release's command."""
 
 import argparse
 import subprocess
