@@ -14,6 +14,7 @@ from typing import IO
 from graphevent.errors import InputError
 from graphevent.graph.server.folder import is_workspace
 from graphevent.readers import limits
+from graphevent.readers.following.parts import WholeFile
 from graphevent.readers.source import Source
 
 ZIP_MAGIC = b"PK\x03\x04"
@@ -31,20 +32,30 @@ class Inputs:
     def files(self, given: str | os.PathLike[str]) -> list[Source]:
         path = Path(given).expanduser()
         try:
-            found_in = _printable(path) if path.is_dir() else None
+            found_in = printable_name(path) if path.is_dir() else None
             found = [self._file(file, found_in) for file in (self._walk(path) if found_in else [path])]
         except FileNotFoundError:
-            raise InputError(f"{_printable(path)} does not exist. Check the path.") from None
+            raise InputError(f"{printable_name(path)} does not exist. Check the path.") from None
         except OSError as error:
-            name = _printable(error.filename or path)
+            name = printable_name(error.filename or path)
             raise InputError(f"{name} cannot be read ({error.strerror}). Check its permissions.") from None
         files = [file for source in found for file in self._unzipped(source)]
         if not files:
-            raise InputError(f"{_printable(path)} holds no files. Name the export itself.")
+            raise InputError(f"{printable_name(path)} holds no files. Name the export itself.")
         return files
 
+    def watched(self, given: Source | WholeFile) -> list[Source]:
+        if isinstance(given, Source):
+            return [given]
+        try:
+            source = self._file(given.path, given.found_in)
+        except OSError as error:
+            raise InputError(f"{given.name} cannot be read ({error.strerror}).") from None
+        source.name = given.name
+        return self._unzipped(source)
+
     def _walk(self, folder: Path) -> Iterator[Path]:
-        for path in sorted(path for path in folder.iterdir() if not _is_hidden(path.name)):
+        for path in sorted(path for path in folder.iterdir() if not is_hidden(path.name)):
             if path.is_file():
                 yield path
             elif path.is_dir() and not path.is_symlink() and not self._is_ours(path):
@@ -52,11 +63,10 @@ class Inputs:
 
     def _is_ours(self, folder: Path) -> bool:
         """`graphevent run .` must not read the database, logs and password that its first run left."""
-        is_part = folder.name in ("neo4j", "rejects") and is_workspace(folder.parent)
-        return folder.samefile(self._scratch.parent) or is_workspace(folder) or is_part
+        return folder.samefile(self._scratch.parent) or is_workspace_part(folder)
 
     def _file(self, path: Path, found_in: str | None = None) -> Source:
-        name = _printable(path)
+        name = printable_name(path)
         if path.is_fifo():
             # A pipe can be read only once, and recognising a format takes a second look.
             handle, copy = tempfile.mkstemp(dir=self._scratch)
@@ -93,9 +103,9 @@ class Inputs:
         members = []
         for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
             path = PurePosixPath(entry.filename)
-            if entry.is_dir() or any(_is_hidden(part) for part in path.parts if part != ".."):
+            if entry.is_dir() or any(is_hidden(part) for part in path.parts if part != ".."):
                 continue
-            name = f"{source.name}/{_printable(path)}"
+            name = f"{source.name}/{printable_name(path)}"
             opener = partial(_open_member, archive, entry, name)
             companions = partial(self._in_archives, source.name, name.rpartition("/")[0])
             members.append(Source(name, entry.compress_size, opener, source.name, None, companions))
@@ -120,10 +130,14 @@ def _open_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) ->
         raise InputError(f"{name} is encrypted, or packed in an unknown way. Unpack it first.") from None
 
 
-def _is_hidden(name: str) -> bool:
+def is_workspace_part(folder: Path) -> bool:
+    return is_workspace(folder) or (folder.name in ("neo4j", "rejects") and is_workspace(folder.parent))
+
+
+def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def _printable(path: str | os.PathLike[str]) -> str:
+def printable_name(path: str | os.PathLike[str]) -> str:
     name = os.fsencode(path).decode("utf-8", "replace")
     return "".join(letter if letter.isprintable() else "?" for letter in name)

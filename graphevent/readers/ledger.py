@@ -13,6 +13,7 @@ from graphevent.readers.report import SourceReport
 
 # Every row carries these two columns until it is staged: an index of Ledger.origins, and its place there.
 PLACE = ("origin", "row")
+REJECT_COLUMNS = ("source", "place", "reason", "content")
 _CONTENT_SHOWN = 100_000
 
 
@@ -21,6 +22,10 @@ class Origin(NamedTuple):
     # What `row` counts: "line", "row" or "record".
     unit: str
     report: SourceReport
+
+
+def reject_row(source: str, place: str, reason: str, content: str) -> list[str]:
+    return [inert_text(source), place, reason, inert_text(content[:_CONTENT_SHOWN])]
 
 
 class Ledger:
@@ -38,10 +43,10 @@ class Ledger:
         if self._writer is None:
             file = self._path.open("w", encoding="utf-8", errors="replace", newline="")
             self._writer, self.rejects = csv.writer(self._stack.enter_context(file)), self._path
-            self._writer.writerow(["source", "place", "reason", "content"])
+            self._writer.writerow(REJECT_COLUMNS)
         source = self.origins[origin]
         place = f"{source.unit} {row}"
-        self._writer.writerow([inert_text(source.name), place, reason, inert_text(content[:_CONTENT_SHOWN])])
+        self._writer.writerow(reject_row(source.name, place, reason, content))
         source.report.rejected += 1
         self._first_reason.setdefault(id(source.report), f"{place}: {reason}")
 
@@ -63,7 +68,7 @@ class Ledger:
             self.reject(*rejected)
 
     def refuse_if_mostly_bad(self, report: SourceReport) -> None:
-        if 2 * report.rejected > report.rows - report.not_posts:
+        if not report.is_partial and 2 * report.rejected > report.rows - report.not_posts:
             raise InputError(
                 f"{report.source}: {report.rejected:,} of {report.rows:,} rows cannot be used, so nothing "
                 f"was loaded. The first is {self._first_reason[id(report)]}. Correct the file, or check "

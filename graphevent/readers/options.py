@@ -38,3 +38,5 @@ class ReadOptions:
     encoding: str | None = None
     # Load, and mark, what a source says is not public. Direct messages never load.
     include_private: bool = False
+    # The input is one batch of many, so it is not refused for what it lacks.
+    watching: bool = False

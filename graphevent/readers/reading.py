@@ -51,6 +51,7 @@ class Reading:
                     continue
                 name = self._format_of(source, as_comments)
                 groups[source.found_in, name].append(source)
+                source.format = name
             except NoPostsError as error:
                 self._set_aside.append((source, error))
             source.forget_head()
@@ -72,7 +73,8 @@ class Reading:
         known = platform_format(source)
         if not known and holds_messages(source):
             return MESSAGES.name
-        name = known.name if known else forced if forced and not source.found_in else tables.kind_of(source)
+        given = source.learned.format or (None if source.found_in else forced)
+        name = known.name if known else given or tables.kind_of(source)
         if known and forced and forced not in PLATFORM_FORMATS:
             self._refuse_if_any_private(source, known)
         # In a folder the override is for data files only, so that a licence is not read as tweets.
@@ -90,7 +92,7 @@ class Reading:
             )
 
     def _platform_files(self, sources: Sequence[Source], format: Format, name: str) -> None:
-        sink = self._sink(name, format.name)
+        sink = self._sink(name, format.name, sources[0])
         sink.platform, sink.markup = format.platform, format.markup
         any_read = False
         for source in sources:
@@ -123,7 +125,9 @@ class Reading:
         source.forget_head()
 
     def table(self, table: Table, kind: str, *, as_comments: bool, source: Source | None = None) -> None:
-        sink = self._sink(table.name, kind)
+        if self._options.watching and any_table.is_our_output(table):
+            raise NoPostsError(table.name, "was written by graphevent. `graphevent load` can read an export.")
+        sink = self._sink(table.name, kind, source)
         as_comments = as_comments or any_table.holds_comments(table, self._options.mapping)
         (any_table.read_comments if as_comments else any_table.read_documents)(table, sink, self._options)
         if source:
@@ -171,9 +175,12 @@ class Reading:
         except NoPostsError:
             return False
 
-    def _sink(self, name: str, format: str) -> Sink:
+    def _sink(self, name: str, format: str, source: Source | None = None) -> Sink:
         report = SourceReport(name, format)
-        return Sink(report, self._ledger, self._scratch, include_private=self._options.include_private)
+        sink = Sink(report, self._ledger, self._scratch, include_private=self._options.include_private)
+        if source and source.lines_before is not None:
+            report.is_partial, sink.learned, sink.lines_before = True, source.learned, source.lines_before
+        return sink
 
     def _clean(self, sink: Sink) -> None:
         sink.flush()

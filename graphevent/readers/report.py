@@ -28,6 +28,8 @@ class SourceReport:
     deleted: int = 0
     # A checksum of its rows' ids or texts, by which the same input is known under any name.
     checksum: int = field(default=0, compare=False, repr=False)
+    # It is about some lines of a longer file or pipe.
+    is_partial: bool = field(default=False, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from graphevent.readers import limits
+from graphevent.readers.learned import Learned
 from graphevent.readers.ledger import PLACE, Ledger, Origin
 from graphevent.readers.report import SourceReport
 from graphevent.readers.spool import Spool
@@ -38,6 +39,7 @@ class Sink:
         self.documents, self.comments, self.notices, self.identities = (Spool(scratch) for _ in range(4))
         self.platform: str | None = None
         self.markup: Markup = "html"
+        self.learned, self.lines_before = Learned(), 0
         # A broken record that matches may be private, so its content is not kept.
         self.secret = _SECRET
         # `row` is the line or record being read, which the format keeps current, and `size` the bytes so far.
@@ -52,7 +54,7 @@ class Sink:
 
     def at(self, row: int, size: int) -> None:
         """Move on to a record of `size` bytes."""
-        self.row, self.size = row, self.size + size
+        self.row, self.size = row + self.lines_before, self.size + size
         if self.size > self._flushed_size + limits.PIECE_BYTES or self._buffered_rows >= _BUFFER_ROWS:
             self.flush()
 

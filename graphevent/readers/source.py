@@ -21,6 +21,7 @@ import chardet
 from graphevent.errors import InputError
 from graphevent.progress import Advance
 from graphevent.readers import limits
+from graphevent.readers.learned import Learned
 from graphevent.readers.values.cells import shown, without_surrogates
 from graphevent.scratch import scratch_folder
 
@@ -73,6 +74,11 @@ class Source:
     advance: Advance = lambda done: None
     # The user's choice, or else settled by the first bytes that are not ASCII.
     encoding: str | None = None
+    learned: Learned = field(default_factory=Learned)
+    # Where this is some lines of a longer file: what to add to their numbers.
+    lines_before: int | None = None
+    # What it was read as.
+    format: str | None = field(default=None, init=False)
     cut_short: bool = field(default=False, init=False)
     _counted: int = field(default=0, init=False)
 
@@ -163,6 +169,10 @@ class Source:
         if position > self._counted:
             self.advance(position - self._counted)
             self._counted = position
+
+
+def is_compressed(start: bytes) -> bool:
+    return any(re.match(pattern, start) for pattern in _DECOMPRESSORS)
 
 
 def _paired(text: bytes) -> bytes:

@@ -13,6 +13,7 @@ from graphevent.progress import SILENT, Progress
 from graphevent.readers import limits
 from graphevent.readers.columns import check_mapping, simplified
 from graphevent.readers.containers.frames import open_frame
+from graphevent.readers.following.parts import WholeFile
 from graphevent.readers.inputs import Inputs
 from graphevent.readers.ledger import Ledger
 from graphevent.readers.options import DATE_ORDERS, FORMAT_NAMES, Input, ReadOptions
@@ -39,7 +40,7 @@ def stage(
     `on_rows` is given frames of `source`, `row` and `id`: the post that each usable row is, or else is on.
     """
     folder, options = Path(folder), options or ReadOptions()
-    _check(options)
+    check_options(options)
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
@@ -47,7 +48,8 @@ def stage(
         reading = Reading(options, ledger, scratch)
         _read(sources, options, inputs, reading, progress)
         _check_reports(reading.reports, options)
-        reading.keep_tables_apart()
+        if not options.watching:
+            reading.keep_tables_apart()
         revisions = Revisions(reading.notices, reading.identities, include_private=options.include_private)
         documents = revisions.applied(reading.documents, ledger)
         comments, labels = revisions.applied(reading.comments, ledger), reading.labels
@@ -83,7 +85,7 @@ def stage(
         return Staged(**written, reports=reports, rejects=ledger.rejects, files=sorted(inputs.paths))
 
 
-def _check(options: ReadOptions) -> None:
+def check_options(options: ReadOptions) -> None:
     choices = ("format", options.format, FORMAT_NAMES), ("date-order", options.date_order, DATE_ORDERS)
     for option, value, allowed in choices:
         if value is not None and value not in allowed:
@@ -103,7 +105,10 @@ def _read(sources: Input, options: ReadOptions, inputs: Inputs, reading: Reading
     def found(given: Input) -> tuple[list[Source], list[Input]]:
         given = given if isinstance(given, list | tuple) else [] if given is None else [given]
         files = [file for one in given if isinstance(one, str | os.PathLike) for file in inputs.files(one)]
-        return files, [one for one in given if not isinstance(one, str | os.PathLike)]
+        files += [
+            file for one in given if isinstance(one, Source | WholeFile) for file in inputs.watched(one)
+        ]
+        return files, [one for one in given if not isinstance(one, str | os.PathLike | Source | WholeFile)]
 
     files, frames = found(sources)
     comment_files, comment_frames = found(options.comments)
@@ -115,7 +120,7 @@ def _read(sources: Input, options: ReadOptions, inputs: Inputs, reading: Reading
     everything = [*files, *comment_files, *label_files]
     with progress.step("Reading", sum(file.size for file in everything), "bytes") as advance:
         for file in everything:
-            file.advance, file.encoding = advance, options.encoding
+            file.advance, file.encoding = advance, options.encoding or file.encoding
         for as_comments, some, some_frames in (False, files, frames), (True, comment_files, comment_frames):
             reading.files(some, as_comments=as_comments)
             for number, frame in enumerate(some_frames, 1):
@@ -131,6 +136,8 @@ def _check_reports(reports: list[SourceReport], options: ReadOptions) -> None:
     if not reports:
         raise InputError("There is nothing to load. Name a file or a folder.")
     if not any(report.rows for report in reports):
+        if options.watching:
+            return
         said = ((one.source, one.notes[0] if one.format == "skipped" else None) for one in reports)
         reasons = [f"{source}: {note}" if note else f"{source} has no rows." for source, note in said]
         raise InputError(f"There are no posts to load. {' '.join(reasons[:3])}")
@@ -141,7 +148,10 @@ def _check_reports(reports: list[SourceReport], options: ReadOptions) -> None:
             where = f"{report.source} ({report.format})"
             as_table = "To read it as a table, add --format json or csv."
             fix = "Check its spelling." if report.understood else as_table
-            raise InputError(f"--map {field}: there is no column {shown(column)} in {where}. {fix}")
+            message = f"--map {field}: there is no column {shown(column)} in {where}. {fix}"
+            if not options.watching:
+                raise InputError(message)
+            report.notes.append(message)
 
 
 def _prefixed(rows: pl.DataFrame, prefix: str) -> pl.DataFrame:

@@ -20,13 +20,18 @@ _MISSING_MARKS = ["NA", "N/A", "#N/A", "<NA>", "NULL", "null", "None", "NaN", "n
 _NEVER_WORDS = (*TIME_FIELDS, "latitude", "longitude", "parent", "root", "url", "label")
 
 
+class DateOrderError(InputError):
+    """Dates that can be read in two ways. No one line is to blame."""
+
+
 class Habits:
     def __init__(self, sink: Sink, options: ReadOptions) -> None:
-        separators: Counter[str] = Counter()
+        learned = sink.learned
+        separators, order = Counter(learned.tag_separators), options.date_order or learned.date_order
         counts: Counter[tuple[str, str]] = Counter()
         dates: list[pl.DataFrame] = []
         # What this table writes for a missing value, as R writes NA and databases NULL.
-        self.missing_marks: set[str] = set()
+        self.missing_marks = set(learned.missing_marks)
         for piece in chain(sink.documents, sink.comments):
             for field, dtype in piece.schema.items():
                 if field in (*_NEVER_WORDS, "tags") and dtype == pl.String and sink.report.understood:
@@ -35,7 +40,7 @@ class Habits:
                     self.missing_marks.update(piece[field].filter(piece[field].is_in(wanted)).unique())
                 if field in ID_FIELDS:
                     counts.update(_count_ids(piece, field, sink))
-                elif field in TIME_FIELDS and dtype == pl.String and not options.date_order:
+                elif field in TIME_FIELDS and dtype == pl.String and not order:
                     dates.append(_numeric_dates(piece.select(*PLACE, value=field)))
                 elif field == "tags" and dtype == pl.String:
                     separators.update(tags.count_separators(piece[field]))
@@ -49,7 +54,10 @@ class Habits:
         self.with_point = {one for one in ID_FIELDS if counts[one, "point"] and not counts[one, "other"]}
         if self.missing_marks:
             sink.note(f"A cell that is just {' or '.join(sorted(self.missing_marks))} is read as empty.")
-        self.date_order = _date_order(pl.concat(dates), sink) if dates else options.date_order or "dmy"
+        learned.tag_separators, learned.missing_marks = dict(separators), sorted(self.missing_marks)
+        if dates:
+            order = learned.date_order = _date_order(pl.concat(dates), sink)
+        self.date_order = order or "dmy"
 
 
 def _count_ids(piece: pl.DataFrame, field: str, sink: Sink) -> dict[tuple[str, str], int]:
@@ -81,7 +89,7 @@ def _numeric_dates(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.hstack(numbers).unique(numbers.columns, keep="first", maintain_order=True)
 
 
-def _date_order(dates: pl.DataFrame, sink: Sink) -> str:
+def _date_order(dates: pl.DataFrame, sink: Sink) -> str | None:
     def example(first: range, second: range) -> str | None:
         for origin, row, value, a, b, _ in dates.iter_rows():
             if a in first and b in second and a != b:
@@ -93,13 +101,13 @@ def _date_order(dates: pl.DataFrame, sink: Sink) -> str:
     # A collection has more days than years, so the number that varies more is unlikely to be the year.
     if dmy and not mdy and len({*short["c"]}) > len({*short["a"]}) and short["c"].is_between(1, 31).all():
         fix = "Pass --date-order ymd for year first, or --date-order dmy for day first."
-        raise InputError(f"{name}: day and year could be swapped in {dmy}. {fix}")
+        raise DateOrderError(f"{name}: day and year could be swapped in {dmy}. {fix}")
     fix = "Pass --date-order dmy for day first, or --date-order mdy for month first."
     if dmy and mdy:
-        raise InputError(f"{name} has the day first in {dmy} and the month first in {mdy}. {fix}")
+        raise DateOrderError(f"{name} has the day first in {dmy} and the month first in {mdy}. {fix}")
     if dmy or mdy:
         first = "day" if dmy else "month"
         sink.note(f"Dates are read {first} first, as {dmy or mdy} shows; --date-order overrides that.")
     elif either := example(months, months):
-        raise InputError(f"{name}: day and month could be swapped in {either}. {fix}")
-    return "mdy" if mdy else "dmy"
+        raise DateOrderError(f"{name}: day and month could be swapped in {either}. {fix}")
+    return "mdy" if mdy else "dmy" if dmy else None

@@ -24,18 +24,23 @@ _REPEATED = "expanded_urls"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
-_reader = partial(csv.reader, skipinitialspace=True, strict=True)
+strict_reader = partial(csv.reader, skipinitialspace=True, strict=True)
 
 
-def open_table(source: Source, mapping: Mapping[str, str], *, header_optional: bool = False) -> Table:
+def find_header(source: Source, mapping: Mapping[str, str]) -> tuple[int, str, list[str]]:
+    """Its line from 0, its separator and its cells."""
     lines = source.head.decode("utf-8", "replace").split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
     candidates = (
-        (number, mark, next(_reader([line], delimiter=mark, strict=False)))
+        (number, mark, next(strict_reader([line], delimiter=mark, strict=False)))
         for number, line in enumerate(lines)
         for mark in ",\t;|"
         if mark in line or mark == ","
     )
-    number, separator, header = max(candidates, key=lambda one: header_rank(one[2], mapping))
+    return max(candidates, key=lambda one: header_rank(one[2], mapping))
+
+
+def open_table(source: Source, mapping: Mapping[str, str], *, header_optional: bool = False) -> Table:
+    number, separator, header = find_header(source, mapping)
     limits.check_columns(source.name, len(header))
     if len(header) < 2:
         # An endless line is refused as such.
@@ -70,7 +75,7 @@ def _rows(source: Source, columns: list[str], separator: str, skip: int, sink: S
             taken.append(line)
             yield line
 
-    reader = _reader(lines(), delimiter=separator)
+    reader = strict_reader(lines(), delimiter=separator)
     while True:
         taken.clear()
         try:
@@ -78,7 +83,11 @@ def _rows(source: Source, columns: list[str], separator: str, skip: int, sink: S
         except StopIteration:
             return
         except csv.Error as error:
-            reader, cells, is_open = _reader(lines(), delimiter=separator), [], "end of data" in str(error)
+            reader, cells, is_open = (
+                strict_reader(lines(), delimiter=separator),
+                [],
+                "end of data" in str(error),
+            )
             if len(taken) > 1 and (last := padding.sub(r"\1", taken[-1])) != taken[-1]:
                 again += [last, *taken[-2::-1]]
                 continue

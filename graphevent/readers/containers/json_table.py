@@ -37,7 +37,8 @@ def open_table(source: Source, mapping: Mapping[str, str]) -> Table:
 
 def _list_of_posts(source: Source, mapping: Mapping[str, str]) -> str | None:
     """Its path, if the file is like {"posts": [...]}, and not posts that hold lists of their own."""
-    if (json_values.is_lines(source) and b"\n" in source.head.strip()) or not json_values.lists(source):
+    has_others = source.lines_before or (json_values.is_lines(source) and b"\n" in source.head.strip())
+    if has_others or not json_values.lists(source):
         return None
     outer = match(list(json_values.beside(source)), DOCUMENT_NAMES, mapping).keys()
     if len(source.head) < 2**17 and ("description" in outer or ("id" in outer and outer & _TIMES)):

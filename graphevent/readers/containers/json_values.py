@@ -52,7 +52,16 @@ def _has_object_lines(head: bytes, within: int) -> bool:
     return any(_OBJECT_LINE.match(line) for line in head.split(b"\n", within)[:within])
 
 
+def is_closed(source: Source) -> bool:
+    """Whether each bracket that it opens is closed."""
+    marks = b"".join(_marks(text).replace(b"\n", b"") for text in source.parts(b"}", _PART_BYTES))
+    outside = b"".join(marks.split(b'"')[::2])
+    return not source.cut_short and len(outside) == 2 * len(outside.translate(None, _NOT_OPENING))
+
+
 def is_lines(source: Source) -> bool:
+    if source.lines_before is not None:
+        return True
     head = source.head[_start(source.head) :]
     within = 1 if re.match(rb".*[{\[,]\s*\n", head) else 5
     return not head.startswith(b"[") and _has_object_lines(head, within)

@@ -24,6 +24,8 @@ _ACTIVITY_PATHS = """
     picture: object.attachment.url; parent: object.inReplyTo; quoted: object.quote{,Uri,Url}
     reposts: object.shares.totalItems; likes: object.likes.totalItems
 """
+# How a stream over HTTP begins: with a heartbeat or an event.
+SERVER_SENT = re.compile(rb"\s*(?::|event:)")
 _PROFILE = re.compile(r"https?://([^/]+)/(?:@|users/)([^/@]+)/?$")
 _LINK = re.compile(r'<a (?![^<>]*(?:class="[^"<>]{0,99}(?:mention|hashtag)|rel="tag))[^<>]*?href="([^"<>]+)"')
 
@@ -34,6 +36,8 @@ def _address(profile: object) -> str | None:
 
 
 def _finish(post: Record, status: Record) -> None:
+    if "unreadable" in status:
+        post["fault"] = "it is cut off, or is not a valid JSON object"
     if address := _address(post.get("profile")):
         post["author"] = post["handle"] = address
     post["links"] = [*_LINK.findall(str(post.get("description"))), *post.get("links", ())]
@@ -48,7 +52,7 @@ def _from_stream(record: Record) -> Record:
         return {"deleted": record["payload"]}
     with suppress(ValueError, RecursionError):
         return part(record, "payload") or dict(json_values.decode(str(record["payload"]).encode()))
-    return {}
+    return {"unreadable": record["payload"]} if str(record["payload"]).startswith("{") else {}
 
 
 def _finish_activity(post: Record, activity: Record) -> None:
@@ -84,17 +88,28 @@ _knows_activity = having("type={Create,Update,Announce,Delete,Undo} object")
 
 
 def _is_event_stream(source: Source) -> bool:
-    return bool(re.match(rb"(?::.*\n|\n)*event: [\w.]+\ndata: ", source.head))
+    # Some lines of a stream may begin with a bad one.
+    before = rb"(?::.*\n|\n)*" if source.lines_before is None else rb"(?:.*\n)*?"
+    return bool(re.match(before + rb"event: ?[\w.]+\ndata:", source.head))
+
+
+def _read_event_stream(source: Source, sink: Sink) -> None:
+    sink.begin(source.name, "line")
+    lines = (line for text in source.parts(b"\n") for line in text.removesuffix(b"\n").split(b"\n"))
+    event = ""
+    for number, line in enumerate(lines, 1):
+        sink.at(number, len(line))
+        field, _, value = line.decode("utf-8", "replace").partition(":")
+        if field == "data":
+            _STATUS.add({"event": event, "payload": value.strip()}, sink, {})
+        elif field.strip() not in ("", "event", "id", "retry"):
+            sink.reject("it is no line of an event stream", line)
+        event = value.strip() if field == "event" else ""
 
 
 def _read_statuses(source: Source, sink: Sink) -> None:
     if _is_event_stream(source):
-        sink.begin(source.name, "event")
-        pattern = re.compile(r"(?m)^event: (?P<event>.*)\ndata: (?P<payload>.*)")
-        for text in source.parts(b"\n\n"):
-            for event in pattern.finditer(text.decode("utf-8", "replace")):
-                sink.at(sink.row + 1, len(event[0]))
-                _STATUS.add(event.groupdict(), sink, {})
+        _read_event_stream(source, sink)
     else:
         _STATUS.read(source, sink)
 

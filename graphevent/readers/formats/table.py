@@ -25,6 +25,15 @@ _OF_A_REPOST = "^(row|id|author|handle|display_name|platform|audience|repost_of|
 _JOINED = {"more_text", "private", "public", "visibility", "type"}
 
 
+def is_our_output(table: Table) -> bool:
+    """An export, or what `watch` or `digest` has printed."""
+    columns = set(table.columns)
+    is_export = (
+        edits.MARK in columns or table.columns[:4] in _EXPORTS or {"event_id", "event_name"} <= columns
+    )
+    return is_export or {"name", "headline", "documents", "start"} <= columns
+
+
 def holds_comments(table: Table, mapping: Mapping[str, str]) -> bool:
     if table.columns[:4] == _EXPORTS[1] or tools.recognise(table.columns):
         return table.columns[:4] == _EXPORTS[1]
