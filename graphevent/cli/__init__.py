@@ -11,6 +11,7 @@ _MODULES = (
     "stages",
     "explore",
     "digest",
+    "watch",
     "timeline",
     "explain",
     "query",

@@ -11,6 +11,8 @@ from graphevent.cli.explore import Limit
 from graphevent.cli.frame import command, session, wants_json
 from graphevent.cli.output import show_json
 
+_INDENT = len("developed ")
+
 
 def read_digest(since: str | None, limit: int) -> list[Row]:
     from graphevent.explore.digest import digest
@@ -21,15 +23,15 @@ def read_digest(since: str | None, limit: int) -> list[Row]:
 
 def show_digest(rows: list[Row]) -> None:
     for row in rows:
-        show_line(row["name"], "bold", indent=8, lead=row["change"])
+        show_line(row["name"], "bold", indent=_INDENT, lead=row["change"])
         if headline(row):
-            show_line(headline(row), "italic", indent=8, clip=True)
+            show_line(headline(row), "italic", indent=_INDENT, clip=True)
         added = f"{row['documents']:,} documents" + (
             f" (+{row['added']:,})" if row["change"] != "new" else ""
         )
-        show_facts([row["id"], days(row["start"], row["end"]), row["place"], added], "dim", indent=8)
+        show_facts([row["id"], days(row["start"], row["end"]), row["place"], added], "dim", indent=_INDENT)
         for development in row["developments"]:
-            show_line(excerpt(development), indent=10, lead="        +", clip=True)
+            show_line(excerpt(development), indent=_INDENT + 2, lead=" " * _INDENT + "+", clip=True)
 
 
 @command()

@@ -70,6 +70,13 @@ def remember_counts(store: Store, counts: Mapping[str, list[int]]) -> None:
         update_state(store, {"input_counts": json.dumps(known | new, sort_keys=True)})
 
 
+def add_watched_counts(store: Store, counts: list[int]) -> None:
+    """All lines that `watch` has read count as one input."""
+    known = _counts_by_input(store)
+    total = [one + other for one, other in zip(known.get("watch", [0] * len(COUNTS)), counts, strict=True)]
+    update_state(store, {"input_counts": json.dumps(known | {"watch": total}, sort_keys=True)})
+
+
 def read_counts(store: Store) -> dict[str, int]:
     """The number of different `inputs`, and the sums of their COUNTS."""
     rows = _counts_by_input(store).values()

@@ -8,6 +8,7 @@ import os
 import secrets
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,6 +17,7 @@ from datetime import UTC, datetime
 import neo4j
 
 from graphevent.errors import BusyError, DatabaseError
+from graphevent.graph import turns
 from graphevent.graph.connection import Row, Store, Transaction
 from graphevent.graph.failures import DRIVER_ERRORS, DiskError, UnreachableError
 
@@ -24,12 +26,7 @@ _GRACE_SECONDS = 0.3
 
 
 def _lock_transactions(store: Store) -> list[Row]:
-    # As a write, so that a cluster sends it to the member that holds the locks.
-    mark = {"graphevent_look": secrets.token_hex(8)}
-    with store.begin(neo4j.WRITE_ACCESS, metadata=mark) as transaction:
-        rows = Transaction(transaction).run("read/transactions")
-    here = {row["database"] for row in rows if row["metadata"] == mark}
-    return [row for row in rows if row["database"] in here and "graphevent_lock" in row["metadata"]]
+    return [row for row in turns.queue(store) if "graphevent_lock" in row["metadata"]]
 
 
 def _is_blocked(row: Row) -> bool:
@@ -61,6 +58,7 @@ class WriterLock:
         self._store = store
         self._token = secrets.token_hex(12)
         self._metadata = {"graphevent_lock": self._token, "holder": _describe(command)}
+        self._metadata |= turns.ticket(self._token, command)
         self._open = ExitStack()
         self._transaction: Transaction | None = None
         self._released = False
@@ -111,12 +109,19 @@ class WriterLock:
         self._drop()
         begun = self._store.begin(neo4j.WRITE_ACCESS, timeout=0, metadata=self._metadata)
         transaction = Transaction(self._open.enter_context(begun))
+        if turns.is_watch(self._metadata):
+            turns.wait_for_earlier(self._store, self._token)
+        began, is_queued = time.monotonic(), False
         # Neo4j has no "try lock", and a timeout would also end the lock once won. So one thread asks,
         # and this one ends the transaction if the server shows it blocked.
         with ThreadPoolExecutor(1) as pool:
             asked = pool.submit(transaction.run, "write/lock")
             while not wait([asked], _GRACE_SECONDS).done:
                 rows = _lock_transactions(self._store)
+                # A watch holds the lock for one batch, and then lets those go first who wait for it.
+                is_queued |= any(turns.is_watch(row["metadata"]) for row in rows if not self._is_ours(row))
+                if is_queued and time.monotonic() < began + turns.LONGEST_WAIT:
+                    continue
                 if blocked := [row for row in rows if self._is_ours(row) and _is_blocked(row)]:
                     self._terminate(blocked)
                     wait([asked])

@@ -1,13 +1,14 @@
 """Whether the events in the graph are a whole result. Light enough for every reading verb to ask first."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from graphevent.errors import NotFoundError, NotReadyError
 from graphevent.graph.connection import Store
 from graphevent.graph.lock import current_writer
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.state import State, read_state
+from graphevent.graph.turns import reading_turn
 
 
 def require_events(store: Store) -> State:
@@ -33,10 +34,11 @@ def require_events(store: Store) -> State:
 @contextmanager
 def whole_events(store: Store) -> Iterator[None]:
     """As `require_events`, and raise afterwards if a rewrite began while the block was reading."""
-    revision = require_events(store).revision
-    yield
-    if require_events(store).revision != revision:
-        raise NotReadyError("The events were rewritten while they were being read. Try again.")
+    with nullcontext() if read_state(store).watched_from is None else reading_turn(store):
+        revision = require_events(store).revision
+        yield
+        if require_events(store).revision != revision:
+            raise NotReadyError("The events were rewritten while they were being read. Try again.")
 
 
 def resolve_event(store: Store, name: str) -> tuple[str, list[str]]:

@@ -57,6 +57,10 @@ class State:
     # The platforms whose posts plain tables have been seen to hold or answer.
     table_platforms: Sequence[str] = ()
     demo: bool = False
+    # The addition with which the first `watch` began. From then on, readers take turns with it.
+    watched_from: int | None = None
+    # A `watch` has put off the stories and developments of its last batches.
+    levels_due: bool = False
     # The number of nodes with each of our labels after the last command, on a shared server.
     counts: Sequence[int] = ()
 

@@ -65,7 +65,7 @@ def load(
         {
             f"{report.rows} {report.checksum:x}": [getattr(report, name) for name in COUNTS]
             for report in staged.reports
-            if report.format not in ("skipped", "labels")
+            if report.format not in ("skipped", "labels") and not report.is_partial
         },
     )
     rows = summary.documents + summary.comments + summary.updated
@@ -73,11 +73,13 @@ def load(
     if writes:
         names = [report.source for report in staged.reports if report.format != "skipped"]
         planned = (changes.scan(kind).select("id").collect().to_series() for kind in KINDS)
+        # A watch counts its additions itself.
+        is_addition = bool(summary.documents + summary.comments) and not options.watching
         begin_load(
             store,
             names,
             chain(planned, [notices.keys]),
-            state.addition + (bool(summary.documents + summary.comments) and _all_is_merged(store)),
+            state.addition + (is_addition and _all_is_merged(store)),
         )
         if table_platforms != list(state.table_platforms):
             update_state(store, table_platforms=table_platforms)

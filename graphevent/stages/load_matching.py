@@ -32,6 +32,14 @@ _TAGS = pl.col("tags").list.join(" ")
 _PIECE_ROWS = 100_000
 
 
+class ClashError(InputError):
+    """Of `known` posts whose ids the graph has, these `ids` differ from the stored ones in `field`."""
+
+    def __init__(self, noun: str, field: str, ids: list[str], known: int, message: str) -> None:
+        super().__init__(message)
+        self.noun, self.field, self.ids, self.known = noun, field, ids, known
+
+
 class Changes:
     """What the load will write, kept as Parquet pieces."""
 
@@ -312,8 +320,12 @@ def _refuse(noun: str, pairs: pl.DataFrame, clashes: dict[str, pl.Expr]) -> None
                 if field == "time"
                 else ""
             )
-            raise InputError(
+            raise ClashError(
+                noun,
+                field,
+                clashing["id"].to_list(),
+                pairs.height,
                 f"The {noun} id {clashing['id'].min()!r} is already in use with another {field}{others}, "
                 f"so nothing was loaded. If these are different {noun}s, give this input ids of its own with "
-                f"--prefix, as in `--prefix b-`.{zone}"
+                f"--prefix, as in `--prefix b-`.{zone}",
             )

@@ -59,8 +59,15 @@ def merge(
     executor: Executor,
     progress: Progress,
     head_start: HeadStart | None = None,
+    *,
+    revise: bool = True,
+    levels: bool = True,
 ) -> MergeSummary:
-    """Run under the caller's writer lock. With no model given, use the one that made the clusters."""
+    """Run under the caller's writer lock. With no model given, use the one that made the clusters.
+
+    A caller who has left it to `cluster` to `revise` recent events says no. One who puts off the `levels`
+    has recorded that they are due.
+    """
     _require_clusters(store)
     model = merging_model(given, model_in_graph(read_note(store, "model")))
     repair(store, "merge", progress)
@@ -71,7 +78,7 @@ def merge(
     }
     state = read_state(store)
     is_rebuild = replace(state, **choices) != state
-    if state.revising or (graph_counts(store)["unmerged"] and not is_rebuild):
+    if revise and (state.revising or (graph_counts(store)["unmerged"] and not is_rebuild)):
         reopen_recent(store)
         if read_state(store).revising:
             cluster(store, None, executor, progress)
@@ -92,13 +99,14 @@ def merge(
                 advance(placed)
         # An event is still empty if its documents were forgotten while a revision was interrupted.
         delete_by_id(store, store.read("read/reopened")[0]["emptied"], [])
+        state = read_state(store)
         if head_start:
             _write_first_levels(store, head_start, batches.last, progress)
         else:
             create_event_indexes(store)
-            if read_state(store).rewriting:
+            if levels and (state.rewriting or state.levels_due):
                 update_levels(store, progress)
-        update_state(store, rewriting=None, revising=None)
+        update_state(store, rewriting=None, revising=None, levels_due=state.levels_due and not levels)
     # So that the first search is quick, and a stop does not undo the work.
     finish_search_index(store, progress)
     summary.events = count_nodes(store)["Event"]

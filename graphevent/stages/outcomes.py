@@ -10,6 +10,8 @@ from typing import Literal
 
 from graphevent.stages.load_summary import LoadSummary
 
+# The score from which `watch` announces an event.
+STANDING_OUT = 4.0
 # Is told, in a sentence, what is about to be deleted, and raises to prevent it.
 Confirm = Callable[[str], None]
 
@@ -68,6 +70,28 @@ class RunSummary:
     load: LoadSummary
     cluster: ClusterSummary
     merge: MergeSummary
+
+
+@dataclass
+class Watched:
+    """What one batch of `watch` has stored, or all of them. The counts are those of LoadSummary."""
+
+    rows: int = 0
+    documents: int = 0
+    comments: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    private: int = 0
+    removed: int = 0
+    rejected: int = 0
+    # The file that the last rejected rows went to.
+    rejects: str | None = None
+    announced: int = 0
+    seconds: float = 0.0
+
+    def add(self, other: Watched) -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, value or self.rejects if name == "rejects" else getattr(self, name) + value)
 
 
 @dataclass(frozen=True)

@@ -167,8 +167,8 @@ def _apply(
             if journal.late:
                 write_until_done(store, "write/clear_late", clusters=journal.late)
             mark_clusters(store, after, [*moved["id"], *journal.stale])
-    # A merge does this once, after its last batch.
-    if "merged_through" not in journal.state:
+    # A merge does this once, after its last batch, and a watch before it lets others in.
+    if "merged_through" not in journal.state and not read_state(store).levels_due:
         update_levels(store, progress)
     update_state(store, {"journal": None}, **journal.state)
     return pl.concat(written) if written else pl.DataFrame()

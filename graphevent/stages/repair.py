@@ -14,6 +14,7 @@ from graphevent.graph.windows import read_documents
 from graphevent.progress import Progress
 from graphevent.stages.cluster_window import CLUSTER_TIMES, borrow, open_window, summarise
 from graphevent.stages.ids import WINDOW_POSITIONS
+from graphevent.stages.levels import update_levels
 from graphevent.stages.methods import model_in_graph
 from graphevent.stages.regroup import finish_regroup, regroup
 from graphevent.stages.revision import finish_reopening
@@ -36,6 +37,13 @@ def repair(store: Store, command: str, progress: Progress) -> int:
             _repair_window(store, command, clusters)
             advance(len(clusters))
     return len(stale)
+
+
+def catch_up_levels(store: Store, progress: Progress) -> None:
+    """Bring up to date the stories and developments that a watch has put off."""
+    if read_state(store).levels_due:
+        update_levels(store, progress)
+        update_state(store, levels_due=None)
 
 
 def _repair_window(store: Store, command: str, clusters: list[str]) -> None:

@@ -122,7 +122,8 @@ def find_events(
     from graphevent.stages.merge import last_choices, merge
 
     clustered = cluster(store, given, executor, progress, revise=True, head_start=head_start)
-    return RunSummary(loaded, clustered, merge(store, *last_choices(store), executor, progress, head_start))
+    merged = merge(store, *last_choices(store), executor, progress, head_start, revise=False)
+    return RunSummary(loaded, clustered, merged)
 
 
 def _require_input(sources: list[Input], options: ReadOptions) -> None:

@@ -128,13 +128,19 @@ class Session:
 
     def reading_levels(self) -> AbstractContextManager[Store]:
         """As `reading`, for stories and developments too, which a migrated graph is first given."""
+        from graphevent.graph.lock import current_writer
         from graphevent.graph.readiness import require_events
+        from graphevent.graph.state import read_state
 
-        if require_events(self.store).outdated:
-            from graphevent.stages.repair import repair
+        state = read_state(self.store)
+        # A watch that is alive brings the levels up to date before it lets a reader in.
+        if state.outdated or (state.levels_due and not current_writer(self.store)):
+            from graphevent.stages.repair import catch_up_levels, repair
 
+            require_events(self.store)
             with self.writing("merge") as store:
                 repair(store, "merge", self.progress)
+                catch_up_levels(store, self.progress)
         return self.reading()
 
     def writer(self) -> str | None:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self
 from zoneinfo import ZoneInfo
 
 from graphevent.core.merging.settings import DEFAULT_ROUNDS, MergeSettings
@@ -28,12 +28,14 @@ from graphevent.report.outcome import DEFAULT_EVENTS, Reported
 from graphevent.scratch import scratch_folder
 from graphevent.stages.load_summary import LoadSummary
 from graphevent.stages.outcomes import (
+    STANDING_OUT,
     ClusterSummary,
     Confirm,
     Forgotten,
     MergeSummary,
     RunSummary,
     TrainSummary,
+    Watched,
 )
 from graphevent.workspace import running
 from graphevent.workspace.methods import trainer_for
@@ -41,6 +43,8 @@ from graphevent.workspace.session import Session
 from graphevent.workspace.status import Status
 
 if TYPE_CHECKING:
+    from threading import Event
+
     import polars as pl
 
     from graphevent.core.embedding_files import MeaningChoice
@@ -75,6 +79,11 @@ def _given(model: ModelFile) -> Chosen | None:
     from graphevent.stages.methods import model_in_file
 
     return model_in_file(model)
+
+
+def _check_page(file: str | os.PathLike[str]) -> None:
+    if Path(file).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{file} is not the name of a web page. End it in .html.")
 
 
 class Workspace:
@@ -248,6 +257,40 @@ class Workspace:
             include_private,
         )
         return running.run(self._session, listed(sources), options, model, meaning, scheduler, on_load)
+
+    def watch(
+        self,
+        source: str | os.PathLike[str] | IO[Any],
+        on_news: Callable[[Row], None] = lambda news: None,
+        *,
+        report: str | os.PathLike[str] | None = None,
+        min_score: float = STANDING_OUT,
+        once: bool = False,
+        stop: Event | None = None,
+        on_batch: Callable[[Watched], None] = lambda batch: None,
+        model: ModelFile = None,
+        meaning: MeaningChoice = None,
+        mapping: Mapping[str, str] | None = None,
+        **options: Any,
+    ) -> Watched:
+        """Load what comes into a folder, an open file or "-", standard input, and keep the events up to date.
+
+        `on_news` is given an event, as a row of `digest`, when it first stands out and when it develops;
+        `on_batch`, the counts of each batch that is stored. It returns at the end of the input, when `stop`
+        is set, or with `once` when the folder has been read. `options` are those of `load`.
+
+        Example:
+            workspace.watch("incoming", lambda news: print(news["change"], news["name"]), once=True)
+        """
+        from graphevent.workspace.watching import Outlets, watch
+
+        quiet = Workspace(self.folder)
+        quiet._session = self._session
+        if report is not None:
+            _check_page(report)
+        outlets = Outlets(on_news, on_batch, min_score, report, quiet.report)
+        reading = ReadOptions(**options, mapping=mapping or {}, watching=True)
+        return watch(self._session, source, reading, model, meaning, outlets, stop, once)
 
     @contextmanager
     def demo(self) -> Iterator[tuple[Self, RunSummary]]:
@@ -752,8 +795,7 @@ class Workspace:
         """
         from graphevent.explore.targets import output_path
 
-        if Path(file).suffix.lower() not in (".html", ".htm"):
-            raise InputError(f"{file} is not the name of a web page. End it in .html.")
+        _check_page(file)
         if limit < 1:
             raise InputError(f"--limit must be 1 or more, not {limit}.")
         zone, path = zone_name(timezone), output_path(self._session.store, file)
