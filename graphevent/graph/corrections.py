@@ -22,6 +22,8 @@ class Correction(NamedTuple):
     ]
     # What is muted, or the name of a "rename", for which None brings back the computed one.
     name: str | None = None
+    # How many documents `move` was given. It holds their whole new event, which may have many more.
+    moved: int | None = None
 
 
 Record = dict[int, Correction]

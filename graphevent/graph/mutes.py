@@ -68,7 +68,7 @@ def mute_changes(store: Store, record: Record, events: Sequence[str] | None = No
 def drop_mutes_of_the_gone(store: Store) -> None:
     """The record must not keep the id of an author who has been deleted."""
     record = read_record(store)
-    muted = {number: name for number, (kind, name) in record.items() if kind == "mute_author"}
+    muted = {number: mute.name for number, mute in record.items() if mute.kind == "mute_author"}
     if muted:
         left = {row["author"] for row in store.read("explore/commands/names", ids=list(muted.values()))}
         gone = {number: Correction("undone") for number, name in muted.items() if name not in left}

@@ -59,7 +59,8 @@ def move(
         draft.take_out(pl.col("id").is_in(clusters) & (pl.col("event") != group), group)
     for group, clusters in arriving.items():
         is_open = group in existing and group not in closed
-        draft.hold_together(pl.col("event") == group, group, Correction("move" if is_open else "detach"))
+        moved = Correction("move" if is_open else "detach", moved=wanted.filter(group=group).height)
+        draft.hold_together(pl.col("event") == group, group, moved)
         # Straight after their move, so that they are undone with it.
         sources = set(draft.before.filter(pl.col("id").is_in(clusters))["event"])
         for source in sorted(sources - closed - arriving.keys()):

@@ -19,7 +19,7 @@ from graphevent.stages.muting import store_mutes
 from graphevent.stages.regroup import finish_regroup, regroup
 from graphevent.stages.repair import repair
 
-_ENTRY = {"number": pl.Int64, "kind": pl.String, "name": pl.String}
+_ENTRY = {"number": pl.Int64, "kind": pl.String, "name": pl.String, "moved": pl.Int64}
 
 
 def _uses(store: Store, record: Record) -> pl.DataFrame:
@@ -39,11 +39,16 @@ def list_corrections(store: Store) -> pl.DataFrame:
         uses.join(members, on="id", how="left")
         .group_by(*_ENTRY)
         .agg(pl.sum("documents"), events=pl.col("event").drop_nulls().unique().sort(), in_force=holds.any())
+        .with_columns(
+            kind=pl.when(pl.col("moved").is_null()).then("kind").otherwise(pl.lit("move")),
+            documents=pl.min_horizontal("documents", "moved"),
+        )
+        .drop("moved")
     )
     events = read_events(store, None if mutes(record) else []).filter("muted").sort("id")
     for number, entry in mutes(record).items():
         hit = events.filter(is_hit(store, [entry]))
-        row = (number, *entry, hit["documents"].sum(), hit["id"].to_list(), True)
+        row = (number, entry.kind, entry.name, hit["documents"].sum(), hit["id"].to_list(), True)
         listed = listed.vstack(pl.DataFrame([row], listed.schema, orient="row"))
     return listed.sort("number")
 

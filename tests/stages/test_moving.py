@@ -17,6 +17,7 @@ def test_single_documents_move_and_stay_moved(albums, store, cli):
     expected |= dict.fromkeys(["ana-kite-0", "bo-jazz-2"], alone)
     expected |= dict.fromkeys(["cy-race-0", "cy-race-1", "cy-race-2"], was["di"])
     assert (events(store), alone in was.values()) == (expected, False)
+    assert albums.corrections().select("kind", "documents").rows() == [("move", 2), ("move", 3)]
     assert_sound(store)
     albums.run(album("snow", "eve", 9))
     assert events(store).items() >= expected.items()
