@@ -17,6 +17,11 @@ POST_LISTS = ("first", "most_reposted", "most_discussed")
 EVERYTHING: Mapping[str, Any] = {"private": True, "hidden": []}
 _POSTS = 3
 _LINKS = 5
+# These say nothing of where a link leads.
+_SHORTENERS = [
+    *("t.co", "bit.ly", "j.mp", "ow.ly", "goo.gl", "tinyurl.com", "is.gd", "dlvr.it", "buff.ly", "ift.tt"),
+    *("fb.me", "trib.al", "lnkd.in", "wp.me", "t.cn", "vk.cc", "clck.ru"),
+]
 # A reply that mostly repeats the post, as in `RT @bbc: ...` or `"@bbc: ..."`.
 _COPY = re.compile(r'\b[RM]T @\w|["“]@\w+:')
 
@@ -39,7 +44,8 @@ def read_highlights(store: Store, starts: Mapping[str, int], shown: Mapping[str,
     `starts` has each event's start in epoch milliseconds. A stray from before it does not count as first.
     """
     events = [list(pair) for pair in starts.items()]
-    rows = store.read("explore/commands/highlights", events=events, posts=_POSTS, links=_LINKS, **shown)
+    limits = {"posts": _POSTS, "links": _LINKS, "shorteners": _SHORTENERS}
+    rows = store.read("explore/commands/highlights", events=events, **limits, **shown)
     return {row.pop("id"): row for row in rows}
 
 

@@ -33,6 +33,7 @@ LINKS = [
     "https://example.org/news/c",
     "http://live.Example.org:8080",
     "https://notexample.org/example.org",
+    "https://t.co/a1b2",
 ]
 AWKWARD_IDS = ["007", "1234567890123456789", "-42", "=id", "ana", 'a&b"<c>']
 

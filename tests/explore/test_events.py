@@ -175,7 +175,8 @@ def test_an_event_has_its_first_and_most_answered_posts_and_its_links(explored, 
     most_liked = [row["id"] for row in reversed(replies[busiest])][:2]
     assert event["best_replies"].filter(document=busiest)["id"].to_list() == most_liked
     assert dict(event["links"].rows()) == Counter(link for row in posts for link in row["links"] or ())
-    assert dict(event["domains"].rows()) == sample.domains("e000")
+    domains = sample.domains("e000")
+    assert domains.pop("t.co") and dict(event["domains"].rows()) == domains
     shown = cli("event", "e000").out
     assert all(
         text in shown for text in ("“A thousand lanterns are lit.”", "(@Person_", ": Nice", "Top domains")

@@ -1,5 +1,6 @@
 // For each of $events, given as [id, start]: the ids of its first authors' first documents, and of its most reposted
 // and most discussed ones, $posts of each; its $links most shared links and domains, as [address, documents].
+// The domains leave out $shorteners.
 // Each part finds the documents anew. A sort counts a shared list's memory once for every row, and fails on a large event.
 UNWIND $events AS wanted
 MATCH (e:Event {id: wanted[0]})
@@ -33,6 +34,7 @@ CALL (e) {
   WITH d, link, lower(split(split(split(coalesce(split(link, '://')[1], link), '/')[0], '?')[0], '#')[0]) AS host
   UNWIND [['link', link], ['domain', CASE WHEN host STARTS WITH 'www.' THEN substring(host, 4) ELSE host END]] AS pair
   WITH pair[0] AS part, pair[1] AS address, count(DISTINCT d) AS documents
+  WHERE NOT address IN $shorteners
   ORDER BY documents DESC, address
   RETURN collect(CASE part WHEN 'link' THEN [address, documents] END)[..$links] AS links,
          collect(CASE part WHEN 'domain' THEN [address, documents] END)[..$links] AS domains
