@@ -18,7 +18,9 @@ _FIELD_WIDTH = 13
 
 @command()
 def explain(
-    id: Annotated[str, typer.Argument(metavar="ID", help="A document, a cluster or an event.")],
+    id: Annotated[
+        str, typer.Argument(metavar="ID", help="A post, a cluster, a development, an event or a story.")
+    ],
     other: Annotated[str | None, typer.Argument(metavar="OTHER", help="A second one.")] = None,
 ) -> None:
     """Say why posts are together or apart.
@@ -33,8 +35,9 @@ def explain(
         show_line(reason)
     if found.get("fields"):
         others = found.get("compared_with")
+        group = "development" if found["about"] == "development" else "cluster"
         show_heading(
-            f"Compared with {counted(others, 'other document')} of the cluster"
+            f"Compared with {counted(others, 'other document')} of the {group}"
             if others
             else f"{id} beside {other}"
         )

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphevent.errors import InputError, NotFoundError, NotReadyError
-from graphevent.explore.lookup import Row, ask, find_event, sendable
+from graphevent.explore.lookup import Row, ask, event_row, find_event, sendable
 from graphevent.explore.merges import MOST_READ, chain, event_merges
+from graphevent.explore.timeline import find_story
 from graphevent.explore.wording import chance, distance, gap, km_between
 
 if TYPE_CHECKING:
@@ -21,10 +23,15 @@ class Subject(NamedTuple):
     event: Row
     cluster: str | None = None
     document: Row | None = None
+    development: Row | None = None
 
 
 def explain(store: Store, id: str, other: str | None = None) -> Row:
+    if other is None and (story := find_story(store, id)):
+        return _story(store, story)
     subject = _identify(store, id)
+    if other is None and subject.development:
+        return _development(store, subject)
     if other is None:
         return _document(store, subject) if subject.document else _event(store, subject)
     if other == id:
@@ -33,8 +40,13 @@ def explain(store: Store, id: str, other: str | None = None) -> Row:
 
 
 def _identify(store: Store, id: str) -> Subject:
-    """A comment stands for the document that it is on."""
-    found = ask(store, "documents", ids=[sendable(id)])
+    """A comment stands for the document that it is on, and a development for the one that it quotes."""
+    found, development = ask(store, "documents", ids=[sendable(id)]), None
+    if not found and id.startswith("d"):
+        for development in ask(store, "development", id=sendable(id), most=COMPARED_DOCUMENTS):
+            found = ask(
+                store, "documents", ids=[development["headline_document"] or development["first_document"]]
+            )
     if not found:
         try:
             return Subject(id, find_event(store, id), id if id.startswith("c") else None)
@@ -53,7 +65,7 @@ def _identify(store: Store, id: str) -> Subject:
         raise NotReadyError(
             f"{id!r} is in no event yet. Run `graphevent cluster`, then `graphevent merge`."
         ) from None
-    return Subject(id, event, document["cluster_id"], document)
+    return Subject(id, event, document["cluster_id"], document, development)
 
 
 def _named(event: Row) -> str:
@@ -64,7 +76,10 @@ def _placed(subject: Subject) -> list[str]:
     if not (document := subject.document):
         moved = not subject.cluster and subject.id != subject.event["id"]
         return [f"{subject.id} was absorbed by {subject.event['id']}."] * moved
-    said = [f"{subject.id} is a comment on {document['id']}."] * (subject.id != document["id"])
+    relation = "a development, whose typical post is" if subject.development else "a comment on"
+    said = [f"{subject.id} is {relation} {document['id']}."] * (subject.id != document["id"])
+    if document["development_id"] and not subject.development:
+        said.append(f"{document['id']} is in the development {document['development_id']}.")
     if document["score"] is None:
         return [
             *said,
@@ -92,6 +107,51 @@ def _document(store: Store, subject: Subject) -> Row:
         "reasons": [*_placed(subject), f"The cluster has {company}, and is part of {_named(subject.event)}."],
         "compared_with": len(others),
         "fields": compare(subject.document, others) if others else [],
+    }
+
+
+def _development(store: Store, subject: Subject) -> Row:
+    from graphevent.explore.resemblance import compare
+
+    assert subject.document and subject.development
+    development, quoted = dict(subject.development), subject.document["id"]
+    others = ask(store, "documents", ids=[id for id in development.pop("sample") if id != quoted])
+    source = "Its headline is quoted from" if development["headline_document"] else "It is named after"
+    reasons = [
+        f"“{development['name']}” ({subject.id}) is a development of {_named(subject.event)}.",
+        f"Its {development['documents']:,} documents are close in time, and have more in common than the "
+        f"rest of that event. {development['first_document']} was the first of them to tell it.",
+        f"{source} {quoted}.",
+    ]
+    return {
+        "about": "development",
+        "development": development,
+        "document": subject.document,
+        "event": subject.event,
+        "reasons": reasons,
+        "compared_with": len(others),
+        "fields": compare(subject.document, others) if others else [],
+    }
+
+
+def _story(store: Store, story: Row) -> Row:
+    events = [event_row(row["e"]) for id in story["event_ids"] for row in ask(store, "event", id=id)]
+    holders = Counter(word for event in events for word in event["keywords"])
+    shared = {word: count for word, count in holders.most_common(2 * _NAMES_SHOWN) if count > 1}
+    reasons = [
+        f"{_named(story)} is a story of {len(events):,} events that are close in time and share words."
+    ]
+    if shared:
+        listed = ", ".join(f"{word} ({count})" for word, count in shared.items())
+        reasons.append(f"Keywords of several: {listed}.")
+    if story["headline_document"]:
+        reasons.append(f"Its headline is quoted from {story['headline_document']}.")
+    return {
+        "about": "story",
+        "story": story,
+        "events": events,
+        "shared_keywords": list(shared),
+        "reasons": reasons,
     }
 
 

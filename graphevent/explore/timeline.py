@@ -24,13 +24,17 @@ def list_stories(store: Store, limit: int | None) -> list[Row]:
     return _ask(store, "stories", ids=[], limit=checked_limit(limit))
 
 
+def find_story(store: Store, id: str) -> Row | None:
+    return next(iter(_ask(store, "stories", ids=[sendable(id)], limit=1)), None) if id[:1] == "s" else None
+
+
 def find_subject(store: Store, id: str) -> Row:
     """The story or event with this id, and its `event_ids`. A development stands for its event."""
     id = sendable(id).strip()
     if not id.startswith("s"):
         event = find_event(store, next((row["id"] for row in _ask(store, "development_event", id=id)), id))
         return event | {"event_ids": [event["id"]]}
-    for story in _ask(store, "stories", ids=[id], limit=1):
+    if story := find_story(store, id):
         return story
     # A story's id has the hash of the event that it began with, which leads to what became of it.
     try:

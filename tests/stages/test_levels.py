@@ -60,6 +60,15 @@ def test_a_story_is_told_piece_by_piece(ferry, cli):
     with pytest.raises(NotFoundError, match="no story 's123'"):
         ferry.timeline("s123")
 
+    oil = told.row(2, named=True)
+    explained = ferry.explain(oil["id"])
+    assert (explained["document"]["id"], explained["compared_with"]) == (oil["headline_document"], 7)
+    assert {"word": "diesel", "documents": 7} in explained["fields"][0]["shared"]
+    assert "7 other documents of the development" in cli("explain", oil["id"]).out
+    assert oil["id"] in cli("explain", "oil-3").out
+    assert [ferry.explain(oil["id"], told["id"][n])["together"] for n in (0, 3)] == [True, False]
+    assert "marigold" in ferry.explain(story["id"])["shared_keywords"]
+
 
 def test_ids_outlast_an_earlier_post_and_a_reset_gives_the_same_groups(ferry):
     before = pieces(ferry), pieces(ferry, "story_id")
