@@ -41,6 +41,10 @@ def report(
         int, typer.Option("--limit", "-n", metavar="N", help="List the best N events.")
     ] = DEFAULT_EVENTS,
     timezone: Timezone = "UTC",
+    digest: Annotated[bool, typer.Option("--digest", help="Open on what the last addition changed.")] = False,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Open on what was posted from then on.")
+    ] = None,
     pseudonymise: Pseudonymise = False,
     keep: Keep = None,
     include_private: IncludePrivate = False,
@@ -54,6 +58,8 @@ def report(
         title=title,
         limit=limit,
         timezone=timezone,
+        digest=digest,
+        since=since,
         pseudonymise=pseudonymise,
         keep=keep or (),
         include_private=include_private,

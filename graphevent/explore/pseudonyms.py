@@ -6,6 +6,7 @@ import secrets
 import unicodedata
 from base64 import b32encode
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain
@@ -24,7 +25,7 @@ DROPPED = ("url", "links", "picture")
 _IDS = re.compile(r"id|.*_ids?|parent|quoted|representatives|(?:.*_)?document")
 _PEOPLE = re.compile(r"(?:.*_)?author|commenter")
 _HANDLES = re.compile(r"(?:.*_)?handle|mentions")
-_OUR_OWN_WORDS = ("kind", "event_kind", "place", "platform")
+_OUR_OWN_WORDS = ("kind", "event_kind", "place", "platform", "change")
 _LEVELS = {"c": "cluster", "e": "event", "s": "story", "d": "development"}
 # Such an id is a hash of a post's id, which anyone can work out.
 _HASH = "[cesd][0-9a-f]{12}"
@@ -46,6 +47,7 @@ _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _SMALL = rf"(?:[^\W\d_A-Z{_UNSPACED}]|[\u0300-\u036f])"
 _PART = re.compile(rf"[A-Z]?{_SMALL}+|[A-Z]+(?!{_SMALL})|\d+|[{_UNSPACED}]")
 _LONGEST_GAP = 3
+_SUGGESTED = 3
 
 
 def read_key(store: Store) -> str | None:
@@ -96,6 +98,7 @@ class Pseudonyms:
         """
         self._key = key.encode()
         self._by_handle: dict[str, str] = {}
+        self._replaced: Counter[tuple[str, str]] = Counter()  # an account, and its name as a text had it
         self._by_caption = {
             person(id, handle, shown): id for id, _, handle, name in authors if id for shown in (name, None)
         }
@@ -177,7 +180,22 @@ class Pseudonyms:
             if found:
                 pieces += [text[end : part.start()], self._keyed(*found[0])]
                 end = found[1]
+                if found[0][0] == "person":
+                    self._replaced[found[0][1], text[part.start() : end]] += 1
         return "".join(pieces) + text[end:]
+
+    def advice(self) -> str | None:
+        """Which names have most often been taken out of text, since they may be the subject of it."""
+        uses: Counter[str] = Counter()
+        spelled: dict[str, str] = {}
+        for (account, written), count in self._replaced.most_common():
+            uses[spelled.setdefault(account, " ".join(written.split()))] += count
+        if not (names := [name for name, _ in uses.most_common(_SUGGESTED)]):
+            return None
+        return (
+            f"Accounts' names were replaced inside text too, most often: {', '.join(names)}. "
+            f'To leave one that is public, add --keep "{names[0]}".'
+        )
 
     def for_field(self, name: str) -> Callable[[str], str]:
         """What becomes of the strings in a column, or under a key, of this name."""

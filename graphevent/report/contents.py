@@ -10,8 +10,10 @@ import numpy as np
 import polars as pl
 
 from graphevent.core.context import MOMENT
+from graphevent.explore.digest import digest
 from graphevent.explore.highlights import POST_LISTS, Reply, fair_share, read_highlights, read_replies
 from graphevent.explore.levels import development_rows, story_rows
+from graphevent.explore.listing import When, period
 from graphevent.explore.places import without_geotags
 from graphevent.explore.public import NOTHING, Withheld
 from graphevent.explore.timeline import MOST_DEVELOPMENTS
@@ -40,6 +42,7 @@ _AUTHORS, _COMMENTERS, _LINKS = 20, 30, 80
 _TIMED_DOCUMENTS = 2_000
 _BARS = 40
 _EVENTS_AT_ONCE = 250
+_CHANGES = 20
 _QUOTED = ("first_document", "headline_document")
 _COUNTED = ("Document", "Author", "Comment")
 
@@ -66,13 +69,31 @@ class Contents:
     kinds: dict[str, int]  # its events, by kind
     events: list[Entry]  # best first
     stories: list[Entry] = field(default_factory=list)
+    digest: Entry | None = None  # what the page opens on
 
 
-def read_contents(store: Store, limit: int, progress: Progress, withheld: Withheld = NOTHING) -> Contents:
+def read_digest(store: Store, since: When | None, withheld: Withheld) -> Entry:
+    """An event with private posts is left out, since what it gained may be those."""
+    changes = [
+        {key: row[key] for key in ("id", "change", "added")}
+        | {"developments": [_clipped(text, CHARACTERS) for text in row["developments"]]}
+        for row in digest(store, since, _CHANGES + len(withheld.events))
+        if row["id"] not in withheld.events
+    ]
+    start = None if since is None else int(period(since, "--since")[0].timestamp() * 1000)
+    return {"since": start, "changes": changes[:_CHANGES]}
+
+
+def read_contents(
+    store: Store, limit: int, progress: Progress, withheld: Withheld = NOTHING, news: Entry | None = None
+) -> Contents:
+    """The events of the `news` are there whatever their rank."""
     anew = withheld.described.with_columns(pl.col("start", "end").dt.epoch("ms"))
-    events = store.read("report/events", limit=limit, besides=withheld.events)
+    changed = [change["id"] for change in news["changes"]] if news else []
+    events = store.read("report/events", limit=limit + len(changed), also=changed, besides=withheld.events)
     events += anew.filter(~pl.col("id").is_in(withheld.muted)).to_dicts()
-    events = sorted(events, key=lambda event: (-event["score"], event["id"]))[:limit]
+    events = sorted(events, key=lambda event: (-event["score"], event["id"]))
+    events = [event for rank, event in enumerate(events) if rank < limit or event["id"] in changed]
     allowed = allowances(np.array([event["documents"] for event in events]), MAX_DOCUMENTS).tolist()
     shown = withheld.parameters
     with progress.step("Reading events", len(events), "events") as advance:
@@ -100,6 +121,7 @@ def read_contents(store: Store, limit: int, progress: Progress, withheld: Withhe
         dict(sorted(kinds.items())),
         events,
         _stories(store, events, withheld),
+        news,
     )
 
 

@@ -23,6 +23,7 @@ _OWN_SCRIPTS = (
     "network",
     "posts",
     "levels",
+    "digest",
     "detail",
     "list",
 )
@@ -43,6 +44,7 @@ def write_report(
         "atlas": atlas(located[:, 0], located[:, 1]) if _needs_a_map(events) else None,
         "events": events,
         "stories": contents.stories,
+        "digest": contents.digest,
     }
     # Found without importing Bokeh, which takes a second and is not needed.
     folder = Path(str(distribution("bokeh").locate_file("bokeh/server/static/js")))

@@ -568,6 +568,7 @@ class Workspace:
             volume = read_volume(store, subject, minutes, include_private)
         if names:
             subject["name"], rows = names.for_field("name")(subject["name"]), names.table(rows)
+            self._suggest_keeping(names)
         with writing_to(path) as partial:
             partial.write_bytes(draw_timeline(subject, rows.to_dicts(), volume, minutes, zone))
         return rows
@@ -763,7 +764,9 @@ class Workspace:
         request.check(Path(file))
         path, ids = output_path(self._session.store, file), self._event_ids(only)
         names = self._pseudonyms(pseudonymise, keep)
-        return export(self._session.reading_levels(), path, request, ids, names, self.progress)
+        written = export(self._session.reading_levels(), path, request, ids, names, self.progress)
+        self._suggest_keeping(names)
+        return written
 
     def methods(self) -> dict[str, Any]:
         """How the events were found: `text`, a paragraph for a paper, and the facts that it states.
@@ -783,11 +786,15 @@ class Workspace:
         title: str | None = None,
         limit: int = DEFAULT_EVENTS,
         timezone: str = "UTC",
+        digest: bool = False,
+        since: When | None = None,
         pseudonymise: bool = False,
         keep: str | Sequence[str] = (),
         include_private: bool = False,
     ) -> Reported:
         """Write the best `limit` events as one web page, under 10 MB, that works offline.
+
+        With `digest` it opens on what the last addition changed, and with `since` on what came from then on.
 
         Example:
             written = workspace.report("lyon.html", title="Lyon in photographs", timezone="Europe/Paris")
@@ -801,14 +808,16 @@ class Workspace:
         zone, path = zone_name(timezone), output_path(self._session.store, file)
         with self._session.reading_levels() as store:
             from graphevent.explore.public import NOTHING, withhold_private
-            from graphevent.report.contents import read_contents
+            from graphevent.report.contents import read_contents, read_digest
 
             withheld = NOTHING if include_private else withhold_private(store, None, self.progress)
-            contents = read_contents(store, min(limit, _MOST_EVENTS), self.progress, withheld)
+            news = read_digest(store, since, withheld) if digest or since is not None else None
+            contents = read_contents(store, min(limit, _MOST_EVENTS), self.progress, withheld, news)
         if names := self._pseudonyms(pseudonymise, keep):
             from graphevent.report.pseudonyms import pseudonymised
 
             contents = pseudonymised(contents, names)
+            self._suggest_keeping(names)
         with self.progress.step("Writing the page"):
             from graphevent.report.writing import write_report
 
@@ -930,6 +939,10 @@ class Workspace:
                 make_key(store)
         with self.progress.step("Reading names"):
             return read_pseudonyms(self._session.store, [keep] if isinstance(keep, str) else keep)
+
+    def _suggest_keeping(self, names: Pseudonyms | None) -> None:
+        if names and (advice := names.advice()):
+            self.progress.note(advice)
 
     def _read_sets(
         self,

@@ -56,6 +56,14 @@ def test_a_public_name_can_be_kept_as_a_word():
     assert kept.text("#AnaLima, Ana Lima, @ana_lima") == f"#AnaLima, Ana Lima, @{NAMES.author('8812345')}"
 
 
+def test_the_names_most_often_replaced_are_offered_for_keeping():
+    names = Pseudonyms("key", [["1", None, "northair", "North Air"], ["2", None, "bo_berg", None]])
+    names.text("Thanks @northair and @bo_berg")
+    assert names.advice() is None
+    names.text("Bo Berg flew North Air. North Air was late, #northair")
+    assert names.advice().endswith('North Air, Bo Berg. To leave one that is public, add --keep "North Air".')
+
+
 def content(path):
     if path.suffix == ".xlsx":
         with zipfile.ZipFile(path) as archive:

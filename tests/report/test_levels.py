@@ -92,6 +92,21 @@ def test_the_page_leads_from_a_story_to_a_developments_posts(ferry, tmp_path, op
     assert page.is_hidden("#stories")
 
 
+def test_the_page_opens_on_what_is_new_and_public(ferry, tmp_path, open_page):
+    workspace, _, told, _ = ferry
+    since, trial = told["start"][3], told["event_id"][3]
+    workspace.report(tmp_path / "all.html", since=since, limit=1, include_private=True)
+    page = open_page(tmp_path / "all.html")
+    assert (page.inner_text("#detail h2"), page.url[-4:]) == ("What is new", "#new")
+    page.locator("#detail .chapter a").first.click()
+    assert page.url.endswith(f"#{trial}")
+    page.click("#period a")
+    assert page.inner_text("#detail h2") == "What is new"
+
+    workspace.report(tmp_path / "public.html", since=since)
+    assert open_page(tmp_path / "public.html", 390).locator(f"#detail a[href='#{trial}']").count() == 0
+
+
 def test_no_label_overlaps_another_or_leaves_the_figure(tmp_path, chromium):
     start = datetime(2020, 3, 1, tzinfo=UTC)
     texts = ["WWW MMM " * 40, "速報" * 90, "</text><script>\x00 & Жёлтый щит " * 9, "x" * 300, "Short"]

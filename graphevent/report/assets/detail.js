@@ -51,10 +51,7 @@ function showDetail(event, { tests, search, close }) {
 
   const quoted = postsOf(event).find((post) => post.id === event.headline_document);
   const sizes = [counted(event.documents, "document"), event.authors && counted(event.authors, "author")];
-  detail.className = `card ${event.kind}`;
-  detail.replaceChildren();
-  fill(detail, {}, [
-    element("button", { class: "chip back", click: close }, "← All events"),
+  showPane(event.kind, close, [
     element("div", { class: "kind" }, element("span", { class: "dot" }), `${event.kind} · ${event.id}`),
     element("h2", { dir: "auto" }, event.name),
     event.headline && element("blockquote", { dir: "auto" }, event.headline, quoted && byline(quoted.author, quoted.time)),
@@ -80,13 +77,8 @@ function showDetail(event, { tests, search, close }) {
   } else {
     list(bottom, allPosts(event));
   }
-  detail.scrollTop = 0;
 }
 
 function showNoEvent(message, close) {
-  find("#detail").className = "card";
-  find("#detail").replaceChildren(
-    element("button", { class: "chip back", click: close }, "← All events"),
-    element("p", { class: "muted", role: "status" }, message),
-  );
+  showPane("", close, [element("p", { class: "muted", role: "status" }, message)]);
 }

@@ -36,3 +36,12 @@ function withoutStrays(values) {
   const [low, high] = [sorted[strays], sorted.at(-1 - strays)];
   return extent(sorted.filter((value) => low - (high - low) / 4 <= value && value <= high + (high - low) / 4));
 }
+
+// Fills the pane beside the list, which on a phone covers it.
+function showPane(kind, close, parts) {
+  const detail = find("#detail");
+  detail.className = `card ${kind}`;
+  detail.replaceChildren();
+  fill(detail, {}, [element("button", { class: "chip back", click: close }, "← All events"), ...parts]);
+  detail.scrollTop = 0;
+}

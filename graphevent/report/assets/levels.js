@@ -75,11 +75,7 @@ function showStory(story, close) {
       developments.length ? developmentList(event, developments) : event.headline && element("p", { dir: "auto" }, event.headline),
     ];
   };
-  const detail = find("#detail");
-  detail.className = "card event";
-  detail.replaceChildren();
-  fill(detail, {}, [
-    element("button", { class: "chip back", click: close }, "← All events"),
+  showPane("event", close, [
     element("div", { class: "kind" }, `story · ${story.id}`),
     element("h2", { dir: "auto" }, story.name),
     story.headline && element("blockquote", { dir: "auto" }, story.headline),
@@ -87,5 +83,4 @@ function showStory(story, close) {
     events.length < story.events && note(`This file holds ${number(events.length)} of its events.`),
     ...events.map(chapter),
   ]);
-  detail.scrollTop = 0;
 }

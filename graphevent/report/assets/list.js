@@ -12,6 +12,7 @@ const COLUMNS = [
 const state = { query: "", tests: [], kind: null, key: "score", direction: -1, rows: PAGE_OF_EVENTS, chosen: null, unknown: "", listed: [] };
 const byId = new Map(data.events.map((event, rank) => [event.id, Object.assign(event, { rank })]));
 for (const story of data.stories) byId.set(story.id, story);
+if (digest) byId.set(digest.id, digest);
 const charts = [];
 // On a narrow screen an event covers the list, so none opens unless it is asked for.
 const narrow = matchMedia("(max-width: 900px)");
@@ -100,7 +101,8 @@ function readAddress() {
     filter();
   }
   const before = state.chosen;
-  show(id ? byId.get(id) : narrow.matches ? null : state.listed[0], byId.has(id) ? "" : id);
+  const opening = location.hash || state.chosen || !digest ? (narrow.matches ? null : state.listed[0]) : digest;
+  show(id ? byId.get(id) : opening, byId.has(id) ? "" : id);
   if (before && narrow.matches && !state.chosen) focusRow(before);
 }
 
@@ -130,7 +132,7 @@ function focusRow(event) {
   (row?.querySelector("a") ?? find("#list")).focus({ preventScroll: !row });
 }
 
-const markedEvent = () => (state.chosen?.event_ids ? null : state.chosen);
+const markedEvent = () => (state.chosen?.kind ? state.chosen : null);
 
 // Every change of what is on show passes here, so the address always names it.
 function show(event, unknown = "") {
@@ -140,7 +142,8 @@ function show(event, unknown = "") {
   coverList();
   for (const row of find("#list tbody").rows) row.setAttribute("aria-current", row.dataset.id === event?.id);
   for (const chart of charts) chart.mark(markedEvent());
-  if (event?.event_ids) showStory(event, close);
+  if (event && event === digest) showDigest(close);
+  else if (event?.event_ids) showStory(event, close);
   else if (event) showDetail(event, { tests: state.tests, close, search: (query) => (refine({ query }), focusRow(state.listed[0])) });
   else showNoEvent(unknown ? `This report has no event “${unknown}”.` : state.listed.length ? "Choose an event in the list." : "Nothing matches.", close);
 }
@@ -187,6 +190,7 @@ async function start() {
     drawRows();
   });
   addEventListener("hashchange", readAddress);
+  if (digest) find("#period").append(" · ", linkTo(digest, "What is new"));
   find("#map").hidden = !data.atlas;
   readAddress();
 
