@@ -66,6 +66,7 @@ def test_it_listens_on_loopback_alone_with_a_private_password(own, workspace):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the process's mapped files")
+@pytest.mark.skipif(sys.platform != "linux", reason="Windows has no archive, and macOS no memory_maps")
 def test_it_starts_from_the_class_archive(own):
     own.db_start()
     assert any(mapped.path.endswith(".jsa") for mapped in own._session.server.process().memory_maps())
