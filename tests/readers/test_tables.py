@@ -170,3 +170,18 @@ def test_comments_without_ids_keep_their_number(load):
     ]
     assert loaded.count("rejected") == 2
     assert load(content, content).comments.equals(loaded.comments)
+
+
+def test_a_hidden_sheet_is_not_read_and_one_rounded_id_among_whole_ones_is_found(load):
+    def book(last_id):
+        with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+            for name, ids in (("Shown", ["9061234567890123", last_id]), ("Old", ["1"])):
+                sheet = book.add_worksheet(name)
+                for number, row in enumerate([["id", "date"], *([one, "2024-03-15"] for one in ids)]):
+                    sheet.write_row(number, 0, row)
+            sheet.hide()
+        return file.getvalue()
+
+    assert load(book("9061234567890124")).column("id") == ["9061234567890123", "9061234567890124"]
+    with pytest.raises(InputError, match=r"row 3: .* has lost digits"):
+        load(book(9061234567890124))

@@ -1,13 +1,14 @@
 """Excel and OpenDocument workbooks: each sheet is a table."""
 
+import pickle
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-import fastexcel
 import polars as pl
 import psutil
 
@@ -18,69 +19,67 @@ from graphevent.readers.containers.table import HEADER_WITHIN, ROW, Table
 from graphevent.readers.inputs import ZIP_MAGIC, open_zip
 from graphevent.readers.source import NoPostsError, Source
 from graphevent.readers.values import ids
-from graphevent.readers.values.cells import rewrite, shown
+from graphevent.readers.values.cells import shown
 
 MAGIC = ZIP_MAGIC, b"\xd0\xcf\x11\xe0"
-_TRIAL = """
-import sys, fastexcel
-try:
-    book = fastexcel.read_excel(open(sys.argv[1], "rb").read())
-    for name in book.sheet_names:
-        book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").__arrow_c_array__()
-except fastexcel.FastExcelError:
-    pass
-"""
+_SCRIPT = Path(__file__).with_name("sheet_cells.py")
+_LOOK_SECONDS = 0.005
 
 
 def open_tables(source: Source, mapping: Mapping[str, str]) -> Iterator[Table]:
     with source.on_disk() as path:
-        _check_memory(source, path)
-        content = path.read_bytes()
-    try:
-        book = fastexcel.read_excel(content)
-        for name in book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            cells = sheet.to_polars()
-            if cells.is_empty() or sheet.visible != "visible":
-                continue
-            if cells.select(pl.any_horizontal(pl.all().str.contains(ids.LONG).any())).item():
-                # Read as booleans, numbers have a value and text has none.
-                is_number = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
-                cells = pl.DataFrame(map(_long_numbers_marked, cells, is_number))
-            yield _table(f"{source.name}, sheet {shown(name)}", cells, mapping)
-    except fastexcel.FastExcelError as error:
-        cause = str(error).splitlines()[0]
-        reason = f"is not a workbook that can be read ({cause}). Save it as .xlsx."
-        raise NoPostsError(source.name, reason) from None
+        sheets = _read_watched(source, path)
+    if isinstance(sheets, str):
+        raise NoPostsError(source.name, f"is not a workbook that can be read ({sheets}). Save it as .xlsx.")
+    for name, cells in sheets:
+        yield _table(f"{source.name}, sheet {shown(name)}", cells, mapping)
 
 
-def _check_memory(source: Source, path: Path) -> None:
-    """One far cell makes a huge rectangle in every kind of workbook, so a watched process tries it first."""
-    size = path.stat().st_size
-    if source.starts_with(ZIP_MAGIC):
-        with open_zip(source, path) as archive:
-            size = sum(entry.file_size for entry in archive.infolist())
-            if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
-                raise NoPostsError(source.name, "is an archive inside another, or a document. Unpack it.")
-    with psutil.Popen([sys.executable, "-Pc", _TRIAL, path], stderr=subprocess.DEVNULL) as trial:
-        with suppress(psutil.NoSuchProcess):
-            while trial.poll() is None:
-                # On Windows a virtual environment's Python starts the real one.
-                family = [*trial.children(), trial] if sys.platform == "win32" else [trial]
-                if family[0].memory_info().rss > limits.SHEET_ALLOWANCE + limits.SHEET_GROWTH * size:
-                    family[0].kill()
-                time.sleep(0.005)
-        if trial.wait():
-            raise InputError(
-                f"{source.name} has a sheet that takes far more memory than its content needs. "
-                "Delete any stray cells far below or beside the table, or save it as CSV."
-            )
+def _read_watched(source: Source, path: Path) -> list[tuple[str, pl.DataFrame]] | str:
+    """The sheets, or why there are none.
+
+    One far cell makes a huge rectangle in every kind of workbook, so a process that we can kill reads it.
+    """
+    allowed = limits.SHEET_ALLOWANCE + limits.SHEET_GROWTH * _unpacked_size(source, path)
+    command = [sys.executable, "-P", _SCRIPT, path, ids.LONG]
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with psutil.Popen(command, **streams) as reader, ThreadPoolExecutor(1) as thread:
+        output = thread.submit(reader.stdout.read)
+        try:
+            with suppress(psutil.NoSuchProcess):
+                while not output.done() and sum(one.memory_info().rss for one in _family(reader)) <= allowed:
+                    time.sleep(_LOOK_SECONDS)
+                if not output.done():
+                    _kill(reader)
+        except BaseException:
+            _kill(reader)
+            raise
+    if reader.wait():
+        raise InputError(
+            f"{source.name} has a sheet that takes far more memory than its content needs. "
+            "Delete any stray cells far below or beside the table, or save it as CSV."
+        )
+    return pickle.loads(output.result())
 
 
-def _long_numbers_marked(column: pl.Series, is_number: pl.Series) -> pl.Series:
-    """A number cell keeps 15 digits. Written with an exponent, a longer one cannot pass for an id."""
-    lost = is_number.is_not_null() & column.str.contains(ids.LONG)
-    return rewrite(column, lost, lambda long: pl.Series([f"{float(number):.16e}" for number in long]))
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    """On Windows a virtual environment's Python starts the real one."""
+    return [*process.children(), process] if sys.platform == "win32" else [process]
+
+
+def _kill(process: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        for one in _family(process):
+            one.kill()
+
+
+def _unpacked_size(source: Source, path: Path) -> int:
+    if not source.starts_with(ZIP_MAGIC):
+        return path.stat().st_size
+    with open_zip(source, path) as archive:
+        if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
+            raise NoPostsError(source.name, "is an archive inside another, or a document. Unpack it.")
+        return sum(entry.file_size for entry in archive.infolist())
 
 
 def _table(name: str, cells: pl.DataFrame, mapping: Mapping[str, str]) -> Table:
