@@ -1,4 +1,4 @@
-"""Limits on input, all well above real data. docs/formats.md states them."""
+"""Limits on input, all well above real data. docs/loading.md states them."""
 
 from graphevent.errors import InputError
 
