@@ -1,7 +1,8 @@
 """The bytes in which a Cluster stores its digest. Times are hours since 1970."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,21 @@ HEADER = np.dtype(
 )
 EXCERPT = np.dtype([*_EXCERPT_1, ("author", "<u4"), ("credit", "<f4"), ("rising", "<u4", RISING_WORDS)])
 
+# Most clusters of a raw stream are one document. Its digest has each fact once, then its rising words, and
+# then its text.
+_LONE_VERSION = 0x83
+_OF_LONE_HEADER = ["anonymous", "window_people", "window_accounts", "of_posts", "by_post"]
+_OF_LONE_EXCERPT = ["person", "author", "moment", "clock", "point", "credit", "rising"]
+_LONE = np.dtype(
+    [
+        ("version", "u1"),
+        ("length", "u1"),  # up to the last rising word that it has
+        ("anonymous", "u1"),
+        *((name, HEADER[name]) for name in _OF_LONE_HEADER[1:]),
+        *((name, EXCERPT[name]) for name in _OF_LONE_EXCERPT),
+    ]
+)
+
 
 class Digests(NamedTuple):
     headers: np.ndarray  # HEADER, one for each cluster
@@ -50,22 +66,64 @@ class Digests(NamedTuple):
 
 
 def pack_digests(digests: Digests) -> list[bytes]:
-    offsets = offsets_of(digests.headers["excerpts"])
-    parts = (
-        (digests.headers.tobytes(), np.arange(len(offsets)) * HEADER.itemsize),
-        (digests.excerpts.tobytes(), offsets * EXCERPT.itemsize),
-        (digests.text, offsets_of(digests.excerpts["bytes"])[offsets]),
-    )
-    pieces = ([data[start:end] for start, end in pairwise(cuts.tolist())] for data, cuts in parts)
-    return list(map(b"".join, zip(*pieces, strict=True)))
+    headers, excerpts, text = digests
+    offsets = offsets_of(headers["excerpts"])
+    is_lone = (headers["excerpts"] == 1) & (excerpts["documents"][offsets[:-1]] == 1)
+    lone = np.zeros(is_lone.sum(), _LONE)
+    lone[_OF_LONE_HEADER] = headers[is_lone][_OF_LONE_HEADER]
+    lone[_OF_LONE_EXCERPT] = excerpts[offsets[:-1][is_lone]][_OF_LONE_EXCERPT]
+    unused = (np.cumsum(lone["rising"][:, ::-1] != 0, axis=1) == 0).sum(axis=1)
+    lone["version"], lone["length"] = _LONE_VERSION, _LONE.itemsize - 4 * unused
+
+    def cut(rows: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> list[bytes]:
+        data, starts = rows.tobytes(), starts * rows.itemsize
+        return [
+            data[start:end] for start, end in zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+        ]
+
+    others = np.flatnonzero(~is_lone)
+    heads = cut(headers, others, np.array(HEADER.itemsize))
+    bodies = cut(excerpts, offsets[others], np.diff(offsets)[others] * EXCERPT.itemsize)
+    fronts = map(add, heads, bodies), iter(cut(lone, np.arange(len(lone)), lone["length"]))
+    spans = pairwise(offsets_of(excerpts["bytes"])[offsets].tolist())
+    return [
+        next(fronts[alone]) + text[start:end]
+        for alone, (start, end) in zip(is_lone.tolist(), spans, strict=True)
+    ]
 
 
 def unpack_digests(packed: Sequence[bytes]) -> Digests:
-    """Digests of either version, in the layout of the latest."""
-    if old := [digest for digest in packed if digest[0] != VERSION_2]:
+    """Digests of any version, in the layout of version 2."""
+    if old := [digest for digest in packed if digest[0] < VERSION_2]:
         upgraded = iter(pack_digests(_upgrade(_unpack(old, np.dtype(_HEADER_1), np.dtype(_EXCERPT_1)))))
-        packed = [digest if digest[0] == VERSION_2 else next(upgraded) for digest in packed]
-    return _unpack(packed, HEADER, EXCERPT)
+        packed = [digest if digest[0] >= VERSION_2 else next(upgraded) for digest in packed]
+    is_lone = np.array([digest[0] == _LONE_VERSION for digest in packed], np.bool_)
+    lone = _unpack_lone(list(compress(packed, is_lone.tolist())))
+    others = _unpack(list(compress(packed, (~is_lone).tolist())), HEADER, EXCERPT)
+    headers = _interleaved(is_lone, lone.headers, others.headers)
+    is_lone = np.repeat(is_lone, headers["excerpts"])
+    excerpts = _interleaved(is_lone, lone.excerpts, others.excerpts)
+    texts = (np.frombuffer(part.text, np.uint8) for part in (lone, others))
+    return Digests(headers, excerpts, _interleaved(np.repeat(is_lone, excerpts["bytes"]), *texts).tobytes())
+
+
+def _interleaved(is_first: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    # As plain bytes, since numpy copies records field by field.
+    rows = np.empty(len(is_first), f"V{first.itemsize}")
+    rows[is_first], rows[~is_first] = first.view(rows.dtype), second.view(rows.dtype)
+    return rows.view(first.dtype)
+
+
+def _unpack_lone(packed: Sequence[bytes]) -> Digests:
+    lone = np.array([digest[: digest[1]] for digest in packed], f"S{_LONE.itemsize}").view(_LONE)
+    texts = [digest[digest[1] :] for digest in packed]
+    headers, excerpts = np.zeros(len(lone), HEADER), np.zeros(len(lone), EXCERPT)
+    headers[_OF_LONE_HEADER], excerpts[_OF_LONE_EXCERPT] = lone[_OF_LONE_HEADER], lone[_OF_LONE_EXCERPT]
+    headers["version"], headers["onset"], headers["credit"] = VERSION_2, lone["moment"], lone["credit"]
+    headers["excerpts"] = headers["people"] = excerpts["documents"] = 1
+    headers["ends"] = excerpts["ends"] = lone["moment"][:, None]
+    excerpts["bytes"] = list(map(len, texts))
+    return Digests(headers, excerpts, b"".join(texts))
 
 
 def _unpack(packed: Sequence[bytes], header: np.dtype, excerpt: np.dtype) -> Digests:

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from graphevent.core.profiles import unpack
 from graphevent.core.window import Window
-from graphevent.summaries.digest_format import unpack_digests
+from graphevent.summaries.digest_format import pack_digests, unpack_digests
 from graphevent.summaries.digests import MAX_PEOPLE, MAX_POSTERS, digest_clusters
 from graphevent.summaries.events import DESCRIPTIONS, describe_documents, describe_events
 from graphevent.summaries.kinds import KINDS
 from graphevent.summaries.samples import sample_events
-from graphevent.training.worlds import photo_world
+from graphevent.training.worlds import photo_world, post_world
 from tests.summaries.scenes import at, chatter, crowd, describe, everyday, frame
 
 
@@ -90,6 +90,18 @@ def test_a_digest_of_version_1_reads_alone_and_beside_new_ones():
         "Lyon, France",
     )
     assert (old["start"], old["end"]) == (at(0), at(2))
+
+
+def test_a_lone_document_has_a_short_digest_that_loses_nothing(monkeypatch):
+    window, packed = Window(post_world(1, 1500).documents), []
+    monkeypatch.setattr("graphevent.summaries.digests.pack_digests", lambda whole: packed.append(whole))
+    digest_clusters(window, np.minimum(np.arange(len(window.documents)) % 1200, 1100))
+    (whole,) = packed
+    digests = pack_digests(whole)
+    again = unpack_digests(digests)
+    assert [bytes(part) for part in again] == [bytes(part) for part in whole]
+    assert whole.excerpts["rising"][:, 0].any()
+    assert len(b"".join(digests)) < len(b"".join(map(bytes, whole))) - 50 * 800
 
 
 def test_any_groups_of_documents_can_be_described_against_the_rest():
