@@ -30,6 +30,7 @@ _HEADLINE, _CLAUSE = (200, 0.6), (85, 1.0)
 # A clause names an event if it adds to the best phrase, and its merit is this share of that phrase's gist.
 # Less will do against one word, a bare name or two loose phrases, which tell little.
 _AS_TELLING, _AS_TELLING_AS_WORDS, _AS_TELLING_AS_NAME = 0.72, 0.42, 0.22
+_FIRST_OF_FEW_WORDS = r"^(\S+) \S+(?: \S+)?$"
 _MUCH_MORE = 1.3
 _AGREED_MERIT = 0.55  # that of a clause that many wrote in much the same words
 _WORD_WIDTH, _PHRASE_WIDTH = 12, 35  # a wider phrase is often half of a clause, which need add nothing to it
@@ -92,17 +93,23 @@ def find_headlines(
         rival_width="width",
         is_terse=is_terse,
         is_bare=is_bare,
+        subject=pl.when("is_event").then(_text.str.to_lowercase().str.extract(_FIRST_OF_FEW_WORDS)),
         is_long=_WIDTH >= _PHRASE_WIDTH,
     )
     rival, merit = pl.col("rival").fill_null(0), _merit(_CLAUSE[1])
-    is_better = (pl.col("is_long") | (pl.col("gist") > 1.05 * rival)) & (merit >= _AS_TELLING * rival)
+    adds = pl.col("gist") > 1.05 * rival
+    is_better = (pl.col("is_long") | adds) & (merit >= _AS_TELLING * rival)
     is_agreed = (
         (merit >= _AGREED_MERIT)
         & (pl.col("own") <= OWN_WORD / 2)
         & (pl.col("width") > _MUCH_MORE * pl.col("rival_width"))
     )
-    says_more = pl.col("is_terse") | (pl.col("gist") > _MUCH_MORE * rival)
-    needed = pl.when("is_bare").then(_AS_TELLING_AS_NAME).otherwise(_AS_TELLING_AS_WORDS)
+    # Nor may two or three words, but a clause without the first of them would lose what people call it.
+    is_bare = pl.col("is_bare") | (
+        adds & _text.str.to_lowercase().str.contains(pl.col("subject"), literal=True)
+    )
+    says_more = pl.col("is_terse") | is_bare | (pl.col("gist") > _MUCH_MORE * rival)
+    needed = pl.when(is_bare).then(_AS_TELLING_AS_NAME).otherwise(_AS_TELLING_AS_WORDS)
     clauses = clauses.join(phrases, "event", "left").filter(
         is_better | is_agreed | (says_more & (merit >= needed * rival))
     )

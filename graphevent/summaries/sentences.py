@@ -24,7 +24,11 @@ _LABEL = rf"#?(?i:{_NEWS_LABELS}) ?(?::|- ?)|\[(?i:{_NEWS_LABELS})\]|#?(?:BREAKI
 _OPENING = rf"^(?:[{_SYMBOLS}.)]|(?i:rt) |{MENTION}[\s:,]|{MENTION}$|{_LABEL}|[0-9]\u{{FE0F}}?\u{{20E3}})+"
 # Of several tags, only the last can belong to the sentence. A cashtag before a capital only files it.
 _FIRST_TAGS = rf"^(?:{_TAG} )+({_TAG})"
-_FILED_UNDER = r"^\$[A-Z]+ (?:- |\[\w+\] )?(\p{Lu}\p{Ll})"
+# But "$KO Releases Earnings" would lose its subject.
+_FILED_UNDER = r"^\$[A-Z]+ (?:(?:- |\[\w+\] )(\p{Lu}\p{Ll})|(\p{Lu}\p{Ll}*[\p{Ll}--s]\b))"
+# A mention before such a word is the subject, and no address.
+_VERBS = "is|are|was|were|has|have|had|will|says|said|reports|confirms|announces|explains|joins|on|and"
+_FIRST_MENTION = rf"^\.?@(\w+ (?:{_VERBS}) )"
 _CLOSING = rf"(?:[{_SYMBOLS}(\[]| (?:via|/?{MENTION}|\(?[1-9]/[2-9]\)?))+$"
 # After these words, a mention completes its sentence. Without one, the sentence has lost its end.
 _NEEDS_MORE = "a|an|the|and|or|of|by|to|for|from|with|at|says?|said|towards?|de|del|por|para|par|von|mit|от"
@@ -104,12 +108,14 @@ def cut_clauses(sentences: pl.DataFrame) -> pl.DataFrame:
 
 def _trimmed(text: pl.Expr) -> pl.Expr:
     return (
-        text.str.replace(_OPENING, "")
+        text.str.replace(_FIRST_MENTION, f"{_KEPT}$1")
+        .str.replace(_OPENING, "")
         .str.replace(_FIRST_TAGS, "$1")
-        .str.replace(_FILED_UNDER, "$1")
+        .str.replace(_FILED_UNDER, "$1$2")
         .str.replace(_LAST_MENTION, f"${{1}}{_KEPT}$2")
         .str.replace(_CLOSING, "")
-        .str.replace(_KEPT, "@", literal=True)
+        .str.replace_all(_KEPT, "@", literal=True)
+        .str.replace(r"([^.])\.\.$", "$1.")
         .str.replace(_SPARE_TAGS, "$1")
         .str.replace(_LONE_QUOTE, "$1$2")
         .str.replace(rf" (?:{_NEEDS_MORE})$", f"${{0}}{ELLIPSIS}")

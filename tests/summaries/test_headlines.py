@@ -103,6 +103,11 @@ def test_a_cashtag_does_not_repeat_the_name_of_its_company():
     )
 
 
+@pytest.mark.parametrize("text", ["@moe is on the Tarvik ferry that sank", "$TVK Sells The Tarvik Ferry"])
+def test_a_headline_keeps_its_subject(text):
+    assert told([text])["headline"] == text
+
+
 def test_a_word_is_spelled_as_most_people_spell_it():
     spellings = ["Tarvik earth quake", *["Tarvik earthquake"] * 8]
     assert (
