@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta, tzinfo
+from itertools import pairwise
 from typing import Any
 from xml.etree import ElementTree
+
+import numpy as np
 
 from graphevent.counting import counted
 from graphevent.explore.lookup import Row
@@ -16,6 +19,9 @@ _WIDTH, _MARGIN = 760, 16
 _AXIS, _BARS_END, _LEADER_END, _LABELS = 84, 214, 300, 306
 _FONT, _SMALL, _TITLE, _LINE, _GAP = 12, 10, 15, 14.5, 7
 _MIN_HEIGHT, _MOST_TICKS = 240, 9
+# If half of the labels point into less than this share of the axis, their stretch is enlarged to that share.
+_CROWDED, _ENLARGED, _FEW_LABELS = 0.15, 0.5, 6
+_SHADE = "#f6f1e7"
 _INK, _MUTED, _BAR, _ACCENT = "#1b2430", "#5a6472", "#a9b7c9", "#b5352b"
 _TICK_MINUTES = (
     1,
@@ -50,6 +56,9 @@ def draw_timeline(
     note = (
         f"{counted(subject['documents'], 'document')}. Bars: documents in {_period(minutes)}. Times: {zone}."
     )
+    knots = _axis(sorted(row["start"].timestamp() for row in rows), first, last, minutes * 60)
+    if is_enlarged := len(knots) > 2:
+        note += " The shaded stretch is enlarged."
     _add(svg, "text", note, x=_MARGIN, y=y + 17, font_size=_SMALL + 1, fill=_MUTED)
 
     top, labels = (
@@ -63,25 +72,22 @@ def draw_timeline(
     height = max(sum(sizes), _MIN_HEIGHT)
 
     def place(seconds: float) -> float:
-        return top + height * min(max((seconds - first) / (last - first), 0), 1)
+        return top + height * float(np.interp(seconds, *zip(*knots, strict=True)))
 
-    most, thickness = max(1, *volume.values()), height * minutes * 60 / (last - first)
+    if is_enlarged:
+        upper, lower = (place(seconds) for seconds, _ in knots[1:3])
+        _add(svg, "rect", x=_MARGIN / 2, y=upper, width=_BARS_END, height=lower - upper, fill=_SHADE)
+    most = max(1, *volume.values())
     for period, documents in volume.items():
         if documents:
             width = max((_BARS_END - _AXIS) * documents / most, 1)
-            _add(
-                svg,
-                "rect",
-                x=_AXIS,
-                y=place(period * minutes * 60),
-                width=width,
-                height=thickness * 0.9,
-                fill=_BAR,
-            )
+            upper, lower = place(period * minutes * 60), place((period + 1) * minutes * 60)
+            thickness = max(0.9 * (lower - upper), lower - upper - 1.5)
+            _add(svg, "rect", x=_AXIS, y=upper, width=width, height=thickness, fill=_BAR)
     _add(svg, "path", d=f"M{_BARS_END} {top - 8}v4H{_AXIS}V{top + height}", fill="none", stroke=_MUTED)
     for x, count in ((_AXIS, 0), (_BARS_END, most)):
         _add(svg, "text", f"{count:,}", x=x, y=top - 12, font_size=_SMALL, text_anchor="middle", fill=_MUTED)
-    for seconds, text in _ticks(first, last, zone):
+    for seconds, text in _ticks(knots, zone, place):
         _add(svg, "path", d=f"M{_AXIS - 4} {place(seconds):.1f}h4", stroke=_MUTED)
         _add(
             svg,
@@ -130,17 +136,33 @@ def _period(minutes: int) -> str:
     return counted(minutes // length, unit)
 
 
-def _ticks(first: int, last: int, zone: tzinfo) -> Iterator[tuple[float, str]]:
+def _axis(starts: list[float], first: int, last: int, bar: int) -> list[tuple[int, float]]:
+    """Times with their share of the way down the axis, which is even between them."""
+    if len(starts) >= _FEW_LABELS:
+        _, begin, end = min((b - a, a, b) for a, b in zip(starts, starts[len(starts) // 2 :], strict=False))
+        begin, end = max(int(begin // bar) * bar, first), min(int(end // bar + 1) * bar, last)
+        if 0 < end - begin < _CROWDED * (last - first):
+            before = (1 - _ENLARGED) * (begin - first) / (last - first - (end - begin))
+            return [(first, 0), (begin, before), (end, before + _ENLARGED), (last, 1)]
+    return [(first, 0), (last, 1)]
+
+
+def _ticks(
+    knots: list[tuple[int, float]], zone: tzinfo, place: Callable[[float], float]
+) -> Iterator[tuple[float, str]]:
     """Round times on the zone's clocks. Each day is named once."""
-    step, day = timedelta(minutes=_step((last - first) / 60, _MOST_TICKS)), None
-    start = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=first)).astimezone(zone)
-    local = start.replace(hour=0, minute=0)
-    while (seconds := local.timestamp()) <= last:
-        if seconds >= first:
-            date = f"{local.day} {local:%b} " * (local.date() != day)
-            yield seconds, date + (f"{local:%Y}" if step.days else f"{local:%H:%M}")
-            day = local.date()
-        local += step
+    day, free = None, 0.0
+    for (first, upper), (last, lower) in pairwise(knots):
+        most = max(round(_MOST_TICKS * (lower - upper)), 1)
+        step = timedelta(minutes=_step((last - first) / 60, most))
+        start = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=first)).astimezone(zone)
+        local = start.replace(hour=0, minute=0)
+        while (seconds := local.timestamp()) <= last:
+            if seconds >= first and place(seconds) >= free:
+                date = f"{local.day} {local:%b} " * (local.date() != day)
+                yield seconds, date + (f"{local:%Y}" if step.days else f"{local:%H:%M}")
+                day, free = local.date(), place(seconds) + _LINE
+            local += step
 
 
 def _add(svg: ElementTree.Element, tag: str, text: str = "", **attributes: Any) -> None:

@@ -107,6 +107,20 @@ def test_the_page_opens_on_what_is_new_and_public(ferry, tmp_path, open_page):
     assert open_page(tmp_path / "public.html", 390).locator(f"#detail a[href='#{trial}']").count() == 0
 
 
+@pytest.mark.parametrize(("apart", "is_enlarged"), [(10, True), (500, False)])
+def test_a_crowded_stretch_of_a_figure_is_enlarged(apart, is_enlarged):
+    start = datetime(2020, 3, 1, tzinfo=UTC)
+    rows = [
+        {"headline": "News", "start": start + timedelta(minutes=apart * n), "documents": 2} for n in range(12)
+    ]
+    hours = dict.fromkeys(range(first := int(start.timestamp()) // 3600, first + 99), 1)
+    figure = draw_timeline({"name": "Wreck", "documents": 99}, rows, hours, 60, UTC)
+    svg = ElementTree.fromstring(figure)
+    dots = [float(dot.get("cy")) for dot in svg.findall("{*}circle")]
+    assert dots == sorted(dots) and dots[-1] - dots[0] > 0.3 * float(svg.get("height"))
+    assert (b"enlarged" in figure) == is_enlarged
+
+
 def test_no_label_overlaps_another_or_leaves_the_figure(tmp_path, chromium):
     start = datetime(2020, 3, 1, tzinfo=UTC)
     texts = ["WWW MMM " * 40, "速報" * 90, "</text><script>\x00 & Жёлтый щит " * 9, "x" * 300, "Short"]
