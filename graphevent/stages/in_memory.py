@@ -17,7 +17,7 @@ from graphevent.stages.methods import Method
 from graphevent.summaries.developments import DEVELOPMENTS, HAS_DEVELOPMENTS, develop
 from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.events import describe_events
-from graphevent.summaries.stories import describe_stories, story_labels, with_terms
+from graphevent.summaries.stories import describe_stories, story_labels
 from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order
 
 
@@ -61,7 +61,7 @@ def find_events(
     authors = found.group_by("event").agg(pl.col("author").drop_nulls().n_unique()).sort("event")["author"]
     digests = [digest for window in windows for digest in window[2]]
     described = describe_events(event_of, digests, clustered.profiles, authors.to_numpy().astype(np.int64))
-    return found.drop("author"), with_terms(described, event_of, clustered.profiles)
+    return found.drop("author"), described
 
 
 def find_stories(found: pl.DataFrame, events: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

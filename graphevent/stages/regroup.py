@@ -28,7 +28,6 @@ from graphevent.stages.levels import mark_clusters, update_levels
 from graphevent.stages.membership import LEADS, with_fitting_evidence, with_undivided_names
 from graphevent.stages.outcomes import Seconds
 from graphevent.summaries.events import describe_events
-from graphevent.summaries.stories import with_terms
 
 _CLUSTERS_IN_A_PART = 8_000
 
@@ -208,7 +207,6 @@ def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataF
     with seconds.spent("computing"):
         event_of = members["event"].rank("dense").to_numpy().astype(np.int64) - 1
         described = describe_events(event_of, members["digest"].to_list(), profiles, authors)
-        described = with_terms(described, event_of, profiles)
     return described.with_columns(
         id=groups["event"],
         name=pl.coalesce(groups["given_name"], "name"),

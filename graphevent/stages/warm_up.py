@@ -72,7 +72,7 @@ def exercise_kernels() -> None:
     from graphevent.summaries.developments import develop
     from graphevent.summaries.digests import digest_clusters
     from graphevent.summaries.events import describe_events
-    from graphevent.summaries.stories import story_labels, with_terms
+    from graphevent.summaries.stories import story_labels
     from graphevent.tables import DOCUMENTS, conform
 
     names, cluster_of = pl.Series(list("abcdefgh")), np.arange(8) // 2
@@ -95,7 +95,7 @@ def exercise_kernels() -> None:
     events = describe_events(
         np.arange(4) // 2, digest_clusters(window, cluster_of), profiles, np.array([4, 4])
     )
-    story_labels(with_terms(events.with_columns(kind=pl.lit("event")), np.arange(4) // 2, profiles))
+    story_labels(events)
     develop(window.documents.with_columns(event=0))
 
 

@@ -36,11 +36,6 @@ def story_terms(
     return pl.Series(event_terms(event_of, profiles, wanted, sample.of_posts, rises), dtype=pl.Binary)
 
 
-def with_terms(events: pl.DataFrame, event_of: np.ndarray, profiles: Profiles) -> pl.DataFrame:
-    """`describe_events` gives the terms."""
-    return events
-
-
 def story_labels(events: pl.DataFrame) -> pl.Series:
     """For each event, the number of its story from 0, or null. It takes two of the kind EVENT."""
     known = events.with_row_index().drop_nulls("terms")

@@ -8,7 +8,9 @@ from scipy.spatial.distance import cdist, squareform
 
 from graphevent import EventFinder
 from graphevent.core.levels.linkage import Items, link, unit_length
-from graphevent.sparse import gather, row_of_entries
+from graphevent.core.levels.stories import find_stories
+from graphevent.core.signals.base import as_listed
+from graphevent.sparse import Rows, gather, row_of_entries
 from graphevent.summaries.developments import develop
 from graphevent.summaries.events import DESCRIPTIONS
 from graphevent.summaries.stories import story_labels
@@ -100,6 +102,18 @@ def test_a_word_that_is_always_there_makes_no_story():
 
     assert story_of("Alder Meadow") == [0, 0]
     assert story_of("Osric Vane") == [None, None]
+
+
+@pytest.mark.parametrize(("events", "is_story"), [(4, False), (12, True)])
+def test_one_slight_word_joins_many_events_but_not_a_few(events, is_story):
+    # Every two are 0.22 alike, by the one word.
+    vectors = Rows(
+        np.arange(events + 1) * 2,
+        np.array([[0, own + 1] for own in range(events)]).ravel(),
+        np.sqrt(np.tile([0.22, 0.78], events), dtype=np.float32)[:, None],
+    )
+    terms = [pair.tobytes() for pair in as_listed(vectors)[1].reshape(events, 2)]
+    assert find_stories(terms, np.zeros(events)).tolist() == [0 if is_story else -1] * events
 
 
 def test_news_outranks_prayers_and_its_own_retelling():

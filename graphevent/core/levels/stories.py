@@ -25,6 +25,8 @@ _CUT = 0.09
 _FADE_HOURS = 30 * 24
 # Events may share one word by chance, so their best word counts only so much towards the support needed.
 _BEST_WORD, _SUPPORT = 0.25, 0.16
+# So may a few, and then each pair must be this alike with half of that word. Less will do for more events.
+_FEW_EVENTS, _ALIKE = 5, 0.12
 
 
 def event_terms(
@@ -80,5 +82,7 @@ def find_stories(terms: Sequence[bytes], start_hours: np.ndarray) -> np.ndarray:
     story = row_of_entries(sums.offsets)
     shared, best = (sums.values[:, 0] ** 2 - sums.values[:, 1]) / size[story], np.zeros(len(size))
     np.maximum.at(best, story, shared)
-    support = np.bincount(story, shared, len(size)) - (1 - _BEST_WORD) * best
-    return np.where(support[group] >= _SUPPORT, group, -1)
+    total = np.bincount(story, shared, len(size))
+    is_alike = (total - best / 2) * np.maximum(size / _FEW_EVENTS, 1) >= _ALIKE * (size - 1)
+    is_story = is_alike & (total - (1 - _BEST_WORD) * best >= _SUPPORT)
+    return np.where(is_story[group], group, -1)
