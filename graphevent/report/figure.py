@@ -71,8 +71,10 @@ def draw_timeline(
     sizes = [(len(lines) + 1) * _LINE + _GAP for lines in labels]
     height = max(sum(sizes), _MIN_HEIGHT)
 
+    times, shares = np.array(knots).T
+
     def place(seconds: float) -> float:
-        return top + height * float(np.interp(seconds, *zip(*knots, strict=True)))
+        return top + height * float(np.interp(seconds, times, shares))
 
     if is_enlarged:
         upper, lower = (place(seconds) for seconds, _ in knots[1:3])
