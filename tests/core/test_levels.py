@@ -126,3 +126,12 @@ def test_news_outranks_prayers_and_its_own_retelling():
     group_of, found = develop(frame(rows).with_columns(event=0))
     first, pray, again = found["score"].gather(group_of[[0, 8, 16]])
     assert first > 1.5 * max(pray, again)
+
+
+@pytest.mark.parametrize(("hours", "is_retelling"), [(10, True), (30, False)])
+def test_news_that_is_told_again_some_hours_later_is_one_development(hours, is_retelling):
+    news = [f"Lifeboats rescue passengers from the ferry {small_talk(n, 1)}" for n in range(16)]
+    rows = posts("first", news[:8], 0, 0.2) + posts("again", news[8:], hours, hours + 0.2)
+    rows += posts("other", [small_talk(n + 50) for n in range(200)], 0, 30)
+    group_of, _ = develop(frame(rows).with_columns(event=0))
+    assert same_groups(group_of[:16], [0] * 8 + [not is_retelling] * 8)

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from graphevent.core.context import Context, context_of
-from graphevent.core.levels.linkage import Items, link, unit_length
+from graphevent.core.levels.linkage import Items, group_means, link, unit_length
 from graphevent.core.stop_words import in_own_language, stop_languages
 from graphevent.core.tokens import HASH_BASE, tokenize
 from graphevent.hashing import SPREAD
@@ -21,6 +21,8 @@ _CUT = 0.06
 _FADE_POSTS, _FADE_HOURS = 10, (3.0, 72.0)
 # The same for photos, which are alike by this much whatever their words.
 _SCENE_HOURS, _SCENE_KM, _SCENE_LIKENESS = 1.5, 0.5, 0.6
+# News is told again for much longer, so groups of posts in much the same words join over so many such spans.
+_RETOLD_CUT, _RETOLD_SPANS = 0.6, 10
 _EARTH_KM = 6371
 _CHARACTERS = 300
 _ROOT_LETTERS = 5  # "crashed" and "crashes" agree in so many
@@ -54,7 +56,14 @@ def find_developments(documents: pl.DataFrame, event: np.ndarray) -> Found:
     items = Items(
         event, _with_common_term(vectors, is_photo * _SCENE_LIKENESS), context.moment / hours, place
     )
-    return Found(link(items, _CUT), context, vectors, is_photo, words)
+    return Found(_with_retellings(items, link(items, _CUT), is_photo), context, vectors, is_photo, words)
+
+
+def _with_retellings(items: Items, group_of: np.ndarray, is_photo: np.ndarray) -> np.ndarray:
+    # A scene is compared with no other: photos of another day are no retelling.
+    groups = group_means(items._replace(part=np.where(is_photo, -1 - group_of, items.part)), group_of)
+    groups = groups._replace(vectors=unit_length(groups.vectors), time=groups.time / _RETOLD_SPANS)
+    return link(groups, _RETOLD_CUT)[group_of]
 
 
 def _weighted_words(documents: pl.DataFrame, event: np.ndarray) -> tuple[pl.DataFrame, Rows]:

@@ -62,6 +62,11 @@ def link(items: Items, cut: float) -> np.ndarray:
     return group_of
 
 
+def group_means(items: Items, group_of: np.ndarray) -> Items:
+    """Each group as one item, with its members' mean vector and time."""
+    return _means(items, np.ones(len(group_of)), group_of, np.unique(group_of, return_index=True)[1])
+
+
 def _means(items: Items, size: np.ndarray, joined: np.ndarray, leaders: np.ndarray) -> Items:
     share = size / np.bincount(joined, size)[joined]
     values = items.vectors.values * share[row_of_entries(items.vectors.offsets), None]
