@@ -40,17 +40,21 @@ def _read_watched(source: Source, path: Path) -> list[tuple[str, pl.DataFrame]] 
 
     One far cell makes a huge rectangle in every kind of workbook, so a process that we can kill reads it.
     """
-    allowed = limits.SHEET_ALLOWANCE + limits.SHEET_GROWTH * _unpacked_size(source, path)
+    room = limits.SHEET_ALLOWANCE + limits.SHEET_GROWTH * _unpacked_size(source, path)
     command = [sys.executable, "-P", _SCRIPT, path, ids.LONG]
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with psutil.Popen(command, **streams) as reader, ThreadPoolExecutor(1) as thread:
-        output = thread.submit(reader.stdout.read)
         try:
-            with suppress(psutil.NoSuchProcess):
-                while not output.done() and sum(one.memory_info().rss for one in _family(reader)) <= allowed:
-                    time.sleep(_LOOK_SECONDS)
-                if not output.done():
-                    _kill(reader)
+            if not reader.stdout.read(1):
+                raise InputError(f"The Python that should read {source.name} did not start. Save it as CSV.")
+            # What the libraries take differs between systems, so it is not counted.
+            allowed = _memory(reader) + room
+            reader.stdin.close()
+            output = thread.submit(reader.stdout.read)
+            while not output.done() and _memory(reader) <= allowed:
+                time.sleep(_LOOK_SECONDS)
+            if not output.done():
+                _kill(reader)
         except BaseException:
             _kill(reader)
             raise
@@ -65,6 +69,12 @@ def _read_watched(source: Source, path: Path) -> list[tuple[str, pl.DataFrame]] 
 def _family(process: psutil.Process) -> list[psutil.Process]:
     """On Windows a virtual environment's Python starts the real one."""
     return [*process.children(), process] if sys.platform == "win32" else [process]
+
+
+def _memory(process: psutil.Process) -> int:
+    with suppress(psutil.NoSuchProcess):
+        return sum(one.memory_info().rss for one in _family(process))
+    return 0
 
 
 def _kill(process: psutil.Process) -> None:

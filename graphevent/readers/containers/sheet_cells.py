@@ -1,6 +1,7 @@
 """A script that writes the cells of a workbook's visible sheets, pickled, to its standard output.
 
 It imports nothing of ours, so that it starts quickly. Its arguments are a path and the pattern of a long id.
+It first writes one byte, and waits for the end of its input, so that its memory can be measured at rest.
 """
 
 import pickle
@@ -35,6 +36,9 @@ def _long_numbers_marked(column: pl.Series, is_number: pl.Series, long_id: str) 
 
 
 if __name__ == "__main__":
+    sys.stdout.buffer.write(b".")
+    sys.stdout.buffer.flush()
+    sys.stdin.buffer.read()
     try:
         result: object = list(sheets(Path(sys.argv[1]), sys.argv[2]))
     except fastexcel.FastExcelError as error:
