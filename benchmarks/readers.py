@@ -5,6 +5,7 @@ python -m benchmarks.readers [FORMAT...]
 
 import csv
 import json
+import os
 import sys
 import tempfile
 import time
@@ -53,13 +54,19 @@ _PEERS = {
 }
 
 
+def _clock() -> float:
+    """Processor seconds so far, with those of the process that parses workbooks."""
+    spent = os.times()
+    return time.process_time() + spent.children_user + spent.children_system
+
+
 def _cpu_seconds(work: Callable[[], object]) -> float:
     """The better of two, summed over threads, so that the figures are those of one core."""
     timings = []
     for _ in range(2):
-        start = time.process_time()
+        start = _clock()
         work()
-        timings.append(time.process_time() - start)
+        timings.append(_clock() - start)
     return min(timings)
 
 
@@ -68,7 +75,7 @@ def main() -> None:
     print("| Format | Rows a second | MB a second | Peer, which only parses | Our time / peer's |")
     print("|---|---:|---:|---|---:|")
     for name in sys.argv[1:] or WRITERS:
-        some = everything if name in _TABLE_PEERS and name != "excel" else everything[:_NESTED_ROWS]
+        some = everything if name in _TABLE_PEERS else everything[:_NESTED_ROWS]
         peer, parse = _PEERS.get(name, ("json.loads", _json_lines))
         with tempfile.TemporaryDirectory() as folder:
             path, out = Path(folder) / "posts", Path(folder) / "staged"
