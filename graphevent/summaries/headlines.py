@@ -36,6 +36,7 @@ _AGREED_MERIT = 0.55  # that of a clause that many wrote in much the same words
 _WORD_WIDTH, _PHRASE_WIDTH = 12, 35  # a wider phrase is often half of a clause, which need add nothing to it
 _CLAUSE_AS_HEADLINE = 0.85  # it wins where its sentence is flawed, as when a title runs on into cut text
 _NAMING_POST = 1.2  # the post with the best clause is a safe choice
+_SAME_NEWS = 0.4  # the share of a name's gist that its headline must have
 # Signs of something other than a plain statement, and what each leaves of a text's score.
 _FLAWS = {
     rf"{ELLIPSIS}$": 0.3,
@@ -51,6 +52,7 @@ _FLAWS = {
     r"(?:^| )['‘\"“«]\p{L}": 0.85,  # what stands in quotes is someone's claim
     r"\p{Lu}{4} \p{Lu}{2}|\p{Lu}{8}": 0.7,
 }
+_STUMP = r" [a-z]{1,2}$"
 
 _text = pl.col("text")
 _IS_UNCLOSED = _text.str.count_matches(r"[\"“”«»()\[\]「」]") % 2 == 1
@@ -78,9 +80,6 @@ def find_headlines(
     first = sentences.filter("is_lone").unique("event", keep="first")
     known = _word_table(sample, wording, words, agreed, listed)
     best, clauses = best_quotes(sentences.filter(~pl.col("is_lone")), known)
-    quoted = pl.concat([first, best.select(first.columns)]).select(
-        "event", headline="text", headline_document="id"
-    )
     events = named.select(event=np.arange(len(is_lone)), text=pl.when("is_common", ~is_lone).then("phrase"))
     events = events.with_columns(*named.select("is_proper", "is_event"))
     is_word = ~_text.str.contains(" ") & (_WIDTH <= _WORD_WIDTH)
@@ -113,11 +112,30 @@ def find_headlines(
     clauses = clauses.join(phrases, "event", "left").filter(
         is_better | is_agreed | (says_more & (merit >= needed * rival))
     )
+    names = pl.concat(
+        rows.select("event", "text") for rows in (clauses, events.filter(~_text.str.contains("^#| · ")))
+    )
+    quotes = (first, _fitting_quotes(names.unique("event", keep="first"), best, sentences, known), best)
+    quoted = pl.concat(rows.select("event", headline="text", headline_document="id") for rows in quotes)
     return (
-        events.join(quoted, "event", "left", maintain_order="left")
+        events.join(quoted.unique("event", keep="first"), "event", "left", maintain_order="left")
         .join(clauses.select("event", clause="text"), "event", "left", maintain_order="left")
         .drop("event", "text", "is_proper", "is_event")
     )
+
+
+def _fitting_quotes(
+    names: pl.DataFrame, best: pl.DataFrame, sentences: pl.DataFrame, known: pl.DataFrame
+) -> pl.DataFrame:
+    """Another headline where an event mixes news, and its `best` tells of another piece than its name."""
+    tokens, _ = tokenize(names["text"])
+    words = pl.Series(in_group(names["event"].to_numpy()[tokens.row], tokens.stem))
+    in_names = known.filter(pl.col("word").is_in(words.implode()))
+    needed = _judged(names, in_names).select("event", needed=_SAME_NEWS * pl.col("gist"))
+    fits = pl.col("gist") >= pl.col("needed")
+    astray = _judged(best, in_names).join(needed, "event").filter(~fits).select("event", "needed")
+    others = sentences.join(astray, "event", maintain_order="left")
+    return best_quotes(_judged(others, in_names).filter(fits).select(sentences.columns), known)[0]
 
 
 def best_quotes(sentences: pl.DataFrame, known: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -200,7 +218,9 @@ def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         tokens.row
     ]
     form *= np.where(total(is_open & is_weak) > 0, 0.5, 1)
-    form *= np.where(total(is_open & used["gist"].is_null().to_numpy()) > 0, 0.85, 1)
+    ends_oddly = is_open & used["gist"].is_null().to_numpy()
+    form *= np.where(total(ends_oddly) > 0, 0.85, 1)
+    form *= np.where(candidates["text"].str.contains(_STUMP).to_numpy() & (total(ends_oddly) > 0), 0.5, 1)
     return candidates.with_columns(
         gist=total(used["gist"].fill_null(0).to_numpy() * is_new),
         own=total(used["own"].fill_null(OWN_WORD).to_numpy() * is_new),

@@ -18,14 +18,15 @@ _SYMBOLS = r"\s\p{So}\p{Sk}\p{Cf}\u{FE0F}:,;>~=•/\\【】—–\-"
 # What newsrooms put before a sentence.
 _NEWS_LABELS = (
     "breaking(?: news| update)?|just in|developing|urgente?|updated?(?: [0-9]+)?|more|flash|alert|live"
-    "|exclusive|videos?|photos?|watch|[uú]ltima hora|eil(?:meldung)?|срочно|молния|видео|фото"
+    "|latest|(?:today['’]s )?headlines|exclusive|videos?|photos?|watch"
+    r"|\$\$|[uú]ltima hora|eil(?:meldung)?|срочно|молния|видео|фото"
 )
 _LABEL = rf"#?(?i:{_NEWS_LABELS}) ?(?::|- ?)|\[(?i:{_NEWS_LABELS})\]|#?(?:BREAKING(?: NEWS)?|UPDATE|URGENT) "
 _OPENING = rf"^(?:[{_SYMBOLS}.)]|(?i:rt) |{MENTION}[\s:,]|{MENTION}$|{_LABEL}|[0-9]\u{{FE0F}}?\u{{20E3}})+"
 # Of several tags, only the last can belong to the sentence. A cashtag before a capital only files it.
 _FIRST_TAGS = rf"^(?:{_TAG} )+({_TAG})"
 # But "$KO Releases Earnings" would lose its subject.
-_FILED_UNDER = r"^\$[A-Z]+ (?:(?:- |\[\w+\] )(\p{Lu}\p{Ll})|(\p{Lu}\p{Ll}*[\p{Ll}--s]\b))"
+_FILED_UNDER = r"^\$[A-Z]+:? (?:(?:- |(?:- )?\[[\w$]+\] )(\p{Lu}\p{Ll})|(\p{Lu}\p{Ll}*[\p{Ll}--s]\b))"
 # A mention before such a word is the subject, and no address.
 _VERBS = "is|are|was|were|has|have|had|will|says|said|reports|confirms|announces|explains|joins|on|and"
 _FIRST_MENTION = rf"^\.?@(\w+ (?:{_VERBS}) )"
@@ -40,6 +41,9 @@ _LONE_QUOTE = r'^["“«]([^"“”«»]*)$|^([^"“”«»]*)["”»]$'
 _SPARE_TAGS = rf"( {_TAG})(?: +{_TAG})+$"
 _DASH = " [-–—]+ "
 _CLAUSE_BREAK = rf" ?: |{_DASH}|--+|[;；：，【】]"
+_LEAD_IN = r"^[^:]*: ([\"“«‘'])"
+_DASH_AS_VERB = rf"{_DASH}[0-9\p{{Cyrillic}}--\p{{Lu}}]\S*(?: \S+){{0,3}}$"
+_CUT_SHORT = r"\s*(?:\.\.\.+|…+|,? ?\(cont\) ?)['’]?$"
 _WORD = r"(?:^|[^\p{L}0-9#$@])\p{L}{2,}(?:$|[^\p{L}0-9])|\p{L}{4}|\p{Han}"
 # People who speak of themselves, address the reader, condole or laugh are reacting, and not reporting.
 # Forms that are other common words elsewhere, such as the Swedish "i", are left out.
@@ -90,7 +94,7 @@ def cut_sentences(texts: pl.DataFrame) -> pl.DataFrame:
             cleaned.str.replace_all(r"\s\s+", " ").str.replace(_PASSED_ON, BLANK).str.extract_all(_SENTENCE)
         )
         .explode("text")
-        .with_columns(_trimmed(text.str.replace(r"\s*(?:\.\.\.+|…+)['’]?$", ELLIPSIS)))
+        .with_columns(_trimmed(text.str.replace(_CUT_SHORT, ELLIPSIS)))
         .filter(has_word(text))
     )
 
@@ -100,9 +104,11 @@ def cut_clauses(sentences: pl.DataFrame) -> pl.DataFrame:
 
     A comma might halve a clause, and so might the two dashes round an aside.
     """
-    parts = pl.col("text").str.replace_all(_CLAUSE_BREAK, BLANK).str.split(BLANK)
-    has_aside = pl.col("text").str.count_matches(_DASH) == 2
-    divided = sentences.filter(~has_aside).with_columns(parts).filter(pl.col("text").list.len() > 1)
+    # Of "Moe said: 'Stay aboard'" only the quotation is a part, and "The toll - 40 people" has none.
+    text = pl.col("text").str.replace(_LEAD_IN, f"{BLANK}$1")
+    parts = text.str.replace_all(_CLAUSE_BREAK, BLANK).str.split(BLANK)
+    is_whole = (pl.col("text").str.count_matches(_DASH) == 2) | pl.col("text").str.contains(_DASH_AS_VERB)
+    divided = sentences.filter(~is_whole).with_columns(parts).filter(pl.col("text").list.len() > 1)
     return divided.explode("text").with_columns(_trimmed(pl.col("text"))).filter(has_word(pl.col("text")))
 
 
@@ -115,7 +121,7 @@ def _trimmed(text: pl.Expr) -> pl.Expr:
         .str.replace(_LAST_MENTION, f"${{1}}{_KEPT}$2")
         .str.replace(_CLOSING, "")
         .str.replace_all(_KEPT, "@", literal=True)
-        .str.replace(r"([^.])\.\.$", "$1.")
+        .str.replace(r"([^.])\.[.…]$", "$1.")
         .str.replace(_SPARE_TAGS, "$1")
         .str.replace(_LONE_QUOTE, "$1$2")
         .str.replace(rf" (?:{_NEEDS_MORE})$", f"${{0}}{ELLIPSIS}")

@@ -3,6 +3,7 @@ import random
 import polars as pl
 import pytest
 
+from graphevent.summaries.sentences import cut_clauses
 from tests.summaries.scenes import chatter, describe, posts, reports, small_talk
 
 
@@ -33,6 +34,10 @@ def told(texts: list[str]) -> dict:
         ("The ferry's track is available at https://t.example/1", "The ferry's track is available at…"),
         ('"Stay aboard! Help is near", they shout', "Stay aboard!"),
         ("ferry " * 50, "ferry " * 33 + "fe…"),
+        (f"The ferry line [has cut](https://t.example/{'x' * 200}) its fares", "The ferry line has cut…"),
+        ("Tarvik needs blankets, tents, (cont) https://t.example/1", "Tarvik needs blankets, tents…"),
+        ("$TVK: [$$] Ferry runs aground", "Ferry runs aground"),
+        ("Today's headlines: Ferry runs aground.…", "Ferry runs aground."),
         ("https://t.example/1 🙂", None),
     ],
 )
@@ -67,6 +72,19 @@ def test_a_name_is_a_whole_clause_of_a_long_sentence():
         ]
     )
     assert event["name"] == "Pilot was locked out of cockpit before the crash"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "clauses"),
+    [
+        ("Ferry aground - nobody is hurt", ["Ferry aground", "nobody is hurt"]),
+        ("Captain Moe said in May: “The ferry is safe”", ["“The ferry is safe”"]),
+        ("Площадь пожара на пароме - 40 квадратных метров", []),
+        ("Капитан, посадивший паром на мель, — местный житель", []),
+    ],
+)
+def test_half_a_statement_is_no_clause(sentence, clauses):
+    assert cut_clauses(pl.DataFrame({"text": [sentence]}))["text"].to_list() == clauses
 
 
 def test_a_shared_phrase_beats_remarks_that_add_nothing_to_it():
@@ -140,3 +158,11 @@ def test_a_forgotten_post_leaves_the_headline(workspace):
     left = workspace.query(cypher=cypher).rows()
     assert left
     assert all(headline == texts[int(id[1])] != texts[0] for headline, id in left)
+
+
+def test_a_headline_tells_the_same_news_as_the_name():
+    long = "Gunfire outside the Tarvik casino wounded two guards and a passing cyclist late on Friday evening"
+    texts = [f"{long} {small_talk(n, 1)}" for n in range(6)]
+    texts += [f"Vandals wreck Osric embassy {small_talk(-n, 1)}" for n in range(1, 7)]
+    event = told(random.Random(0).sample(texts, 12))
+    assert event["name"].startswith("Vandals") and event["headline"].startswith("Vandals")
