@@ -181,3 +181,10 @@ def test_a_plain_table_gives_details(load):
     assert found.select("author", "handle", "display_name", "likes", "mentions").row(0) == (
         *("7", "ann", "Ann", 1200, ["bo", "cy"]),
     )
+
+
+@pytest.mark.parametrize("written", ["2024-05-18 09:00", "18/05/2024 09:00"])
+def test_a_long_id_that_looks_like_a_tweets_by_chance_moves_no_time(load, written):
+    ids = [str(TWEET - days * 86_400_000 * 2**22) for days in range(0, 200, 10)]
+    loaded = load(table(id=ids, date=written))
+    assert (set(loaded.column("uploaded_at")), "replaced" in loaded.notes) == ({"2024-05-18 09:00:00"}, False)

@@ -31,6 +31,8 @@ _FLAGS = dict.fromkeys(("is_date", "has_clock"), pl.Boolean())
 _PARSED = pl.Schema({"at": pl.UInt32(), "clock": pl.Int64(), "zone": pl.String(), **_FLAGS})
 # Zones differ by quarters of an hour, up to 14 hours. A tweet's id can be a few seconds from its stated time.
 _QUARTER_MS, _FURTHEST_MS, _SLIP_MS = 900_000, 15 * 3_600_000, 5000
+# Of long ids that are not tweets', a few are near their row's time by chance.
+_LEAST_SHARE_NEAR = 0.1
 
 
 class Times(NamedTuple):
@@ -68,7 +70,9 @@ def corrected(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, bool]:
     for order in ("dmy", "mdy", "ymd") if is_numeric.any() else ("dmy",):
         clock, zone, _, has_clock = _parsed(column, order)
         is_vague = zone.is_null() | ~zone.str.contains("[0-9]|^(?:UTC|Z)$") | is_numeric
-        is_near = is_vague & ((clock - exact).abs() <= _FURTHEST_MS + DAY_MS * (~has_clock).cast(pl.Int64))
+        gap = (clock - exact).abs().set(~is_vague.fill_null(False), None)
+        is_near = gap <= _FURTHEST_MS + DAY_MS * (~has_clock).cast(pl.Int64)
+        is_near &= is_near.sum() >= _LEAST_SHARE_NEAR * is_near.count()
         shifted = clock - (clock - exact + _QUARTER_MS // 2) // _QUARTER_MS * _QUARTER_MS
         moment = shifted.zip_with(((shifted - exact).abs() <= _SLIP_MS).fill_null(False), exact)
         local = clock.set(~(is_numeric & zone.is_null() & has_clock), None).cast(pl.Datetime("ms"))
