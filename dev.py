@@ -9,6 +9,7 @@ python3 dev.py pin      after changing the dependencies: rewrite constraints.txt
 import hashlib
 import os
 import platform
+import re
 import subprocess
 import sys
 import sysconfig
@@ -64,13 +65,21 @@ def pin() -> None:
     module("uv", "pip", "compile", "pyproject.toml", *everywhere, *bare, "-o", PINS.name)
 
 
+def is_before(version: str, *least: int) -> bool:
+    return tuple(map(int, re.findall(r"\d+", version))) < least
+
+
 def refuse_unfit_python() -> None:
     """Name the way out where Java or numba has no ready-made package. setup.py calls this too."""
     if sysconfig.get_platform() in ("win32", "win-arm64"):
         sys.exit("On Windows graphevent needs the x64 build of Python, also on Arm. Install that one.")
-    if sys.platform == "linux" and platform.libc_ver()[0] != "glibc":
-        sys.exit("graphevent needs a Linux with glibc, which Alpine is not. Use Debian or Ubuntu, say.")
+    if sys.platform == "linux":
+        library, version = platform.libc_ver()
+        if library != "glibc" or is_before(version, 2, 28):
+            sys.exit("graphevent needs a Linux with glibc 2.28 or later. Use a recent Debian or Ubuntu, say.")
     intel_mac = sys.platform == "darwin" and platform.machine() == "x86_64"
+    if sys.platform == "darwin" and not intel_mac and is_before(platform.mac_ver()[0], 12):
+        sys.exit("On Apple silicon graphevent needs macOS 12 or later. Update macOS.")
     newest = 13 if intel_mac else 14
     if not (3, 11) <= sys.version_info[:2] <= (3, newest):
         sys.exit(
