@@ -19,6 +19,8 @@ from graphevent.readers.source import Source
 
 ZIP_MAGIC = b"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
+# What Windows says of a name that no file can have, such as a pattern that matched none.
+_INVALID_NAME = 123
 
 
 class Inputs:
@@ -34,9 +36,9 @@ class Inputs:
         try:
             found_in = printable_name(path) if path.is_dir() else None
             found = [self._file(file, found_in) for file in (self._walk(path) if found_in else [path])]
-        except FileNotFoundError:
-            raise InputError(f"{printable_name(path)} does not exist. Check the path.") from None
         except OSError as error:
+            if isinstance(error, FileNotFoundError) or getattr(error, "winerror", 0) == _INVALID_NAME:
+                raise InputError(f"{printable_name(path)} does not exist. Check the path.") from None
             name = printable_name(error.filename or path)
             raise InputError(f"{name} cannot be read ({error.strerror}). Check its permissions.") from None
         files = [file for source in found for file in self._unzipped(source)]

@@ -161,6 +161,7 @@ def test_a_failed_export_leaves_the_old_file(explored, tmp_path, monkeypatch):
     path = tmp_path / "all.csv"
     path.write_text("old")
     path.chmod(0o600)
+    mode = path.stat().st_mode
     pieces_of = table_files.pieces_of
 
     def full_disk(table):
@@ -177,7 +178,7 @@ def test_a_failed_export_leaves_the_old_file(explored, tmp_path, monkeypatch):
             explored.export(path)
         assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
     explored.export(path)
-    assert path.stat().st_mode & 0o777 == 0o600
+    assert path.stat().st_mode == mode
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from graphevent import InputError
+from tests.links import links
 
 START = datetime(2024, 6, 15, 12, tzinfo=UTC)
 # Every private id, name and word has "hush" in it, and every private place is in Faro.
@@ -140,8 +141,8 @@ def test_only_counts_what_those_events_lose(mixed, tmp_path):
 
 def test_an_input_is_not_replaced(mixed, source, tmp_path):
     before = source.read_bytes()
-    (tmp_path / "page.html").symlink_to(source)
-    for write, path in ((mixed.export, source), (mixed.report, tmp_path / "page.html")):
+    pages = [(mixed.report, link) for link in links(tmp_path / "page.html", source)]
+    for write, path in ((mixed.export, source), *pages):
         with pytest.raises(InputError, match="was loaded from"):
             write(path)
     assert source.read_bytes() == before
@@ -150,8 +151,8 @@ def test_an_input_is_not_replaced(mixed, source, tmp_path):
 def test_no_file_of_a_workspace_is_replaced(mixed, tmp_path):
     (tmp_path / "graphevent.json").write_text("{}")
     (tmp_path / "rejects").mkdir()
-    (tmp_path / "link.csv").symlink_to(tmp_path / "rejects" / "rows.csv")
-    for name in ("rejects/rows.csv", "link.csv"):
+    rows = tmp_path / "rejects" / "rows.csv"
+    for path in (rows, *links(tmp_path / "link.csv", rows)):
         with pytest.raises(InputError, match="among the files of the workspace"):
-            mixed.export(tmp_path / name)
+            mixed.export(path)
     assert mixed.export(tmp_path / "beside.csv").counts == {"documents": 9}

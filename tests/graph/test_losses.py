@@ -12,6 +12,7 @@ from graphevent.graph.inputs import UNRECORDED, refuse_overwriting_input
 from graphevent.graph.state import update_state
 from tests.graph.posts import NOON, comment, ids, load_rows, notice, placements, post
 from tests.graphs import Killed, check_every_kill, graph_lines, killed_at_write, wipe
+from tests.links import links
 
 MORNING, EVENING = ["Fire at the harbour", "Smoke over the harbour"], ["Concert in the park", "Great gig"]
 
@@ -199,11 +200,10 @@ def test_someone_whose_only_row_was_rejected_can_be_forgotten(workspace):
 def test_a_file_that_was_loaded_is_known_under_any_path(workspace, store, tmp_path):
     table(MORNING).write_csv(mine := tmp_path / "mine.csv")
     (other := tmp_path / "other.csv").touch()
-    (link := tmp_path / "link.csv").symlink_to(mine)
     workspace.load(mine)
     refuse_overwriting_input(store, other)
     (tmp_path / "moved").mkdir()
-    for path in (mine, link, Path(shutil.copy(mine, tmp_path / "moved"))):
+    for path in (mine, Path(shutil.copy(mine, tmp_path / "moved")), *links(tmp_path / "link.csv", mine)):
         with pytest.raises(InputError, match="was loaded from"):
             refuse_overwriting_input(store, path)
 

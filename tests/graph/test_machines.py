@@ -26,7 +26,7 @@ from graphevent.scratch import scratch_folder
 
 JAR = Jar("org.example", "part", "1.0", "", 1, "0")
 FULL = Path("/dev/full")
-needs_full = pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
+needs_full = pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 
 
 @needs_full
