@@ -47,7 +47,7 @@ def has_word(word: str) -> pl.Expr:
 def is_hit(store: Store, wanted: Sequence[Correction]) -> pl.Expr:
     """Which rows of `read_events` these mutes hold for."""
     names = {
-        kind: [name for of, name in wanted if of == kind and name]
+        kind: [one.name for one in wanted if one.kind == kind and one.name]
         for kind in ("mute_word", "mute_author", "mute_event")
     }
     ids = (

@@ -20,7 +20,8 @@ def mute(store: Store, asked: list[Correction], *, undo: bool) -> list[str]:
     finish_regroup(store)
     require_events(store)
     record = read_record(store)
-    for kind, given in asked:
+    for one in asked:
+        kind, given = one.kind, one.name
         today = _TODAY[kind]
         name, same = today(store, given or ""), []
         for number, earlier in mutes(record).items():
