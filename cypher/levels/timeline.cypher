@@ -1,5 +1,5 @@
 // The $limit best developments of each of the $events, each with the author of its first post.
-// An event that has none stands for itself.
+// An event that has none stands for itself. rows: as _COLUMNS in explore/timeline.py
 UNWIND $events AS id
 MATCH (e:Event {id: id})
 WITH e, COLLECT {
@@ -12,7 +12,7 @@ WITH e, n, size(ranked) AS developments, coalesce(n.first_document, head(COLLECT
 })) AS first
 OPTIONAL MATCH (document:Document {id: first})<-[:POSTED]-(a:Author)
 USING INDEX SEEK document:Document(id)
-RETURN n.id AS id, n.name AS name, n.headline AS headline, n.start AS start, n.end AS end, n.documents AS documents,
-       n.authors AS authors, first AS first_document, a.id AS first_author, a.handle AS first_handle,
-       n.headline_document AS headline_document, e.id AS event_id, CASE WHEN n <> e THEN n.score END AS score,
-       developments
+RETURN collect([
+  n.id, n.name, n.headline, n.start.epochMillis, n.end.epochMillis, n.documents, n.authors, first, a.id, a.handle,
+  n.headline_document, e.id, CASE WHEN n <> e THEN n.score END, developments
+]) AS rows

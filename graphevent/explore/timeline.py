@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import NotFoundError
@@ -12,6 +13,12 @@ if TYPE_CHECKING:
     from graphevent.graph.connection import Store
 
 MOST_DEVELOPMENTS = 40
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_COLUMNS = (
+    *("id", "name", "headline", "start", "end", "documents", "authors"),
+    *("first_document", "first_author", "first_handle", "headline_document"),
+    *("event_id", "score", "developments"),
+)
 
 
 def _ask(store: Store, name: str, **parameters: Any) -> list[Row]:
@@ -46,7 +53,10 @@ def find_subject(store: Store, id: str) -> Row:
 
 def read_developments(store: Store, events: list[str], limit: int, private: bool = True) -> list[Row]:
     """The best developments of each event. One that has none stands for itself, with no `score`."""
-    return _ask(store, "timeline", events=events, limit=limit, private=private)
+    # One record of plain lists, since the driver is slow over many records and over dates.
+    (found,) = store.read("levels/timeline", events=events, limit=limit, private=private)
+    rows = [dict(zip(_COLUMNS, row, strict=True)) for row in found["rows"]]
+    return [row | {end: _EPOCH + timedelta(milliseconds=row[end]) for end in ("start", "end")} for row in rows]
 
 
 def in_order(developments: Iterable[Row], limit: int) -> list[Row]:
