@@ -35,6 +35,7 @@ _CLOSING = rf"(?:[{_SYMBOLS}(\[]| (?:via|/?{MENTION}|\(?[1-9]/[2-9]\)?))+$"
 _NEEDS_MORE = "a|an|the|and|or|of|by|to|for|from|with|at|says?|said|towards?|de|del|por|para|par|von|mit|от"
 _LAST_MENTION = rf"( (?:{_NEEDS_MORE}) )@(\w+)[{_SYMBOLS}]*$"
 _KEPT = "\x00"  # stands for the @ of such a mention while the others are trimmed
+_COUNTER = r" \(?[0-9]{1,3}/[0-9]{1,3}\)?$"  # as in "Fireworks 11/28"
 _PASSED_ON = r" (?:RT|MT) @\w+:? "
 _LONE_QUOTE = r'^["“«]([^"“”«»]*)$|^([^"“”«»]*)["”»]$'
 # One hashtag at the end may belong to the sentence, as in "Floods in #Calgary". Those after it do not.
@@ -89,6 +90,7 @@ def cut_sentences(texts: pl.DataFrame) -> pl.DataFrame:
     # In prose, what looks like a file name is a flight or a figure.
     is_prose = ~pl.col("is_photo") & (text.str.count_matches(" ", literal=True) >= _PROSE_WORDS)
     cleaned = pl.when(is_prose).then(without_clutter(text, file_names=False)).otherwise(without_clutter(text))
+    cleaned = pl.when("is_photo").then(cleaned.str.replace(_COUNTER, "")).otherwise(cleaned)
     return (
         fields.with_columns(
             cleaned.str.replace_all(r"\s\s+", " ").str.replace(_PASSED_ON, BLANK).str.extract_all(_SENTENCE)

@@ -130,6 +130,20 @@ def test_the_address_names_what_is_shown_and_a_search_opens_its_best_match(writt
     assert (page.locator("#detail h2").count(), second["id"] in page.url) == (0, False)
 
 
+def test_a_search_opens_an_event_before_a_lone_post_that_has_every_word(written, open_page, tmp_path):
+    contents = deepcopy(written.contents)
+    event, lone = contents.events = [contents.events[0], contents.events[-1]]
+    start = int(datetime(2011, 12, 8, tzinfo=UTC).timestamp() * 1000)
+    event |= {"name": "Hostages in Tarvik", "keywords": ["siege"], "start": start, "end": start}
+    lone |= {"name": "Remember the Tarvik siege of 2011, said Osric", "kind": "minor"}
+    event["headline"] = "Osric is held"
+    write_report(contents, tmp_path / "page.html", None)
+    page = open_page(tmp_path / "page.html")
+    for text, first in (("tarvik 2011", event), ("tarvik siege", event), ("osric", lone)):
+        page.fill("#search", text)
+        assert (len(listed(page)), page.inner_text("#detail h2")) == (2, first["name"])
+
+
 def test_markup_and_script_addresses_stay_text(written, open_page):
     page = open_page(written.path)
     x, y, _ = page.evaluate(_BUBBLE, ["#map", written.markup])

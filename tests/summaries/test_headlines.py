@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from graphevent.summaries.sentences import cut_clauses
-from tests.summaries.scenes import chatter, describe, posts, reports, small_talk
+from tests.summaries.scenes import chatter, crowd, describe, everyday, posts, reports, small_talk
 
 
 def told(texts: list[str]) -> dict:
@@ -166,3 +166,10 @@ def test_a_headline_tells_the_same_news_as_the_name():
     texts += [f"Vandals wreck Osric embassy {small_talk(-n, 1)}" for n in range(1, 7)]
     event = told(random.Random(0).sample(texts, 12))
     assert event["name"].startswith("Vandals") and event["headline"].startswith("Vandals")
+
+
+def test_a_photo_is_quoted_without_its_number_in_a_series():
+    event = describe([*everyday(), *crowd("it", [f"Fireworks over Tarvik {n}/28" for n in range(10, 19)])])[
+        "it"
+    ]
+    assert event["headline"] == "Fireworks over Tarvik"

@@ -28,16 +28,19 @@ function postText(post) {
   return (post.folded ??= folded([post.id, post.author, post.title, post.text, ...post.tags, ...post.links, ...replies].join(" ")));
 }
 
-// 0 for no match. A word counts most in the event's name, nearly as much in its description, and least in its posts.
+// A lone post is named by a whole sentence, which holds a search's words more easily than an event's name does.
+const SLIGHT = { minor: 0.92, album: 0.92 };
+
+// 0 for no match. A word counts most in the event's name and dates, nearly as much in its description, and least in its posts.
 function relevance(event, tests) {
   if (!tests.length) return 1;
   event.folded ??= {
-    name: folded(event.name),
-    about: folded([event.id, event.headline, event.place, ...event.keywords, ...months(event)].join(" ")),
+    name: folded([event.name, ...months(event)].join(" ")),
+    about: folded([event.id, event.headline, event.place, ...event.keywords].join(" ")),
     rest: folded([...event.network.authors, ...(event.highlights?.domains ?? [])].map(([name]) => name).join(" "))
       + " " + postsOf(event).map(postText).join(" "),
   };
   const { name, about, rest } = event.folded;
   const points = tests.map((test) => (test(name) ? 100 : test(about) ? 90 : test(rest) ? 1 : 0));
-  return points.includes(0) ? 0 : points.reduce((sum, each) => sum + each);
+  return points.includes(0) ? 0 : points.reduce((sum, each) => sum + each) * (SLIGHT[event.kind] ?? 1);
 }
