@@ -46,7 +46,7 @@ def test_the_tutorial_ends_in_a_corrected_table_with_no_names(workspace, cli, tm
     table, events = pl.read_csv("table.csv"), pl.read_csv("events.csv")
     wreck = events.filter(name="The wreck")["id"].item()
     assert table.filter(event_id=wreck).height == 23
-    assert "1 new event split off, 1 renaming and 1 muted word" in outcome.out
+    assert "1 move of documents to another event, 1 renaming and 1 muted word" in outcome.out
 
     workspace.export("all.xlsx", pseudonymise=True)
     written = "".join(sheet.write_csv() for sheet in [table, *sheets("all.xlsx").values()])
