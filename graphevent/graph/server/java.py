@@ -41,7 +41,8 @@ JAVA_OPTIONS = [
 ]
 # Java's optimising compiler, and a restart to get it, cost more than they save on fewer rows than this.
 LONG_WORK_ROWS = 500_000
-_FOR_SHORT_WORK = ["-XX:TieredStopAtLevel=1"]
+# Without it Java keeps little room for code, and collects garbage whenever that fills.
+_FOR_SHORT_WORK = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=200m"]
 # Less inlining, and later, halves that cost.
 _FOR_LONG_WORK = [
     "-XX:MaxInlineLevel=6",
