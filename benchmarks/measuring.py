@@ -20,9 +20,11 @@ class Timed(NamedTuple):
 
 
 @contextmanager
-def started_workspace() -> Iterator[Workspace]:
+def started_workspace(*, long_work: bool = False) -> Iterator[Workspace]:
     """An empty workspace whose private server is up, as an earlier command would have left it."""
     with Workspace()._scratch() as workspace:
+        if long_work:
+            workspace._session.expect_long_work()
         workspace._session.server.start()
         yield workspace
 

@@ -6,14 +6,13 @@ later and with new ids.
 
 import argparse
 import json
-import os
 import random
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import count, islice
 from pathlib import Path
@@ -22,26 +21,13 @@ import numpy as np
 import polars as pl
 import psutil
 
-from benchmarks.measuring import print_table, started_workspace
+from benchmarks.measuring import own_environment, print_table, started_workspace
 from graphevent import EventFinder, Workspace
 from graphevent.measures import score
 from graphevent.training.worlds import as_tables, post_world
 
 _FIELDS = ("id", "author", "title", "description", "uploaded_at")
 _BURST_POSTS, _BURST_SECONDS, _BURST_EVERY = 30, 3, 20
-_WHAT = ("explosion warehouse", "flood dam", "derailment freight", "collapse bridge", "blaze refinery")
-_HOW = (
-    "{town} {one} {two} near {site} kills several, {x} and {y}",
-    "{x} says {one} at {site} {two} in {town}, {y} follows",
-    "{one} in {town}: {y} {two} at {site} {x}",
-    "{site} {y} hit as {two} {x} {one} shakes {town}",
-    "Crews {x} {town} after {y} {one}, {site} {two} closed",
-    "{two} {y} of {site}, {town} {x} reports {one}",
-)
-_FILLERS = (
-    "mayor police witness official doctor reporter resident driver minister agency inquiry rescue warning "
-    "evacuation traffic smoke damage search panic alarm statement footage update cordon siren hospital"
-)
 
 
 def _real(streams: Path, name: str) -> pl.DataFrame:
@@ -95,21 +81,16 @@ class _Jetstream:
         )
 
 
-def _burst(number: int) -> tuple[str, list[dict]]:
-    """A made-up town, and posts in which people each tell of it in other words."""
-    chance = random.Random(number)
-    town, site = (
-        "".join(chance.choices(["ka", "vor", "lin", "tas", "mu", "ren", "dol"], k=4)).title() for _ in "ab"
-    )
-    one, two = _WHAT[number % len(_WHAT)].split()
-    posts = []
-    for place in range(_BURST_POSTS):
-        x, y = chance.sample(_FILLERS.split(), 2)
-        text = _HOW[place % len(_HOW)].format(town=town, site=site, one=one, two=two, x=x, y=y)
-        posts.append(
-            {"id": f"burst{number}-{place}", "author": f"witness{number}-{place}", "description": text}
-        )
-    return town.lower(), posts
+def _bursts(streams: Path) -> list[list[dict]]:
+    """The first headlines on each story of `news`: publishers who tell of one thing in their own words."""
+    stories = _real(streams, "news").partition_by("event", maintain_order=True)
+    return [
+        [
+            {"id": f"burst{number}-{place}", "author": f"witness{number}-{place}", "description": title}
+            for place, title in enumerate(story["title"][:_BURST_POSTS])
+        ]
+        for number, story in enumerate(story for story in stories if story.height >= _BURST_POSTS)
+    ]
 
 
 class _Replay:
@@ -123,11 +104,10 @@ class _Replay:
         # Seconds, posts stored, megabytes of `watch` and of the server.
         self.samples: list[tuple[float, int, float, float]] = []
         self._workspace, self._server = workspace, workspace._session.server.process()
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
         command = [sys.executable, "-m", "graphevent", "watch", "-", "--json", "-w", workspace.folder]
         with tempfile.TemporaryFile("w+") as notes:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": notes}
-            self._watch = psutil.Popen(command, env=environment, text=True, **pipes)
+            self._watch = psutil.Popen(command, env=own_environment(), text=True, **pipes)
             while self._watch.poll() is None and (notes.seek(0), "Watching" not in notes.read())[1]:
                 time.sleep(0.1)
             self._began, before = time.monotonic(), self._cpu_seconds()
@@ -154,15 +134,14 @@ class _Replay:
         return self._cpu
 
     def _feed(
-        self, posts: Iterator[dict], total: int, rate: float, line=_plain, bursts: bool = False
+        self, posts: Iterator[dict], total: int, rate: float, line=_plain, bursts: Sequence[list[dict]] = ()
     ) -> None:
         due: dict[int, dict] = {}
-        for number, first in enumerate(range(_BURST_EVERY, int(total / rate) - _BURST_SECONDS, _BURST_EVERY)):
-            town, told = _burst(number)
+        starts = range(_BURST_EVERY, int(total / rate) - _BURST_SECONDS, _BURST_EVERY)
+        for number, (first, told) in enumerate(zip(starts, bursts, strict=False)):
             places = np.linspace(first * rate, (first + _BURST_SECONDS) * rate, len(told)).astype(int)
-            if bursts:
-                due |= zip(places.tolist(), told, strict=True)
-                self.planted[town] = first + _BURST_SECONDS
+            due |= zip(places.tolist(), told, strict=True)
+            self.planted[f"burst{number}-"] = first + _BURST_SECONDS
         for number, post in enumerate(posts):
             if (early := number / rate - self._now()) > 0.02:
                 self._watch.stdin.flush()
@@ -188,17 +167,17 @@ class _Replay:
             pass
 
     def delays(self) -> list[float]:
-        """From each burst's last post to its announcement. Infinite if there was none."""
+        """From each burst's last post to the first announcement that shows one. Infinite if there was none."""
         said = [(at, json.dumps(news).lower()) for at, news in self.news]
         return [
-            next((at - due for at, text in said if town in text), float("inf"))
-            for town, due in self.planted.items()
+            next((at - due for at, text in said if mark in text), float("inf"))
+            for mark, due in self.planted.items()
         ]
 
 
-def _held(name: str, posts: pl.DataFrame, seconds: int, rate: int, line) -> tuple[object, ...]:
-    with started_workspace() as workspace:
-        replay = _Replay(workspace, posts, seconds * rate, rate, line=line, bursts=True)
+def _held(name: str, posts: pl.DataFrame, seconds: int, rate: int, line, bursts: list) -> tuple[object, ...]:
+    with started_workspace(long_work=True) as workspace:
+        replay = _Replay(workspace, posts, seconds * rate, rate, line=line, bursts=bursts)
     samples, delays = np.array(replay.samples), replay.delays()
     print(f"{name}, delays: {' '.join(f'{delay:.1f}' for delay in delays)}", file=sys.stderr)
     fifths = np.array_split(samples, 5)
@@ -217,7 +196,7 @@ def _held(name: str, posts: pl.DataFrame, seconds: int, rate: int, line) -> tupl
 def _accuracy(name: str, posts: pl.DataFrame, rate: int) -> tuple[object, ...]:
     """Rows without a label are clustered with the rest, and not scored."""
     posts = posts.with_columns(once=EventFinder().fit_predict(posts.drop("event")))
-    with started_workspace() as workspace:
+    with started_workspace(long_work=True) as workspace:
         replay = _Replay(workspace, posts, posts.height, rate)
         posts = posts.join(workspace.documents().select("id", "event_id"), on="id").drop_nulls("event")
     once, watched = (
@@ -250,7 +229,7 @@ def main() -> None:
                 "Median and worst s",
             ),
         )
-        print_table(header, (_held(*stream()) for stream in held))
+        print_table(header, (_held(*stream(), _bursts(given.streams)) for stream in held))
     if "accuracy" in parts:
         labelled = {
             "trec_2011 with its background": (tweets, given.rate),

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import polars as pl
 
-from graphevent.core.window import WINDOW_DOCUMENTS
+from graphevent.core.window import MIN_WINDOW_DOCUMENTS, WINDOW_DOCUMENTS
 from graphevent.graph.batches import write_rows, write_until_done
 from graphevent.graph.connection import Store
 from graphevent.graph.events import delete_by_id, in_whole_events, read_members
@@ -31,10 +31,13 @@ def repair(store: Store, command: str, progress: Progress) -> int:
     stale = read_one(store, "read/stale")
     if not stale:
         return 0
+    # A stream makes a window every few seconds, and its deletions fall in many of them with each batch.
+    # Its statistics change slowly, so one small window serves them all.
+    in_stream = read_state(store).levels_due and len(stale) <= MIN_WINDOW_DOCUMENTS
     with progress.step("Updating changed clusters", len(stale), "clusters") as advance:
-        for _, rows in groupby(stale, key=lambda row: row[1] // WINDOW_POSITIONS):
+        for _, rows in groupby(stale, key=lambda row: in_stream or row[1] // WINDOW_POSITIONS):
             clusters = [name for name, _ in rows]
-            _repair_window(store, command, clusters)
+            _repair_window(store, command, clusters, MIN_WINDOW_DOCUMENTS if in_stream else WINDOW_DOCUMENTS)
             advance(len(clusters))
     return len(stale)
 
@@ -46,13 +49,13 @@ def catch_up_levels(store: Store, progress: Progress) -> None:
         update_state(store, levels_due=None)
 
 
-def _repair_window(store: Store, command: str, clusters: list[str]) -> None:
+def _repair_window(store: Store, command: str, clusters: list[str], size: int) -> None:
     held = read_frame(
         store, "read/member_nodes", {"name": pl.String, "node": pl.String}, "clusters", clusters
     )
     emptied = set(clusters) - set(held["name"])
     if held.height:
-        _summarise_again(store, held)
+        _summarise_again(store, held, size)
     members = read_members(store, list(in_whole_events(store, clusters)))
     merged = members.drop_nulls("event")
     delete_by_id(store, [], sorted(emptied - set(merged["id"])))
@@ -63,11 +66,11 @@ def _repair_window(store: Store, command: str, clusters: list[str]) -> None:
         write_rows(store, "write/clear_stale", clusters)
 
 
-def _summarise_again(store: Store, held: pl.DataFrame) -> None:
+def _summarise_again(store: Store, held: pl.DataFrame, size: int) -> None:
     nodes = held["node"].to_list()
     own = in_arrival_order(read_documents(store, nodes).join(held, on="node"))
     method = model_in_graph(read_note(store, "model")).method
-    window = open_window(borrow(store, own, WINDOW_DOCUMENTS - own.height, nodes), own, method)
+    window = open_window(borrow(store, own, size - own.height, nodes), own, method)
     placed = own.with_columns(cluster=pl.col("name").rank("dense").cast(pl.Int64) - 1)
     summaries = summarise(window, placed, name=pl.first("name"), documents=pl.len())
     rows = summaries.select("name", "documents", *CLUSTER_TIMES, "profile", "digest").rows()

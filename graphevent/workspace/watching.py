@@ -268,7 +268,7 @@ class _Watcher:
         progress = self.session.progress if self._is_unsure else SILENT
         model = None if read_state(store).model and not self._is_unsure else self.model
         cluster(store, model, self.executor, progress, revise=revise)
-        merged = merge(store, *last_choices(store), self.executor, progress, revise=False, levels=False)
+        merged = merge(store, *last_choices(store), self.executor, progress, revise=False, in_stream=True)
         return {*merged.new, *merged.grew, *merged.split, *merged.joined.values()}
 
     def _report(self) -> None:
