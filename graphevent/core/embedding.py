@@ -52,7 +52,7 @@ class Embedding:
     def load(self) -> "Loaded":
         """This takes most of a second, and the result stays in memory."""
         with _loading:
-            return _loaded(self)
+            return _loaded(self, self.name)
 
     def tokens(self, texts: pl.Series) -> "Tokens":
         tokenizer, table, centre, axes, markers = self.load()
@@ -107,7 +107,8 @@ def _plain(texts: pl.Series) -> pl.Series:
 
 
 @lru_cache(1)
-def _loaded(embedding: Embedding) -> Loaded:
+def _loaded(embedding: Embedding, name: str) -> Loaded:
+    """Kept by `name` too, since the table is read from where it lay."""
     from tokenizers import Tokenizer
 
     path = embedding.check() / TOKENIZER
