@@ -15,7 +15,7 @@ from graphevent.scratch import scratch_folder, sweep
 
 # A sleeping process with a server's mark stands in for Neo4j.
 HOLDER = """
-import sys
+import sys, time
 from pathlib import Path
 from graphevent.files import replacing
 from graphevent.graph.server import processes
@@ -29,7 +29,9 @@ with scratch_folder() as folder, replacing(Path(sys.argv[1])) as partial:
     command = [sys.executable, "-S", "-c", "import time; time.sleep(60)", *server.marks()]
     with server.lock:
         print(processes.spawn(command, folder, server.home / "log"), folder, flush=True)
-        input()
+        # A read would not be woken by a signal that came just before it.
+        for _ in range(1200):
+            time.sleep(0.05)
 """
 
 

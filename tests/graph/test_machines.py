@@ -180,3 +180,12 @@ def test_on_macos_a_process_that_cannot_be_read_is_passed_over(tmp_path, monkeyp
 
     monkeypatch.setattr(psutil.Process, "cmdline", refuse)
     assert processes.all_marked(["-Dgraphevent.home="], tmp_path) == []
+
+
+def test_a_process_is_known_by_its_marks_as_soon_as_it_is_spawned(tmp_path, monkeypatch):
+    shown, blank = processes.command_line, iter([[]] * 3)
+    monkeypatch.setattr(processes, "command_line", lambda pid: next(blank, shown(pid)))
+    command = [sys.executable, "-S", "-c", "import time; time.sleep(20)", "ours"]
+    process = processes.marked(processes.spawn(command, tmp_path, tmp_path / "log"), ["ours"])
+    assert process
+    processes.end(process, 0)

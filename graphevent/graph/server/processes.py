@@ -44,6 +44,10 @@ def spawn(command: list[str], folder: Path, log: Path, environment: dict[str, st
             creationflags=detached,
         )
     _children[:] = [*(other for other in _children if other.poll() is None), child]
+    # For a moment a new process shows no command line, and so would be taken for one that has ended.
+    deadline = time.monotonic() + 5
+    while not command_line(child.pid) and child.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.002)
     return child.pid
 
 
