@@ -167,7 +167,7 @@ class _Replay:
             pass
 
     def delays(self) -> list[float]:
-        """From each burst's last post to the first announcement that shows one. Infinite if there was none."""
+        """From each burst's last post to the first announcement that shows one, or infinite."""
         said = [(at, json.dumps(news).lower()) for at, news in self.news]
         return [
             next((at - due for at, text in said if mark in text), float("inf"))

@@ -61,12 +61,13 @@ def merge(
     head_start: HeadStart | None = None,
     *,
     revise: bool = True,
-    in_stream: bool = False,
+    levels: bool = True,
+    hurried: bool = False,
 ) -> MergeSummary:
     """Run under the caller's writer lock. With no model given, use the one that made the clusters.
 
-    A caller who has left it to `cluster` to `revise` recent events says no. One that is `in_stream` has
-    recorded that the levels are due, and sees to them later.
+    A caller who has left it to `cluster` to `revise` recent events says no. One who puts off the `levels`
+    has recorded that they are due. One who is `hurried` has new clusters compared with fewer old ones.
     """
     _require_clusters(store)
     model = merging_model(given, model_in_graph(read_note(store, "model")))
@@ -95,7 +96,7 @@ def merge(
     with unfinished(store, "merge"):
         with progress.step("Merging", graph_counts(store)["unmerged"], "clusters") as advance:
             batches = _Batches(
-                store, model.method, settings, executor, progress, summary, head_start, in_stream
+                store, model.method, settings, executor, progress, summary, head_start, hurried
             )
             while (placed := batches.merge_next()) is not None:
                 advance(placed)
@@ -106,9 +107,9 @@ def merge(
             _write_first_levels(store, head_start, batches.last, progress)
         else:
             create_event_indexes(store)
-            if not in_stream and (state.rewriting or state.levels_due):
+            if levels and (state.rewriting or state.levels_due):
                 update_levels(store, progress)
-        update_state(store, rewriting=None, revising=None, levels_due=state.levels_due and in_stream)
+        update_state(store, rewriting=None, revising=None, levels_due=state.levels_due and not levels)
     # So that the first search is quick, and a stop does not undo the work.
     finish_search_index(store, progress)
     summary.events = count_nodes(store)["Event"]
@@ -141,9 +142,9 @@ class _Batches:
         progress: Progress,
         summary: MergeSummary,
         head_start: HeadStart | None,
-        in_stream: bool,
+        hurried: bool,
     ) -> None:
-        self.head_start, self.in_stream = head_start, in_stream
+        self.head_start, self.hurried = head_start, hurried
         self.store, self.method, self.settings = store, method, settings
         self.executor, self.progress, self.summary = executor, progress, summary
 
@@ -169,7 +170,7 @@ class _Batches:
                 before = self.head_start.members()
                 links = comment_links(store, new) if nodes["Comment"] else NO_LINKS
             else:
-                before, links = read_batch(store, old, new, through, in_stream=self.in_stream)
+                before, links = read_batch(store, old, new, through, hurried=self.hurried)
         # The server has little to do from here on, so it builds the index now.
         create_search_index(store)
         with seconds.spent("computing"):

@@ -17,9 +17,6 @@ _UPLOAD_DAYS = 2
 _MOST_ACTS_BY_ONE_PERSON = 3_000
 # Clusters to look at for each one of the batch, and the least and the most in all.
 _CONTEXT = (8, 1_000, 16_000)
-# A stream has a batch every few seconds, and far more clusters in a day than any limit. So it looks at the
-# latest so many, as many through people, and as many with several documents, which reach much further back.
-_IN_A_STREAM = 2_000
 # In a large batch, only the people of so many new clusters are followed: those nearest the seam.
 _MOST_FOLLOWED = 5_000
 
@@ -31,7 +28,7 @@ def read_batch(
     through: int,
     record: Record | None = None,
     *,
-    in_stream: bool = False,
+    hurried: bool = False,
 ) -> tuple[pl.DataFrame, CommentLinks]:
     """The `old` and `new` clusters and the whole events near them, as MEMBERS, and their comment links.
 
@@ -41,13 +38,15 @@ def read_batch(
     members, unread, clusters = [], batch, batch
     if through >= 0:
         each, least, most = _CONTEXT
-        limit = min(max(each * len(batch), least), _IN_A_STREAM if in_stream else most)
+        limit = min(max((1 if hurried else each) * len(batch), least), most)
         own, near = side_by_side(
             lambda: read_members(store, batch, record),
             lambda: _near_by_people(store, followed, through, limit),
         )
         days = {"starts": _days(own), "length": DAY_MS, "through": through, "limit": limit}
-        if in_stream:
+        if hurried:
+            # A fast stream has far more clusters in a day than any limit. So it looks at the latest, and at
+            # the latest with several documents, which reach much further back.
             near += [id for size in (1, 2) for id in read_one(store, "read/latest_ids", **days, least=size)]
         else:
             near += read_one(store, "read/ids_in_time", **days)

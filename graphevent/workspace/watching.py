@@ -262,13 +262,16 @@ class _Watcher:
         after_documents, after_seconds = _REVISE_AFTER
         is_due = self._unrevised >= min(after_documents, count_nodes(store)["Document"] / 4)
         is_due |= time.monotonic() >= self._revised_at + after_seconds
-        if revise := is_due and new < _BUSY_RATE * self._gathered_for:
+        is_busy = new >= _BUSY_RATE * self._gathered_for
+        if revise := is_due and not is_busy:
             self._unrevised, self._revised_at = 0, time.monotonic()
         # Only a first batch may have to fetch the embedding, which is worth showing.
         progress = self.session.progress if self._is_unsure else SILENT
         model = None if read_state(store).model and not self._is_unsure else self.model
         cluster(store, model, self.executor, progress, revise=revise)
-        merged = merge(store, *last_choices(store), self.executor, progress, revise=False, in_stream=True)
+        merged = merge(
+            store, *last_choices(store), self.executor, progress, revise=False, levels=False, hurried=is_busy
+        )
         return {*merged.new, *merged.grew, *merged.split, *merged.joined.values()}
 
     def _report(self) -> None:

@@ -224,6 +224,18 @@ def test_a_burst_is_announced_once_while_others_read_and_correct(
     assert (workspace.watch(tmp_path, once=True).announced, workspace.status().unmerged) == (0, 0)
 
 
+def test_in_a_fast_stream_an_event_is_found_behind_more_lone_posts_than_a_batch_looks_at(
+    workspace, chatter, monkeypatch
+):
+    monkeypatch.setattr(watching, "_BUSY_RATE", 0)
+    monkeypatch.setattr("graphevent.stages.merge_context._CONTEXT", (8, 20, 20))
+    first = pl.DataFrame(burst(0, 12, FIRE))
+    since = chatter.with_columns(id="later-" + pl.col("id"), uploaded_at=first["uploaded_at"].max())
+    workspace.run(pl.concat([first, since]), meaning="off")
+    workspace.watch(io.StringIO(pl.DataFrame(burst(12, 12, FIRE)).write_ndjson()))
+    assert workspace.events(1)["documents"][0] == 24
+
+
 def test_headlines_that_say_the_same():
     assert says_the_same("Mubarak resigns as president", "President Mubarak has resigned!")
     assert not says_the_same("Mubarak resigns as president", "Mubarak sends tanks into Cairo")
