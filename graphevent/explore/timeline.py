@@ -56,9 +56,11 @@ def read_developments(store: Store, events: list[str], limit: int, private: bool
     # One record of plain lists, since the driver is slow over many records and over dates.
     (found,) = store.read("levels/timeline", events=events, limit=limit, private=private)
     rows = [dict(zip(_COLUMNS, row, strict=True)) for row in found["rows"]]
-    return [
-        row | {end: _EPOCH + timedelta(milliseconds=row[end]) for end in ("start", "end")} for row in rows
-    ]
+    return [row | {"start": _time(row["start"]), "end": _time(row["end"])} for row in rows]
+
+
+def _time(milliseconds: int | None) -> datetime | None:
+    return None if milliseconds is None else _EPOCH + timedelta(milliseconds=milliseconds)
 
 
 def in_order(developments: Iterable[Row], limit: int) -> list[Row]:
