@@ -66,13 +66,13 @@ def describe_stories(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def _shared_words(events: pl.DataFrame) -> str:
-    """The keywords that many of these events have, spelled as their names spell them."""
+    """The keywords that many of these events have, spelled as their names and headlines spell them."""
     counts = Counter(word for keywords in events["keywords"].drop_nulls() for word in keywords)
     chosen: list[str] = []
     for word, count in counts.most_common():
         if count >= _SHARED * len(events) and not any(word in other or other in word for other in chosen):
             chosen.append(word)
-    spellings = Counter(re.findall(r"\w+", " ".join(events["name"])))
+    spellings = Counter(re.findall(r"\w+", " ".join([*events["name"], *events["headline"].drop_nulls()])))
     usual = {spelling.lower(): spelling for spelling, _ in reversed(spellings.most_common())}
     spelled = (usual.get(word, word) for word in chosen[:_WORDS_IN_A_NAME])
     return " · ".join(word.title() if word.islower() else word for word in spelled)

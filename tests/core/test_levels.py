@@ -13,7 +13,7 @@ from graphevent.core.signals.base import as_listed
 from graphevent.sparse import Rows, gather, row_of_entries
 from graphevent.summaries.developments import develop
 from graphevent.summaries.events import DESCRIPTIONS
-from graphevent.summaries.stories import story_labels
+from graphevent.summaries.stories import describe_stories, story_labels
 from graphevent.tables import DOCUMENTS, conform
 from tests.stages.affairs import affair
 from tests.stages.scenes import album
@@ -135,3 +135,11 @@ def test_news_that_is_told_again_some_hours_later_is_one_development(hours, is_r
     rows += posts("other", [small_talk(n + 50) for n in range(200)], 0, 30)
     group_of, _ = develop(frame(rows).with_columns(event=0))
     assert same_groups(group_of[:16], [0] * 8 + [not is_retelling] * 8)
+
+
+def test_a_story_of_many_events_is_named_by_their_keywords_as_people_spell_them():
+    (event,) = describe(posts("it", reports(6, "ferry", "sinks"))).values()
+    events = pl.DataFrame([event] * 5).with_columns(
+        story=0, name=pl.lit("Ferry sinks"), headline=pl.lit("A TVK ferry sinks"), keywords=["tvk", "ferry"]
+    )
+    assert describe_stories(events)["name"].to_list() == ["TVK · Ferry"]
