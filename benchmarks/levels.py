@@ -1,6 +1,7 @@
 """What stories and developments add to `run`: python -m benchmarks.levels FILE [COMMENTS]
 
-The last 100 documents are then run as an addition. Figures are processor seconds of Python and the server.
+The last 200 documents are then run as two additions, of which the second must start the server, as a daily
+one does. Figures are processor seconds of Python and the server.
 """
 
 import sys
@@ -19,12 +20,13 @@ from graphevent.stages.warm_up import exercise_kernels
 def main(documents: str, *comments: str) -> None:
     exercise_kernels()
     with Workspace()._scratch() as workspace:
-        assert workspace._session.server
         workspace.db_start()
-        server, spent = workspace._session.server.process(), Counter[str]()
+        spent = Counter[str]()
 
         def both() -> float:
-            return time.process_time() + sum(server.cpu_times()[:2])
+            assert workspace._session.server
+            server = workspace._session.server.process()
+            return time.process_time() + (sum(server.cpu_times()[:2]) if server else 0)
 
         def count(name: str, clock: Callable[[], float]) -> None:
             step = getattr(merge, name)
@@ -42,16 +44,19 @@ def main(documents: str, *comments: str) -> None:
         count("write_first_levels", both)
         count("update_levels", both)
         rows = pl.read_parquet(documents)
-        for name, work in (
-            (f"{len(rows) - 100:,} documents", lambda: workspace.run(rows[:-100], comments=list(comments))),
-            ("100 more", lambda: workspace.run(rows[-100:])),
-        ):
+
+        def measure(name: str, part: pl.DataFrame, *comments: str) -> None:
             spent.clear()
             before = both()
-            work()
+            workspace.run(part, comments=list(comments))
             total, levels = both() - before, sum(spent.values())
             print(f"{name}: {total:.1f} s, of which levels {levels:.1f} s (+{levels / (total - levels):.0%})")
             print("   ", ", ".join(f"{step} {seconds:.1f} s" for step, seconds in spent.items()))
+
+        measure(f"{len(rows) - 200:,} documents", rows[:-200], *comments)
+        measure("100 more", rows[-200:-100])
+        workspace.db_stop()
+        measure("100 more, with the server's start", rows[-100:])
 
 
 if __name__ == "__main__":
