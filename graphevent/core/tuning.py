@@ -68,13 +68,17 @@ MIN_MEANING_TEXTS, TRUST_SAMPLE = 100, 1000
 # Earns full trust. Real English, Russian and Chinese streams have 0.005 to 0.012, and made-up words under 0.
 TRUSTED_COHERENCE = 0.002
 # Log-odds for each unit by which the cosine of two groups' details passes a bar, set on real streams.
-MEANING_WEIGHT, MEANING_BAR = 12, 0.045
+MEANING_WEIGHT, MEANING_BAR = 12, 0.03
 # Shared words make details alike too, and the merger has counted those.
 BAR_BY_WORDS = 0.4
 # The mean of more texts is steadier, so larger pieces of one event are more alike. By log size, up to full.
-BAR_BY_SIZE, FULL_SIZE = 0.04, 30
+GROWN_BAR, FULL_SIZE = 0.35, 30
+# So are two stories of one kind. But they lie days apart, and one holds few of the other's bursting words.
+GROWN_BY_DAYS, GROWN_BY_HELD = 0.08, 0.5
 # Where most posts stand alone, like posts are on a standing subject, unless a word that they share bursts.
-BAR_IN_CHATTER, EVENT_BURST = 0.3, 0.65
+BAR_BY_STANDING, EVENT_BURST = 0.3, 0.65
+# There a post on an event also names it: it holds this much of the event's bursting words.
+BAR_BY_UNNAMED, NAMED = 0.6, 0.7
 # Meaning counts in full, and not at all, for a group that holds these shares of its time's documents.
 FADING_SHARES = (0.2, 0.7)
 # What counts instead. In real words, the parts of such a story differ more than any generator's do.
@@ -108,5 +112,7 @@ MOST_RESTING, WAKING_ODDS, FULL_ROUND_EVERY = 2, 20, 4
 LARGE_SHARE = 0.08
 # The partners that a group gets for being most linked to them by comments.
 MET_BY_COMMENTS = 5
-# A group of so many texts gets its nearest in meaning, from so many such groups on either side in time.
+# A group meets its nearest in meaning among those of so many texts, about so many on either side in time.
 MEANING_SIZEABLE, MET_BY_MEANING, MEANING_SCANNED = 4, 2, 256
+# A smaller group seeks them only where under this share of the posts stand alone. Elsewhere it is chatter.
+CHATTER_SHARE = 0.5

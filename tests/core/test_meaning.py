@@ -5,10 +5,12 @@ import polars as pl
 import pytest
 
 from graphevent.core.collection import cluster_collection, merge_collection
+from graphevent.core.comment_links import NO_LINKS, index_links
 from graphevent.core.context import context_of, originals_of
 from graphevent.core.embedding import DETAIL, open_embedding, text_vectors, unit
+from graphevent.core.merging.scoring import Rounds
 from graphevent.core.model import load_model
-from graphevent.core.signals.meaning import Meaning, trust_in
+from graphevent.core.signals.meaning import Meaning, _nearest, trust_in
 from graphevent.measures import score
 from graphevent.tables import in_arrival_order
 from graphevent.training.worlds import PostStyle, post_world
@@ -42,6 +44,36 @@ def test_reports_of_one_event_in_two_languages_join_by_meaning_alone(seed):
     joined = main_events(documents, MODEL)
     assert all(english == russian for english, russian in joined)
     assert len({english for english, _ in joined}) == len(WORDS)
+
+
+@pytest.mark.parametrize(("each", "chatter", "meets"), [(80, 20, True), (20, 200, False)])
+def test_a_lone_post_with_no_shared_word_meets_its_event_unless_most_posts_are_chatter(each, chatter, meets):
+    posts = bilingual_posts(each=each, chatter=chatter)
+    text, when = (
+        "quake shook seismic aftershock magnitude",
+        posts.filter(label="strike")["uploaded_at"].median(),
+    )
+    documents = in_arrival_order(
+        pl.concat([posts, collection([{"id": "lone", "description": text, "uploaded_at": when}])])
+    )
+    clustered = cluster_collection(documents, MODEL)
+    # Each cluster is grouped by the label of its first post.
+    labels = documents["label"].fill_null("lone")[np.unique(clustered.cluster_of, return_index=True)[1]]
+    names, group_of = np.unique(labels.to_list(), return_inverse=True)
+    groups = (
+        Rounds(MODEL, clustered.profiles, index_links(NO_LINKS, clustered.ids)).candidates(group_of).groups
+    )
+    met = [other for one, other in names[np.concatenate(Meaning(1).propose(groups))] if one == "lone"]
+    assert met[:1] == ["earthquake"] * meets
+
+
+def test_each_seeker_meets_its_two_likest_also_beyond_one_block():
+    random = np.random.default_rng(0)
+    moment, likeness = np.sort(random.random(900)), random.random((900, 900))
+    seekers, sought = np.flatnonzero(np.arange(900) % 3), np.arange(0, 900, 3)
+    found = _nearest(seekers, sought, moment, lambda rows, near: likeness[np.ix_(rows, near)])
+    best = {(one, other) for one in seekers for other in sought[np.argsort(-likeness[one, sought])[:2]]}
+    assert set(map(tuple, np.concatenate(list(found)))) == best
 
 
 def test_real_words_earn_trust_and_an_embedding_that_does_not_know_them_earns_none(tmp_path):

@@ -5,6 +5,7 @@ merger's log-odds afterwards, as far as the embedding proves to know the window'
 embedding, or where it has earned no trust, the merger's probabilities stand as they are.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from graphevent.core.signals.base import (
     Signal,
     Summary,
 )
+from graphevent.core.timelines import interval_gaps
 from graphevent.kernels import kernel
 from graphevent.sparse import bucket, gather, offsets_of
 
@@ -88,21 +90,30 @@ class Meaning(Signal):
         return _Grouped(vectors, trust, groups.total(clusters.originals))
 
     def propose(self, groups: Groups) -> list[np.ndarray]:
-        """Each sizeable group's nearest in meaning, among those next to it in time."""
+        """Sizeable groups meet their nearest in gist. Where most posts have an event, so do the others."""
         own = groups.parts[self.name]
         if own is None:
             return []
-        sizeable = np.flatnonzero((own.originals >= tuning.MEANING_SIZEABLE) & (own.trust > 0))
-        in_time = sizeable[np.argsort(groups.parts["time"].moment[sizeable], kind="stable")]
-        gists = unit(own.vectors[in_time, GIST].astype(np.float32))
-        found, step = [], tuning.MEANING_SCANNED
-        for start in range(0, len(in_time), step):
-            rows, near = slice(start, start + step), slice(max(0, start - step), start + 2 * step)
-            cosines = np.where(in_time[rows, None] == in_time[near], -1, gists[rows] @ gists[near].T)
-            # Not the nearest alone, which is often a piece of the same story in the same language.
-            for nearest in np.argsort(-cosines, axis=1, kind="stable")[:, : tuning.MET_BY_MEANING].T:
-                found.append(np.column_stack([in_time[rows], in_time[near][nearest]]))
-        return found
+        moment = groups.parts["time"].moment
+        in_time = np.argsort(moment, kind="stable")
+        in_time = in_time[own.trust[in_time] > 0]
+        is_sizeable = own.originals[in_time] >= tuning.MEANING_SIZEABLE
+        sizeable, small = in_time[is_sizeable], in_time[~is_sizeable]
+        small = small[_lone_share(groups)[small] < tuning.CHATTER_SHARE]
+
+        def cosines(rows: np.ndarray, near: np.ndarray, part: slice) -> np.ndarray:
+            one, other = (unit(own.vectors[side, part].astype(np.float32)) for side in (rows, near))
+            return one @ other.T
+
+        def by_gist(rows: np.ndarray, near: np.ndarray) -> np.ndarray:
+            return np.where(rows[:, None] == near, -1, cosines(rows, near, GIST))
+
+        def by_detail(rows: np.ndarray, near: np.ndarray) -> np.ndarray:
+            """A short reaction says little, so an event that is large and under way is the likelier."""
+            hours = np.abs(moment[rows, None] - moment[near]) + tuning.NEAR_HOURS[0]
+            return tuning.MEANING_WEIGHT * cosines(rows, near, DETAIL) + np.log(own.originals[near] / hours)
+
+        return [*_nearest(sizeable, sizeable, moment, by_gist), *_nearest(small, sizeable, moment, by_detail)]
 
     def revise(
         self, groups: Groups, pairs: np.ndarray, measures: Columns, probability: np.ndarray
@@ -112,16 +123,10 @@ class Meaning(Signal):
             return probability
         larger, smaller = np.ascontiguousarray(pairs.T)
         size = np.minimum(own.originals[larger], own.originals[smaller])
-        alone = groups.parts["terms"].surroundings["still_alone"][smaller]
-        bar = (
-            tuning.MEANING_BAR
-            + tuning.BAR_BY_WORDS * measures["cosine"]
-            + tuning.BAR_BY_SIZE * np.log(np.minimum(size, tuning.FULL_SIZE))
-            + tuning.BAR_IN_CHATTER * alone**4 * (tuning.EVENT_BURST - measures["best_shared_burst"])
-        )
-        shift = tuning.MEANING_WEIGHT * (own.cosines(pairs, DETAIL) - bar)
         rows = np.flatnonzero(size >= tuning.MEANING_SIZEABLE)
         rows = rows[own.cosines(pairs[rows], LANGUAGE) < tuning.ONE_LANGUAGE]
+        bar = _bar(groups, pairs, measures, size, rows)
+        shift = tuning.MEANING_WEIGHT * (own.cosines(pairs, DETAIL) - bar)
         gist_bar = tuning.GIST_BAR + tuning.GIST_BAR_BY_WORDS * measures["cosine"][rows]
         translated = tuning.GIST_WEIGHT * (own.cosines(pairs[rows], GIST) - gist_bar)
         shift[rows] += np.clip(translated, 0, tuning.MOST_BY_GIST)
@@ -134,6 +139,53 @@ class Meaning(Signal):
         shift += np.interp(share, tuning.FADING_SHARES, (0, 1)) * (filling - shift)
         factor = np.exp(shift * np.minimum(own.trust[larger], own.trust[smaller]))
         return probability * factor / (probability * factor + 1 - probability)
+
+
+def _lone_share(groups: Groups) -> np.ndarray:
+    """Of the texts around each group, the share that are in no group with another."""
+    return groups.parts["terms"].surroundings["still_alone"] ** 2
+
+
+def _nearest(
+    seekers: np.ndarray,
+    sought: np.ndarray,
+    moment: np.ndarray,
+    likeness: Callable[[np.ndarray, np.ndarray], np.ndarray],
+) -> Iterator[np.ndarray]:
+    """Pairs of each seeker and its likest among the sought next to it in time. Both are in order of time."""
+    step = tuning.MEANING_SCANNED
+    places = np.searchsorted(moment[sought], moment[seekers])
+    for start in range(0, len(seekers) if len(sought) else 0, step):
+        rows, own = seekers[start : start + step], places[start : start + step]
+        near = sought[max(0, own[len(own) // 2] - 3 * step // 2) :][: 3 * step]
+        scores = likeness(rows, near)
+        # Not the nearest alone, which is often a piece of the same story in the same language.
+        for _ in range(tuning.MET_BY_MEANING):
+            best = scores.argmax(axis=1)
+            scores[np.arange(len(rows)), best] = -np.inf
+            yield np.column_stack([rows, near[best]])
+
+
+def _bar(
+    groups: Groups, pairs: np.ndarray, measures: Columns, size: np.ndarray, translated: np.ndarray
+) -> np.ndarray:
+    """How alike in detail each pair must be for meaning to speak for it.
+
+    `size` is the smaller group's. The `translated` rows are in two languages, so need share no word.
+    """
+    held = np.sqrt(measures["larger_burst_matched"])
+    held[translated] = tuning.NAMED
+    days = np.log1p(interval_gaps(groups.parts["time"].moments, pairs) / 24)
+    grown = np.log(np.minimum(size, tuning.FULL_SIZE)) / np.log(tuning.FULL_SIZE)
+    when_grown = tuning.GROWN_BAR + tuning.GROWN_BY_DAYS * days - tuning.GROWN_BY_HELD * held
+    in_chatter = tuning.BAR_BY_STANDING * (tuning.EVENT_BURST - measures["best_shared_burst"])
+    in_chatter += tuning.BAR_BY_UNNAMED * np.maximum(tuning.NAMED - held, 0)
+    return (
+        tuning.MEANING_BAR
+        + tuning.BAR_BY_WORDS * measures["cosine"]
+        + grown * when_grown
+        + _lone_share(groups)[pairs[:, 1]] ** 2 * in_chatter
+    )
 
 
 def _begin_apart(marks: np.ndarray, pairs: np.ndarray) -> np.ndarray:
