@@ -32,7 +32,7 @@ from graphevent.training.worlds import World
 Result = TypeVar("Result")
 
 # The pass's thresholds. Tuning tries each, so the merger learns from the clusters of each.
-_THRESHOLDS = (0.98, 0.99, 0.95)
+_THRESHOLDS = (0.97, 0.985, 0.94)
 # None is under a half, which would undo the cost of a false merge.
 _THETAS = (0.5, 0.65, 0.8)
 # A later entry above must win by this much, so that noise does not pick an extreme.
@@ -55,6 +55,9 @@ class Schedule:
     noise: float = 0.0
     cost: float = 1.0  # of a false "same", against a missed one
     hidden: tuple[int, ...] = ()  # for a network that starts with no hidden layer
+    # A collection with times taken gives so many times the examples, and has so many times the cost.
+    photo_examples: int = 1
+    photo_cost: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -103,8 +106,9 @@ def fit_similarity(
         seed = (recipe.seed, place, visit)
         return pass_examples(windows[place], replace(model, similarity=scorer), wanted, seed)
 
+    photos = [bool(window.context.has_taken.any()) for window in windows]
     with progress.step("Learning the similarity", recipe.similarity.rounds, "rounds") as advance:
-        scorer = _in_rounds(model.similarity, gather, len(windows), recipe.similarity, recipe.seed, advance)
+        scorer = _in_rounds(model.similarity, gather, photos, recipe.similarity, recipe.seed, advance)
     return replace(model, similarity=scorer)
 
 
@@ -126,26 +130,37 @@ def fit_merger(cases: Sequence[Case], model: Model, recipe: Recipe, progress: Pr
         seed = (recipe.seed, place, visit)
         return merge_examples(*cases[place], replace(model, merger=scorer), wanted, seed, guided)
 
+    photos = [bool(case.clustered.profiles.facts["with_taken"].any()) for case in cases]
     with progress.step("Learning to merge", recipe.merger.rounds, "rounds") as advance:
-        scorer = _in_rounds(model.merger, gather, len(cases), recipe.merger, recipe.seed, advance)
+        scorer = _in_rounds(model.merger, gather, photos, recipe.merger, recipe.seed, advance)
     return replace(model, merger=scorer)
 
 
 def _in_rounds(
     scorer: Scorer,
     gather: Callable[[Scorer, int, int, int], Examples],
-    sources: int,
+    photos: Sequence[bool],
     schedule: Schedule,
     seed: int,
     advance: Callable[[int], None],
 ) -> Scorer:
-    """`gather` takes the latest scorer, a source's place, its earlier visits, and how many are wanted."""
+    """`gather` takes the latest scorer, a source's place, its earlier visits, and how many are wanted.
+
+    `photos` says of each source whether it has times taken.
+    """
+
+    def emphasised(scorer: Scorer, place: int, visit: int, wanted: int) -> Examples:
+        more, cost = (schedule.photo_examples, schedule.photo_cost) if photos[place] else (1, 1)
+        found = gather(scorer, place, visit, more * wanted)
+        return found._replace(weight=found.weight * np.where(found.same, 1, cost))
+
+    sources = len(photos)
     parts = np.array_split(np.random.default_rng(seed).permutation(sources), min(schedule.parts, sources))
     gathered: list[Examples] = []
     for number in range(schedule.rounds):
         visit, part = divmod(number, len(parts))
         wanted = schedule.examples // len(parts[part])
-        new = in_parallel(gather, [(scorer, place, visit, wanted) for place in parts[part].tolist()])
+        new = in_parallel(emphasised, [(scorer, place, visit, wanted) for place in parts[part].tolist()])
         gathered = [*gathered, pooled(new)][-1 - schedule.remembered :]
         examples = pooled(gathered)
         if len(np.unique(examples.same)) == 2:

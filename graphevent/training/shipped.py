@@ -19,7 +19,14 @@ from graphevent.training.fit import (
     fit_similarity,
 )
 from graphevent.training.worlds import World
-from graphevent.training.worlds.mix import awkward_world, bare_world, lone_world, mixed_world, pointed_world
+from graphevent.training.worlds.mix import (
+    awkward_world,
+    bare_world,
+    crowded_world,
+    lone_world,
+    mixed_world,
+    pointed_world,
+)
 from graphevent.training.worlds.snapshots import snapshot_world
 
 Worlds = Mapping[Callable[[int], World], int]
@@ -32,18 +39,41 @@ WORLDS: Worlds = {
     snapshot_world: 120,
     bare_world: 48,
     lone_world: 24,
+    crowded_world: 42,
 }
 HELD_OUT: Worlds = {mixed_world: 20, pointed_world: 8, awkward_world: 6, snapshot_world: 10}
 RECIPE = Recipe(
     similarity=Schedule(
-        3, 250_000, 2_000, 10_000, rate=3e-3, parts=3, remembered=1, noise=0.1, hidden=(32, 16)
+        rounds=3,
+        examples=250_000,
+        steps=2_000,
+        last_steps=10_000,
+        rate=3e-3,
+        parts=3,
+        remembered=1,
+        noise=0.1,
+        hidden=(32, 16),
+        # Photos make few clusters anyway, and a false join brings a whole album after it.
+        photo_cost=3,
     ),
     merger=Schedule(
-        6, 220_000, 2_000, 18_000, rate=2e-3, parts=3, remembered=4, noise=0.3, cost=1.5, hidden=(96, 32)
+        rounds=6,
+        examples=200_000,
+        steps=2_000,
+        last_steps=24_000,
+        rate=2e-3,
+        parts=3,
+        remembered=4,
+        noise=0.3,
+        cost=1.5,
+        hidden=(96, 32),
+        # Few worlds are of photos. Real photos are much like them, so the merger needs no caution there.
+        photo_examples=3,
+        photo_cost=0.55,
     ),
 )
 # Fixed, since on synthetic worlds their neighbours score the same, and the choice would only add noise.
-THRESHOLD, THETA = 0.99, 0.5
+THRESHOLD, THETA = 0.97, 0.5
 # Short windows give the merger seams to mend.
 _WINDOWS = (None, 2500, None, 5000, None, 2500, None)
 # A world's kind follows from its number's last digits, which multiples of this leave alone.

@@ -150,6 +150,7 @@ def pointed_world(seed: int) -> World:
         chatter=chance.choice((0, chance.uniform(0, 0.2), chance.uniform(0.2, 0.7))),
         related=chance.uniform(0.05, 0.4),
         siblings=chance.uniform(0.1, 0.4),
+        twins=chance.uniform(0.05, 0.3),
         focus=chance.uniform(0.5, 1),
         ordinary=chance.uniform(0.3, 0.7),
         offhand=chance.scale(0.005, 0.08),
@@ -204,6 +205,21 @@ def pointed_world(seed: int) -> World:
     if chance.flip(0.2):
         world = World(_with_a_flood(world.documents, chance), world.comments)
     return _with_reactions(world.without(*missing), chance)
+
+
+def crowded_world(seed: int) -> World:
+    """A busy calendar, where many events are photographed at once."""
+    chance = Chance(f"crowded {seed}")
+    style = PhotoStyle(
+        per_day=chance.scale(200, 4000),
+        cities=int(chance.scale(15, 150)),
+        album_size=chance.scale(4, 12),
+        crowds=chance.uniform(1.2, 2),
+        regulars=chance.uniform(0.3, 0.8),
+        comments=chance.scale(0.15, 0.8),
+    )
+    world = photo_world(seed, int(chance.scale(10_000, 22_000)), style)
+    return world.without(*chance.some(["comments"], 0.5))
 
 
 def bare_world(seed: int) -> World:

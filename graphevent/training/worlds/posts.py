@@ -18,6 +18,7 @@ class PostStyle:
     chatter: float = 0.15  # the share of posts about no event
     related: float = 0.25  # the chance that an event shares names with a recent one
     siblings: float = 0.0  # the chance that it is another side of the last one's occasion, at the same time
+    twins: float = 0.0  # the chance that it is told much as the last one was, but of someone else
     focus: float = 0.0  # from 0 to 1: how surely a post holds its event's key words
     ordinary: float = 0.2  # the share of those that are everyday words, or the stock words of its subject
     offhand: float = 0.0  # the share of an event's posts that hardly say what they are about
@@ -158,10 +159,22 @@ class Feed:
         start = other.start + chance.gauss(0, 1) * chance.scale(0.1, 4) * other.lasts
         return self.told(other.subject, start % self.hours, lasts, names, words)
 
+    def twin(self, other: Story, lasts: float) -> Story:
+        """Protests in the next country, or another firm's results: the same words, around another name."""
+        chance = self.chance
+        names = [self.lexicon.name(chance.randint(1, 2), 0.1)]
+        names += [name if chance.flip(0.6) else self.key_words(other.subject) for name in other.names[1:]]
+        shared = chance.uniform(0.2, 0.8)
+        words = [word if chance.flip(shared) else self.lexicon.content(1)[0] for word in other.words]
+        start = other.start + chance.gauss(0, 1) * chance.scale(0.5, 8) * other.lasts
+        return self.told(other.subject, start % self.hours, lasts, names, words)
+
     def new_story(self, size: int, lasts: float) -> Story:
         chance, lexicon = self.chance, self.lexicon
         if self.stories and self.style.siblings and chance.flip(self.style.siblings):
             return self.sibling(self.stories[-1], size, lasts)
+        if self.stories and self.style.twins and chance.flip(self.style.twins):
+            return self.twin(self.stories[-1], lasts)
         subject, start = chance.popular(self.subjects, 5), chance.uniform(0, self.hours)
         earlier = chance.choice(self.stories) if self.stories and chance.flip(self.style.related) else None
         if earlier:
