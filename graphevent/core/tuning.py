@@ -68,11 +68,11 @@ MIN_MEANING_TEXTS, TRUST_SAMPLE = 100, 1000
 # Earns full trust. Real English, Russian and Chinese streams have 0.005 to 0.012, and made-up words under 0.
 TRUSTED_COHERENCE = 0.002
 # Log-odds for each unit by which the cosine of two groups' details passes a bar, set on real streams.
-MEANING_WEIGHT, MEANING_BAR = 12, 0.03
+MEANING_WEIGHT, MEANING_BAR = 12, -0.04
 # Shared words make details alike too, and the merger has counted those.
-BAR_BY_WORDS = 0.4
+BAR_BY_WORDS = 0.48
 # The mean of more texts is steadier, so larger pieces of one event are more alike. By log size, up to full.
-GROWN_BAR, FULL_SIZE = 0.35, 30
+GROWN_BAR, FULL_SIZE = 0.42, 30
 # So are two stories of one kind. But they lie days apart, and one holds few of the other's bursting words.
 GROWN_BY_DAYS, GROWN_BY_HELD = 0.08, 0.5
 # Where most posts stand alone, like posts are on a standing subject, unless a word that they share bursts.

@@ -17,6 +17,7 @@ from graphevent.training.fit import (
     cluster_cases,
     fit_merger,
     fit_similarity,
+    with_thresholds,
 )
 from graphevent.training.worlds import World
 from graphevent.training.worlds.mix import (
@@ -73,7 +74,8 @@ RECIPE = Recipe(
     ),
 )
 # Fixed, since on synthetic worlds their neighbours score the same, and the choice would only add noise.
-THRESHOLD, THETA = 0.97, 0.5
+# At a θ of a half, related stories fuse among dense posts. Training goes that far, to meet such pairs.
+THRESHOLD, THETA, TRAINING_THETA = 0.97, 0.65, 0.5
 # Short windows give the merger seams to mend.
 _WINDOWS = (None, 2500, None, 5000, None, 2500, None)
 # A world's kind follows from its number's last digits, which multiples of this leave alone.
@@ -90,7 +92,7 @@ def starter() -> Model:
     return Model(
         SIGNALS,
         linear(pass_features(SIGNALS), THRESHOLD, 1, cosine=8, same_author=2.5, gap_to_interval=-0.5),
-        linear(pair_features(SIGNALS), THETA, -8, cosine=8, bursty_cosine=6, interval_gap=-0.5),
+        linear(pair_features(SIGNALS), TRAINING_THETA, -8, cosine=8, bursty_cosine=6, interval_gap=-0.5),
     )
 
 
@@ -112,7 +114,7 @@ def rebuild(
     collections = generated(worlds, recipe.seed * _WORLDS_OF_A_SEED, model, progress)
     model = fit_similarity(collections, model, recipe, progress)
     model = fit_merger(cluster_cases(collections, model, count_links, progress), model, recipe, progress)
-    scores = {}
+    model, scores = with_thresholds(model, THRESHOLD, THETA), {}
     for generate, count in HELD_OUT.items():
         unseen = generated({generate: min(count, worlds[generate])}, _FIRST_HELD_OUT, model, progress)
         found = [collection.cluster(model, count_links).scores(model).bcubed for collection in unseen]

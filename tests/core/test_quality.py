@@ -43,10 +43,8 @@ def photos():
 def test_ordinary_and_dense_worlds(generate, style, density):
     result = scored(generate(SEED, 20_000, replace(style, per_day=density * style.per_day)).documents)
     # Among posts, over half of the lost precision is chatter that shares an event's words and joins it.
-    # At 15,000 a day, related stories fuse too.
-    is_dense = generate is post_world and density == 10
-    assert result.precision >= (0.9 if generate is photo_world else 0.84 if is_dense else 0.88)
-    assert result.bcubed >= (0.82 if is_dense else 0.85)
+    assert result.precision >= (0.9 if generate is photo_world else 0.88)
+    assert result.bcubed >= 0.85
 
 
 @pytest.mark.parametrize(
