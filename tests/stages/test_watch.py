@@ -21,6 +21,7 @@ import pytest
 from graphevent import InputError, Workspace
 from graphevent.explore.announcements import says_the_same
 from graphevent.graph.connection import Store
+from graphevent.graph.server import processes
 from graphevent.readers.following import folder as following
 from graphevent.training.worlds import as_tables, post_world
 from graphevent.workspace import watching
@@ -243,15 +244,19 @@ def test_headlines_that_say_the_same():
     assert not says_the_same("仓库发生爆炸事故", "工头因过失被捕")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="a test cannot send Ctrl-C to one process")
 def test_the_command_prints_lines_of_json_and_ctrl_c_finishes_the_batch(workspace, database, chatter):
     command = [sys.executable, "-m", "graphevent", "watch", "-", "--json", "--meaning", "off"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    # On Windows Ctrl-C goes to a whole console, so the command gets one of its own.
+    pipes["creationflags"] = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     with subprocess.Popen(command, env=os.environ | database.environment, text=True, **pipes) as process:
         process.stdin.write(pl.concat([chatter, pl.DataFrame(burst(0, 12, FIRE))]).write_csv() + "half,a")
         process.stdin.flush()
         wait_for(lambda: workspace.status().documents or process.poll() is not None)
-        process.send_signal(signal.SIGINT)
+        if os.name == "nt":
+            processes._ask_to_stop(process)
+        else:
+            process.send_signal(signal.SIGINT)
         assert process.wait(120) == 0, process.stderr.read()
         assert [json.loads(one)["documents"] for one in process.stdout] == [12]
     assert (workspace.status().documents, workspace.status().unfinished, rejects(workspace)) == (102, [], [])
