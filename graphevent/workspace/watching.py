@@ -20,7 +20,7 @@ from graphevent.graph.connection import Store
 from graphevent.graph.failures import DiskError, UnreachableError
 from graphevent.graph.schema import count_nodes
 from graphevent.graph.server.folder import create_workspace, private_folder
-from graphevent.graph.state import read_state, update_state
+from graphevent.graph.state import read_note, read_state, update_state
 from graphevent.graph.turns import WATCH, others_wait
 from graphevent.progress import SILENT
 from graphevent.readers import ReadOptions, Staged
@@ -49,6 +49,8 @@ _POLL = 0.2
 LONGEST_TURN = 30.0
 # The report is written at most so often, and takes at most a tenth of the time.
 REPORT_EVERY = 10.0
+# In a quiet time, the graph is asked so often whether another command has changed it.
+_LOOK_EVERY = 2.0
 # After a failure of the server.
 _TRIES, _LONGEST_PAUSE = 8, 5.0
 # Recent events are made again after so many new documents, or so many seconds.
@@ -166,6 +168,8 @@ class _Watcher:
     _gathered_for: float = float("inf")
     _report_at: float = 0.0
     _is_reported: bool = False
+    # The graph that the report shows, as `_version` tells it from others.
+    _reported: object = None
 
     def run(self) -> None:
         failures = 0
@@ -275,14 +279,25 @@ class _Watcher:
         return {*merged.new, *merged.grew, *merged.split, *merged.joined.values()}
 
     def _report(self) -> None:
-        if not self.outlets.report or self._is_reported or not count_nodes(self.session.store)["Event"]:
+        if not self.outlets.report:
             return
-        began = time.monotonic()
+        began, store = time.monotonic(), self.session.store
+        version = _version(store)
+        if self._is_reported and version == self._reported:
+            self._report_at = began + _LOOK_EVERY
+            return
+        if self._reported is None and not count_nodes(store)["Event"]:
+            return
         try:
             self.outlets.write_report(self.outlets.report)
-            self._is_reported = True
+            self._is_reported, self._reported = True, version
         except UnreachableError:
             raise
         except GrapheventError as error:
             self.note(f"The report is not up to date. {error}")
         self._report_at = began + max(REPORT_EVERY, 10 * (time.monotonic() - began))
+
+
+def _version(store: Store) -> object:
+    """Differs once another command has added, corrected or forgotten something."""
+    return read_state(store).revision, count_nodes(store), read_note(store, "corrections")

@@ -225,6 +225,20 @@ def test_a_burst_is_announced_once_while_others_read_and_correct(
     assert (workspace.watch(tmp_path, once=True).announced, workspace.status().unmerged) == (0, 0)
 
 
+def test_the_report_follows_other_commands_while_no_input_comes(workspace, database, tmp_path, monkeypatch):
+    monkeypatch.setattr(watching, "REPORT_EVERY", 0)
+    monkeypatch.setattr(watching, "_LOOK_EVERY", 0)
+    written, report = [], Workspace.report
+    monkeypatch.setattr(Workspace, "report", lambda *given: written.append(report(*given).documents))
+    append(tmp_path / "posts.csv", HEADER + row("a") + row("b", author="bo"))
+    with running(database.workspace(), tmp_path, report=tmp_path / "page.html", meaning="off"):
+        wait_for(lambda: written == [2])
+        workspace.forget(author="ana")
+        wait_for(lambda: written[-1] == 1)
+        workspace.forget(author="bo")
+        wait_for(lambda: written[-1] == 0, seconds=20)
+
+
 def test_in_a_fast_stream_an_event_is_found_behind_more_lone_posts_than_a_batch_looks_at(
     workspace, chatter, monkeypatch
 ):
