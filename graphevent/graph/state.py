@@ -59,6 +59,8 @@ class State:
     demo: bool = False
     # The addition with which the first `watch` began. From then on, readers take turns with it.
     watched_from: int | None = None
+    # The day on which a `watch` last began an addition, which a restart that day goes on with.
+    watched_day: str | None = None
     # A `watch` has put off the stories and developments of its last batches.
     levels_due: bool = False
     # The number of nodes with each of our labels after the last command, on a shared server.

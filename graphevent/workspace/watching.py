@@ -160,7 +160,6 @@ class _Watcher:
 
     # After a start or a failure, work may be half done, and any event may be unannounced.
     _is_unsure: bool = True
-    _day: date | None = None
     _changed: set[str] = field(default_factory=set)
     _unrevised: int = 0
     _revised_at: float = 0.0
@@ -251,11 +250,11 @@ class _Watcher:
         if state.watched_from is None:
             changes["watched_from"] = state.addition + 1
         # So that `digest` tells of the day, and not of the last seconds.
-        if has_input and self._day != date.today():
-            changes["addition"] = state.addition + 1
+        if has_input:
+            today = date.today().isoformat()
+            changes |= {"addition": state.addition + (state.watched_day != today), "watched_day": today}
         if changes:
             update_state(store, **changes)
-        self._day = date.today() if has_input else self._day
         if "load" in state.unfinished and not has_input:
             # Even a load of nothing places what an interrupted one has left waiting.
             with scratch_folder() as folder:

@@ -221,6 +221,10 @@ def test_a_burst_is_announced_once_while_others_read_and_correct(
     assert (workspace.digest(1)["added"][0], (tmp_path / "page.html").exists()) == (24, True)
     assert_sound(store)
 
+    # A restart on the same day goes on with that day's addition.
+    workspace.watch(io.StringIO(line("late")))
+    assert workspace.digest(1)["added"].to_list() == [24]
+
     workspace.cluster(reset=True)
     assert (workspace.watch(tmp_path, once=True).announced, workspace.status().unmerged) == (0, 0)
 
