@@ -72,13 +72,11 @@ MEANING_WEIGHT, MEANING_BAR = 12, -0.04
 # Shared words make details alike too, and the merger has counted those.
 BAR_BY_WORDS = 0.48
 # The mean of more texts is steadier, so larger pieces of one event are more alike. By log size, up to full.
-GROWN_BAR, FULL_SIZE = 0.42, 30
-# So are two stories of one kind. But they lie days apart, and one holds few of the other's bursting words.
-GROWN_BY_DAYS, GROWN_BY_HELD = 0.08, 0.5
+GROWN_BAR, FULL_SIZE = 0.32, 30
+# So are two stories of one kind, but one holds few of the other's bursting words. A translation is excused.
+GROWN_BY_HELD, HELD_IN_TRANSLATION = 0.3, 0.7
 # Where most posts stand alone, like posts are on a standing subject, unless a word that they share bursts.
-BAR_BY_STANDING, EVENT_BURST = 0.3, 0.65
-# There a post on an event also names it: it holds this much of the event's bursting words.
-BAR_BY_UNNAMED, NAMED = 0.6, 0.7
+BAR_IN_CHATTER, EVENT_BURST = 0.3, 0.65
 # Meaning counts in full, and not at all, for a group that holds these shares of its time's documents.
 FADING_SHARES = (0.2, 0.7)
 # What counts instead. In real words, the parts of such a story differ more than any generator's do.

@@ -25,7 +25,6 @@ from graphevent.core.signals.base import (
     Signal,
     Summary,
 )
-from graphevent.core.timelines import interval_gaps
 from graphevent.kernels import kernel
 from graphevent.sparse import bucket, gather, offsets_of
 
@@ -174,17 +173,14 @@ def _bar(
     `size` is the smaller group's. The `translated` rows are in two languages, so need share no word.
     """
     held = np.sqrt(measures["larger_burst_matched"])
-    held[translated] = tuning.NAMED
-    days = np.log1p(interval_gaps(groups.parts["time"].moments, pairs) / 24)
+    held[translated] = tuning.HELD_IN_TRANSLATION
     grown = np.log(np.minimum(size, tuning.FULL_SIZE)) / np.log(tuning.FULL_SIZE)
-    when_grown = tuning.GROWN_BAR + tuning.GROWN_BY_DAYS * days - tuning.GROWN_BY_HELD * held
-    in_chatter = tuning.BAR_BY_STANDING * (tuning.EVENT_BURST - measures["best_shared_burst"])
-    in_chatter += tuning.BAR_BY_UNNAMED * np.maximum(tuning.NAMED - held, 0)
+    chatter = _lone_share(groups)[pairs[:, 1]] ** 2
     return (
         tuning.MEANING_BAR
         + tuning.BAR_BY_WORDS * measures["cosine"]
-        + grown * when_grown
-        + _lone_share(groups)[pairs[:, 1]] ** 2 * in_chatter
+        + grown * (tuning.GROWN_BAR - tuning.GROWN_BY_HELD * held)
+        + chatter * tuning.BAR_IN_CHATTER * (tuning.EVENT_BURST - measures["best_shared_burst"])
     )
 
 
