@@ -49,7 +49,10 @@ def fit_network(
     # One thread gives the same weights on every machine size, and is faster at this size too.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        classifier.partial_fit(inputs[:batch], same[:batch], classes=[False, True])
+        first = np.arange(batch)
+        if len(np.unique(same[first])) == 1:  # scikit-learn refuses a batch that lacks either answer
+            first[-1] = np.argmax(same != same[0])
+        classifier.partial_fit(inputs[first], same[first], classes=[False, True])
         if start is not None:
             layers = layers_of(start)
             weights, bias = layers[0][:, :-1], layers[0][:, -1]

@@ -95,3 +95,11 @@ def test_a_feature_that_never_varied_has_no_say_when_it_does():
     assert np.array_equal(
         probabilities(network, features), probabilities(network, features * np.float32([1, 0]))
     )
+
+
+@pytest.mark.parametrize("leading", [False, True])
+def test_examples_that_begin_with_a_whole_batch_of_one_answer(leading):
+    features = np.repeat([[0.0], [1.0]], 600, axis=0)
+    same = np.repeat([leading, not leading], 600)
+    network = fit_network(features, same, steps=300, rate=0.02)
+    assert np.array_equal(probabilities(network, features.astype(np.float32)) > 0.5, same)
