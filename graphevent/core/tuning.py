@@ -68,19 +68,20 @@ MIN_MEANING_TEXTS, TRUST_SAMPLE = 100, 1000
 # Earns full trust. Real English, Russian and Chinese streams have 0.005 to 0.012, and made-up words under 0.
 TRUSTED_COHERENCE = 0.002
 # Log-odds for each unit by which the cosine of two groups' details passes a bar, set on real streams.
-MEANING_WEIGHT, MEANING_BAR = 12, -0.04
+# It starts under 0, since the merger is too wary of real posts that share few words.
+MEANING_WEIGHT, MEANING_BAR = 12, -0.07
 # Shared words make details alike too, and the merger has counted those.
-BAR_BY_WORDS = 0.48
+BAR_BY_WORDS = 0.5
 # The mean of more texts is steadier, so larger pieces of one event are more alike. By log size, up to full.
-GROWN_BAR, FULL_SIZE = 0.32, 30
+GROWN_BAR, FULL_SIZE = 0.35, 30
 # So are two stories of one kind, but one holds few of the other's bursting words. A translation is excused.
 GROWN_BY_HELD, HELD_IN_TRANSLATION = 0.3, 0.7
 # Where most posts stand alone, like posts are on a standing subject, unless a word that they share bursts.
-BAR_IN_CHATTER, EVENT_BURST = 0.3, 0.65
+BAR_IN_CHATTER, EVENT_BURST = 0.3, 0.75
 # Meaning counts in full, and not at all, for a group that holds these shares of its time's documents.
 FADING_SHARES = (0.2, 0.7)
 # What counts instead. In real words, the parts of such a story differ more than any generator's do.
-FILLING_SHIFT = 2
+FILLING_SHIFT = 3
 # But not for two bursts that begin over a day apart: one crash and the next share many words. Set on
 # CrisisLex, where such pairs have a cosine of bursting words under 0.2, and PHEME, where a sequel has 0.27.
 OWN_BURST_HOURS, SEQUEL_COSINE = 24, 0.23
