@@ -182,7 +182,7 @@ def test_forgotten_text_is_in_no_file_and_all_else_stays_though_the_wipe_is_kill
         "MATCH (hub:Mine {id: 'hub'}) REMOVE hub.a, hub.b",
     ):
         own._session.store.run_text(cypher, write=True)
-    (own._session.server.home / "java_pid1.hprof").write_text(SECRETS["title"])
+    (own._session.server.home / "java_pid1.hprof").write_text(SECRETS["title"], encoding="utf-8")
     assert {"neostore.transaction.db.0", "java_pid1.hprof"} < files_holding(own.folder, *words)
     password, before, remove_traces = own._session.server.address.password, {}, Storage.remove_traces
     schema = "SHOW INDEXES YIELD createStatement, state RETURN * ORDER BY createStatement"
