@@ -19,6 +19,7 @@ from graphevent.graph.needles import Needles, OweWipe
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
 from graphevent.graph.state import read_note, read_state, unfinished
 from graphevent.progress import SILENT, Progress
+from graphevent.stages.deleted_posts import remember_forgotten
 from graphevent.stages.outcomes import Confirm, Forgotten
 from graphevent.stages.regroup import finish_regroup
 from graphevent.stages.repair import repair
@@ -30,6 +31,7 @@ _NAMES = ("id", "account", "handle", "display_name", "url")
 _PARTICULARS = dict.fromkeys(("is_author", "is_document"), pl.Boolean) | dict.fromkeys(
     ("platform", *_NAMES, "title", "text"), pl.String
 )
+_POSTS = dict.fromkeys(("id", "author"), pl.String)
 # What comes before the handle in the address of a person's page, with its platform. Several use the last.
 _PROFILES = [
     *(["twitter", start] for start in ("/x.com/", ".x.com/", "/twitter.com/", ".twitter.com/")),
@@ -71,6 +73,8 @@ def forget(
         )
     authors_before = count_nodes(store)["Author"]
     with unfinished(store, "forget", forgetting=json.dumps(ids | {"names": list(asked["authors"])})):
+        posts = traces["documents"] + traces["comments"]
+        remember_forgotten(store, read_frame(store, "read/post_authors", _POSTS, "nodes", posts))
         names = [name for given in asked.values() for name in given]
         erase(store, ids, traces, progress, lambda found: owe(replace(found, names=[*found.names, *names])))
         repair(store, "forget", progress)

@@ -25,8 +25,9 @@ from graphevent.graph.state import read_state, update_state
 from graphevent.graph.status import graph_counts
 from graphevent.progress import Progress
 from graphevent.readers import ReadOptions, Staged
+from graphevent.stages.deleted_posts import DeletedPosts
 from graphevent.stages.load_matching import KINDS, Changes, Kind, as_comments, match
-from graphevent.stages.load_notices import DeletedPosts, Notices
+from graphevent.stages.load_notices import Notices
 from graphevent.stages.load_summary import Dissolved, LoadSummary
 from graphevent.stages.load_threads import place_posts
 from graphevent.stages.partial_loads import begin_load, finish_load
@@ -52,7 +53,8 @@ def load(
     stored = store if nodes["Document"] or nodes["Comment"] else None
     mending = "load" in state.unfinished
     with progress.step("Comparing with the graph", summary.documents + summary.comments, "rows") as advance:
-        changes = match(stored, staged, folder, options, advance, DeletedPosts(store).leave_out)
+        deleted = DeletedPosts(store, watching=options.watching)
+        changes = match(stored, staged, folder, options, advance, deleted.leave_out)
         placed = place_posts(stored, changes, mending=mending)
         notices = Notices.read(store, staged)
         table_platforms = sorted({*state.table_platforms, *changes.table_platforms(placed)})

@@ -1,55 +1,22 @@
 """What a source says of posts that it does not hand over: that they are deleted, or not public."""
 
-import hashlib
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from graphevent.graph import posts
 from graphevent.graph.batches import refuse_foreign_links, write_rows
 from graphevent.graph.connection import Store
 from graphevent.graph.frames import read_frame
-from graphevent.graph.state import read_note, update_state
 from graphevent.readers import Staged
 from graphevent.readers.numbering import ROW_NUMBER
+from graphevent.stages.deleted_posts import remember_deleted
 from graphevent.stages.forget import Ids, erase, find_traces
 from graphevent.tables import NOTICES
 
 _FOUND = {"id": pl.String, "label": pl.String, "platform": pl.String, "private": pl.Boolean}
 # A plain table may hold any platform's posts, unless it only numbers its rows.
 _SAME_PLATFORM = pl.coalesce(pl.col("platform") == pl.col("stored"), ~pl.col("id").str.contains(ROW_NUMBER))
-
-
-def _hashes(rows: pl.DataFrame) -> np.ndarray:
-    """They are stored, so the hash must be one that never changes."""
-    keys = rows.select(pl.concat_str("platform", "id", separator=" ", ignore_nulls=True)).to_series()
-    return np.frombuffer(b"".join(hashlib.sha256(key.encode()).digest()[:8] for key in keys), "<u8")
-
-
-def _accounts(rows: pl.DataFrame, column: str) -> pl.DataFrame:
-    """An account may have the same id as a post."""
-    return rows.select("platform", id="author " + pl.col(column))
-
-
-class DeletedPosts:
-    """The posts and accounts whose deletion some load has seen, which an older file must not bring back."""
-
-    def __init__(self, store: Store | None) -> None:
-        self._hashes = np.frombuffer(bytes((store and read_note(store, "deleted")) or b""), "<u8")
-
-    def leave_out(self, rows: pl.DataFrame) -> pl.DataFrame:
-        if not len(self._hashes):
-            return rows
-        is_gone = np.isin(_hashes(rows), self._hashes)
-        return rows.filter(~(is_gone | np.isin(_hashes(_accounts(rows, "author")), self._hashes)))
-
-    def add(self, store: Store, notices: pl.DataFrame) -> None:
-        notices = notices.drop_nulls(["platform", "id"])
-        of_posts, of_authors = notices.filter(kind="deleted"), notices.filter(kind="deleted_author")
-        hashes = np.union1d(self._hashes, np.append(_hashes(of_posts), _hashes(_accounts(of_authors, "id"))))
-        if len(hashes) > len(self._hashes):
-            update_state(store, {"deleted": hashes.tobytes()})
 
 
 @dataclass(frozen=True)
@@ -75,7 +42,7 @@ class Notices:
 
     def apply(self, store: Store) -> tuple[int, int]:
         """Returns how many stored posts were deleted, and how many were marked as private."""
-        DeletedPosts(store).add(store, self.rows)
+        remember_deleted(store, self.rows)
         marked = erased = 0
         if any(self.private.values()):
             marked = store.write("write/mark_private", **self.private)[0]["marked"]

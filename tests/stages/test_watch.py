@@ -131,11 +131,27 @@ def test_tables_that_each_count_from_1_are_kept_apart(workspace, store, tmp_path
     assert [id.split("-")[0] for id in sorted(texts(store))] == ["1", "2", "bo", "bo", "bo"]
 
 
+def test_a_file_that_is_read_again_brings_back_nothing_forgotten(workspace, store, tmp_path, only_loading):
+    posts, replies = tmp_path / "a.csv", tmp_path / "b.jsonl"
+    append(posts, HEADER + row("a1") + row("a2", author="bo") + row("a3", author=""))
+    append(replies, line("b1", parent="a2", author="ana") + line("b2", parent="a1"))
+    workspace.watch(tmp_path, once=True)
+    forgotten = workspace.forget(author="ana", document="a3")
+    assert (forgotten.documents, forgotten.comments) == (2, 2)
+    for path in (posts, replies):
+        path.write_text(path.read_text().replace("words", "Words").replace("on ", "On "))
+    append(posts, row("a4"))
+    workspace.watch(tmp_path, once=True)
+    assert texts(store) == {"a2": "Words of a2", "a4": "words of a4"}
+    assert workspace.status().comments == 0
+    assert workspace.load(posts).documents == 2
+
+
 def test_a_line_that_would_stop_a_load_is_rejected_alone(workspace, store, only_loading):
     stream = line("b1") + line("1.23457E+17") + line("b2") + line("4.23457E+17", visibility="direct")
     assert workspace.watch(io.StringIO(stream)).documents == 2
     assert [(place, "E+17" in content) for _, place, _, content in rejects(workspace)] == [("line 2", True)]
-    with pytest.raises(InputError, match="--date-order"):
+    with pytest.raises(InputError, match=r"--date-order.* not kept"):
         workspace.watch(io.StringIO(HEADER + "a,ana,01/02/2024,x\n"))
     assert list((workspace.folder / ".backlog").glob("[!.]*")) == []
 

@@ -215,4 +215,5 @@ class PipeFeed:
             # Input that never made sense must not stand in the way of the next watch.
             self.end()
             self._backlogs.pop(0).close(keep=False)
+            error.args = (f"{error} What was piped in is not kept, so send it again.",)
         raise error
