@@ -23,11 +23,15 @@ import psutil
 
 from benchmarks.measuring import own_environment, print_table, started_workspace
 from graphevent import EventFinder, Workspace
+from graphevent.graph.schema import count_nodes
 from graphevent.measures import score
 from graphevent.training.worlds import as_tables, post_world
 
 _FIELDS = ("id", "author", "title", "description", "uploaded_at")
 _BURST_POSTS, _BURST_SECONDS, _BURST_EVERY = 30, 3, 20
+# The bursts of which an event has a third or more.
+_BURSTS_IN = """MATCH (:Event {id: $id})<-[:PART_OF]-()<-[:IN_CLUSTER]-(d) WHERE d.id STARTS WITH 'burst'
+    WITH split(d.id, '-')[0] AS burst, count(*) AS posts WHERE posts >= 10 RETURN burst"""
 
 
 def _real(streams: Path, name: str) -> pl.DataFrame:
@@ -100,7 +104,8 @@ class _Replay:
         self, workspace: Workspace, posts: pl.DataFrame, total: int, rate: float, **how: object
     ) -> None:
         self.planted: dict[str, float] = {}
-        self.news: list[tuple[float, dict]] = []
+        # When each announcement came, and the bursts that its event held.
+        self.news: list[tuple[float, list[str]]] = []
         # Seconds, posts stored, megabytes of `watch` and of the server.
         self.samples: list[tuple[float, int, float, float]] = []
         self._workspace, self._server = workspace, workspace._session.server.process()
@@ -141,7 +146,7 @@ class _Replay:
         for number, (first, told) in enumerate(zip(starts, bursts, strict=False)):
             places = np.linspace(first * rate, (first + _BURST_SECONDS) * rate, len(told)).astype(int)
             due |= zip(places.tolist(), told, strict=True)
-            self.planted[f"burst{number}-"] = first + _BURST_SECONDS
+            self.planted[f"burst{number}"] = first + _BURST_SECONDS
         for number, post in enumerate(posts):
             if (early := number / rate - self._now()) > 0.02:
                 self._watch.stdin.flush()
@@ -151,11 +156,13 @@ class _Replay:
                 self._watch.stdin.write(line(due[number] | {"uploaded_at": post["uploaded_at"]}))
 
     def _listen(self) -> None:
-        self.news.extend((self._now(), json.loads(line)) for line in self._watch.stdout)
+        store = self._workspace._session.store
+        for line in self._watch.stdout:
+            at, news = self._now(), json.loads(line)
+            rows = store.run_text(_BURSTS_IN, {"id": news["id"]}) if self.planted else []
+            self.news.append((at, [row["burst"] for row in rows]))
 
     def _sample(self) -> None:
-        from graphevent.graph.schema import count_nodes
-
         try:
             while self._watch.status() != psutil.STATUS_ZOMBIE:
                 nodes = count_nodes(self._workspace._session.store)
@@ -167,11 +174,10 @@ class _Replay:
             pass
 
     def delays(self) -> list[float]:
-        """From each burst's last post to the first announcement that shows one, or infinite."""
-        said = [(at, json.dumps(news).lower()) for at, news in self.news]
+        """From each burst's last post to the first announcement of its event, or infinite."""
         return [
-            next((at - due for at, text in said if mark in text), float("inf"))
-            for mark, due in self.planted.items()
+            next((at - due for at, bursts in self.news if burst in bursts), float("inf"))
+            for burst, due in self.planted.items()
         ]
 
 
