@@ -108,7 +108,7 @@ class _Replay:
         self.news: list[tuple[float, list[str]]] = []
         # Seconds, posts stored, megabytes of `watch` and of the server.
         self.samples: list[tuple[float, int, float, float]] = []
-        self._workspace, self._server = workspace, workspace._session.server.process()
+        self._store, self._server = workspace._session.store, workspace._session.server.process()
         command = [sys.executable, "-m", "graphevent", "watch", "-", "--json", "-w", workspace.folder]
         with tempfile.TemporaryFile("w+") as notes:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": notes}
@@ -156,16 +156,15 @@ class _Replay:
                 self._watch.stdin.write(line(due[number] | {"uploaded_at": post["uploaded_at"]}))
 
     def _listen(self) -> None:
-        store = self._workspace._session.store
         for line in self._watch.stdout:
             at, news = self._now(), json.loads(line)
-            rows = store.run_text(_BURSTS_IN, {"id": news["id"]}) if self.planted else []
+            rows = self._store.run_text(_BURSTS_IN, {"id": news["id"]}) if self.planted else []
             self.news.append((at, [row["burst"] for row in rows]))
 
     def _sample(self) -> None:
         try:
             while self._watch.status() != psutil.STATUS_ZOMBIE:
-                nodes = count_nodes(self._workspace._session.store)
+                nodes = count_nodes(self._store)
                 memory = (process.memory_info().rss / 1e6 for process in (self._watch, self._server))
                 self.samples.append((self._now(), nodes["Document"] + nodes["Comment"], *memory))
                 self._cpu_seconds()
