@@ -72,10 +72,10 @@ class DaskExecutor(Executor):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             shared = self._client.submit(_share, Sealed(fn), key=_key(_share))
-        tasks = [
-            self._client.submit(_call, shared, Sealed(arguments), key=_key(fn))
-            for arguments in zip(*iterables, strict=True)
-        ]
+            tasks = [
+                self._client.submit(_call, shared, Sealed(arguments), key=_key(fn))
+                for arguments in zip(*iterables, strict=True)
+            ]
         return (result.open() for result in self._client.gather(tasks))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:

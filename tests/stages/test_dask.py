@@ -106,3 +106,12 @@ def test_a_failing_task_is_explained_and_logs_no_password(workspace, store, dask
 def test_a_scheduler_address_that_is_none_is_refused(workspace, cli):
     outcome = cli("cluster", "--scheduler", "nonsense://")
     assert (outcome.status, "No Dask scheduler answers" in outcome.err) == (1, True)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error:Sending large graph")
+def test_large_arguments_travel_without_a_warning(dask):
+    from graphevent.stages.on_dask import dask_executor
+
+    with dask_executor(dask.address) as executor:
+        assert list(executor.map(len, [bytes(15_000_000)])) == [15_000_000]
