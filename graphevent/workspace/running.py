@@ -68,7 +68,6 @@ def run(
             from graphevent.stages.warm_up import warming_up
 
             await_kernels = held.enter_context(warming_up(progress))
-            from graphevent.graph.planning import planning_ahead
             from graphevent.graph.schema import count_nodes
             from graphevent.graph.state import read_state
             from graphevent.readers import stage
@@ -93,8 +92,6 @@ def run(
         if is_first and scheduler is None and fits_in_memory(staged):
             early = held.enter_context(head_start(given, executor))
             early.begin(staged, folder / "head start", options.prefix, await_kernels, progress)
-        if existing and not is_first:
-            held.enter_context(planning_ahead(existing.address))
         loaded = LoadSummary.of(staged, dry_run=False)
         with session.writing("run", create=True, rows=loaded.documents + loaded.comments) as store:
             clear_demo(store, progress)
