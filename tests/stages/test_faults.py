@@ -29,7 +29,7 @@ def test_cluster_killed_at_any_write(workspace, store, windows_of):
 def test_a_later_merge_killed_at_any_write(workspace, store, by_comments):
     def prepare():
         workspace.run(four_albums(), model=by_comments)
-        workspace.load(album("kite", "eve", 5), comments=LINKS)
+        workspace.load(album("kite", "eve", 12), comments=LINKS)
         workspace.cluster()
 
     assert check_every_kill(store, prepare, workspace.merge) >= 8
