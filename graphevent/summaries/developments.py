@@ -38,6 +38,8 @@ _PLAIN_FORM, _LEAST_NEWS = 0.8, 0.25
 _RETOLD, _HEARD = 0.4, 4
 # Against its most typical post: one that surely tells the news, and one that may, if it comes just before.
 _SURELY, _MAYBE, _JUST_BEFORE = 0.75, 0.5, timedelta(hours=1)
+# A post with this share of the quoted post's words, by weight, tells the same news whatever else it says.
+_RETELLS = 0.6
 
 
 def develop(documents: pl.DataFrame, least: int = 2) -> tuple[np.ndarray, pl.DataFrame]:
@@ -79,8 +81,13 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
         )
         .with_columns(is_listed=merit.rank("ordinal", descending=True).over("event") <= shortlist)
     )
+    words = _words(members, found)
+    headlines, clauses = _quotes(members, words)
+    members = members.with_columns(retells=_share_of_quoted(members, headlines, found) >= _RETELLS)
     told = moment.filter(typical >= _SURELY * typical.max()).min()
-    is_on_topic = pl.col("is_photo") | ((typical >= _MAYBE * typical.max()) & (moment >= told - _JUST_BEFORE))
+    may_tell = (typical >= _MAYBE * typical.max()) & (moment >= told - _JUST_BEFORE)
+    # Near-copies are so typical of each other that the report which they copy may not seem so.
+    is_on_topic = pl.col("is_photo") | may_tell | pl.col("retells")
     facts = members.group_by("event", maintain_order=True).agg(
         first_document=pl.col("id").filter(is_on_topic).first(),
         start=moment.filter(is_on_topic).first(),
@@ -97,8 +104,6 @@ def describe_developments(documents: pl.DataFrame, found: Found, group_of: np.nd
         .list.join(", ")
         .replace("", None),
     )
-    words = _words(members, found)
-    headlines, clauses = _quotes(members, words)
     # A clause that says much less than the headline, such as "police say", is no name.
     clause = pl.when(pl.col("clause_gist") >= _TELLING_CLAUSE * pl.col("gist")).then("clause")
     # Reports come before prayers and slogans, and new words before those of an earlier development.
@@ -139,6 +144,18 @@ def _words(members: pl.DataFrame, found: Found) -> pl.DataFrame:
         .filter("is_listed")
         .filter(pl.col("word").is_first_distinct())
     )
+
+
+def _share_of_quoted(members: pl.DataFrame, headlines: pl.DataFrame, found: Found) -> np.ndarray:
+    """For each member: how much it has of the words of the post that gives its group's headline."""
+    words = found.words.filter("is_new").join(members.select("document", "event", "id"), "document")
+    # In an event of near-copies the news is not rare, so all but stop words count for something.
+    weight = pl.col("weight") + ~pl.col("is_weak")
+    quoted = words.join(headlines, "id", "semi").select(
+        "event", "term", share=weight / weight.sum().over("event")
+    )
+    held = words.join(quoted, ["event", "term"])
+    return np.bincount(held["document"], held["share"], len(found.group))[members["document"]]
 
 
 def _novelty(words: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame:

@@ -63,6 +63,17 @@ def test_photos_fall_into_scenes_by_time_and_place():
     ]
 
 
+@pytest.mark.parametrize(("others", "hour"), [(0, -0.5), (40, -5)])
+def test_near_copies_are_dated_by_the_report_that_they_copy(others, hour):
+    news = "The Marigold ferry runs aground on rocks at Skerry Point"
+    first = posts("first", [f"{news} {small_talk('remark', 9)}"], hour, hour)
+    copies = posts("copy", [f"{news} http://t.co/{number}" for number in range(12)], 0, 3)
+    rest = posts("rest", reports(others, "Marigold", "tugs", "refloat"), 8, 30)
+    group_of, found = develop(frame(first + copies + rest).with_columns(event=0))
+    assert len(set(group_of[:13])) == 1
+    assert found.select("first_document", "start").row(group_of[1]) == ("d0", first[0]["uploaded_at"])
+
+
 def test_documents_without_words_are_still_described():
     photos = conform(album("kite", "ana", 0).drop("title"), DOCUMENTS).with_columns(event=0)
     assert develop(photos)[1].select("name", "headline", "documents").rows() == [("Untitled", None, 4)]
