@@ -117,6 +117,22 @@ class Endless(io.RawIOBase):
         return json.dumps(ROWS[0] | {"id": self.given}).encode() + b"\n"
 
 
+def test_a_batch_of_one_row_judges_its_long_id_by_the_rows_before(tmp_path):
+    def time_of_last(*rows):
+        data, position = b"id,text,date\n", Position()
+        for id, clock in rows:
+            data += f"{id},x,2024-05-18 {clock}\n".encode()
+            lines = next_lines("x", lambda at, size: data[at : at + size], position, {}, "leave")  # noqa: B023
+            staged = stage([lines.source()], tmp_path, ReadOptions(watching=True))
+            position = lines.after
+        return pl.read_parquet(staged.documents[0])["uploaded_at"].dt.strftime("%H:%M:%S").item()
+
+    tweet, minute = 1791891529397178370, 60_000 * 2**22  # 18:00:07 UTC
+    others = [(tweet // 2, "08:00:00"), (tweet // 3, "08:30:00")]
+    assert time_of_last(*others, (tweet, "09:00:07")) == "09:00:07"
+    assert time_of_last((tweet, "09:00:07"), (tweet + minute, "09:01")) == "18:01:07"
+
+
 def wait_until_still(stream):
     given = -1
     while given != (given := stream.given):

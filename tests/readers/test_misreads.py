@@ -102,6 +102,20 @@ def test_an_unambiguous_time_wins_over_a_local_one(load, sure):
     assert load(rows.with_columns(date=pl.lit(WHEN))).column("uploaded_at") == [WHEN]
 
 
+@pytest.mark.parametrize("written", ["2024-05-18 09:00:00", "2024-05-18 09:04:31", "2024-05-18 09:07"])
+def test_one_long_id_near_its_rows_time_moves_it_only_if_it_is_known_as_a_tweets(load, written):
+    row, stays = table(id=[str(TWEET)], date=written), [f"{written}:00"[:19]]
+    assert load(row).column("uploaded_at") == stays
+    assert load(row.with_columns(platform=pl.lit("weibo"))).column("uploaded_at") == stays
+    assert load(row.with_columns(platform=pl.lit("X"))).column("uploaded_at") == ["2024-05-18 18:00:07"]
+
+
+def test_three_long_ids_that_agree_to_the_minute_are_tweets(load):
+    ids = [str(TWEET + minutes * 60_000 * 2**22) for minutes in range(3)]
+    loaded = load(table(id=ids, date=[f"2024-05-18 09:0{minute}" for minute in range(3)]))
+    assert loaded.column("uploaded_at") == [f"2024-05-18 18:0{minute}:07" for minute in range(3)]
+
+
 def test_tweets_show_the_order_of_day_and_month_for_other_rows(load):
     rows = table(id=[str(TWEET), "news"], date=["18/05/24 20:00:07", "03/05/24 09:00:00"])
     assert load(rows).column("uploaded_at") == ["2024-05-18 18:00:07", "2024-05-03 09:00:00"]

@@ -25,6 +25,8 @@ _PRINTED = {
 }
 # CrowdTangle writes short:=:expanded, and a tweet links to its own pictures and its own longer text.
 _NO_LINK = r"""https?://(?:[^\s"']+?:=:|(?:twitter|x)\.com/(?:i/web/status|[\w/]+/(?:photo|video))/\d+)"""
+# So many ids that agree with their rows' times are tweets'. One that agrees to the second is as sure.
+_SURE_IDS = 3
 _OBJECT = r"""^\[?(?:\{["']\w+["']:|[A-Z]\w+\(\w+=)"""
 
 
@@ -120,12 +122,30 @@ def in_zone(time: pl.Series, rows: pl.DataFrame, column: str, sink: Sink) -> pl.
 
 def exact_time(time: pl.Series, rows: pl.DataFrame, others: list[pl.Series], sink: Sink) -> pl.Series:
     """The time of upload. A local one gives way to an epoch, an offset or a tweet's id that is near it."""
-    tweet = text(rows, "url").str.extract(ids.TWEET_URL, 2).fill_null(ids.tidy(text(rows, "id")))
     sure = [times.stated(column) for column in others]
-    exact = pl.select(pl.coalesce(*sure, ids.tweet_times(pl.lit(tweet)))).to_series()
+    exact = pl.select(pl.coalesce(*sure, _tweet_times(time, rows, sink))).to_series()
     if not exact.count():
         return time
     better, is_moved = times.corrected(time, exact)
     if is_moved:
         sink.note("Local times are replaced by those that an epoch, an offset or the tweet's id gives.")
     return pl.select(pl.coalesce(map(as_text, (better, time, *sure)))).to_series()
+
+
+def _tweet_times(time: pl.Series, rows: pl.DataFrame, sink: Sink) -> pl.Series:
+    """Any long number reads as some moment, so ids of no stated platform must first prove to be tweets'."""
+    in_url = text(rows, "url").str.extract(ids.TWEET_URL, 2)
+    moments = pl.select(ids.tweet_times(pl.lit(in_url.fill_null(ids.tidy(text(rows, "id")))))).to_series()
+    if not moments.count():
+        return moments
+    platform = ids.platforms(text(rows, "platform")).fill_null(sink.platform or "")
+    is_tweet, is_unknown = in_url.is_not_null() | (platform == "twitter"), in_url.is_null() & (platform == "")
+    if is_unknown.any():
+        agrees, to_the_second = times.agreement(time.filter(is_unknown), moments.filter(is_unknown))
+        # Earlier batches count too, since a few rows prove little.
+        counts = zip(sink.learned.long_ids, (agrees.count(), agrees.sum(), to_the_second.sum()), strict=True)
+        seen, agreeing, exactly = (before + int(now) for before, now in counts)
+        sink.learned.long_ids = seen, agreeing, exactly
+        if 2 * agreeing >= seen and (exactly or agreeing >= _SURE_IDS):
+            is_tweet |= is_unknown
+    return moments.set(~is_tweet, None)

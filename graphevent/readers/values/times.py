@@ -31,7 +31,8 @@ _FLAGS = dict.fromkeys(("is_date", "has_clock"), pl.Boolean())
 _PARSED = pl.Schema({"at": pl.UInt32(), "clock": pl.Int64(), "zone": pl.String(), **_FLAGS})
 # Zones differ by quarters of an hour, up to 14 hours. A tweet's id can be a few seconds from its stated time.
 _QUARTER_MS, _FURTHEST_MS, _SLIP_MS = 900_000, 15 * 3_600_000, 5000
-# Of long ids that are not tweets', a few are near their row's time by chance.
+_MINUTE_MS = 60_000
+# A column of epochs may be of something else, such as the time of collection, which a few rows are near.
 _LEAST_SHARE_NEAR = 0.1
 
 
@@ -67,13 +68,11 @@ def stated(column: pl.Series) -> pl.Series:
 def corrected(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, bool]:
     """New text for the vague times that `exact` is near to, and whether any of them moved."""
     is_numeric, readings = as_text(column).str.contains(dates.NUMERIC_DATE).fill_null(False), []
-    for order in ("dmy", "mdy", "ymd") if is_numeric.any() else ("dmy",):
-        clock, zone, _, has_clock = _parsed(column, order)
+    for clock, zone, _, has_clock in _readings(column):
         is_vague = zone.is_null() | ~zone.str.contains("[0-9]|^(?:UTC|Z)$") | is_numeric
-        gap = (clock - exact).abs().set(~is_vague.fill_null(False), None)
-        is_near = gap <= _FURTHEST_MS + DAY_MS * (~has_clock).cast(pl.Int64)
+        is_near = _is_near(clock, has_clock, exact).set(~is_vague.fill_null(False), None)
         is_near &= is_near.sum() >= _LEAST_SHARE_NEAR * is_near.count()
-        shifted = clock - (clock - exact + _QUARTER_MS // 2) // _QUARTER_MS * _QUARTER_MS
+        shifted = _shifted(clock, exact)
         moment = shifted.zip_with(((shifted - exact).abs() <= _SLIP_MS).fill_null(False), exact)
         local = clock.set(~(is_numeric & zone.is_null() & has_clock), None).cast(pl.Datetime("ms"))
         readings.append((moment.set(~is_near.fill_null(False), None), clock, local))
@@ -82,7 +81,32 @@ def corrected(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, bool]:
     if others and others[0][0].count() < best.count():
         # The rows that had an exact time show the order of day and month for those that have none.
         better = better.fill_null(as_text(local))
-    return better, ((best - clock).abs() > 60_000).any()
+    return better, ((best - clock).abs() > _MINUTE_MS).any()
+
+
+def agreement(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Which times are `exact` in some zone, as far as they are written; and which are so to the second."""
+    found = []
+    for clock, _, _, has_clock in _readings(column):
+        is_near, slip = _is_near(clock, has_clock, exact), (_shifted(clock, exact) - exact).abs()
+        has_seconds = clock % _MINUTE_MS != 0
+        agrees = is_near & (~has_clock | (slip <= _SLIP_MS) | (~has_seconds & (slip <= _MINUTE_MS)))
+        found.append((agrees, agrees & has_seconds))
+    return max(found, key=lambda pair: pair[0].sum())
+
+
+def _readings(column: pl.Series) -> list[pl.DataFrame]:
+    is_numeric = as_text(column).str.contains(dates.NUMERIC_DATE).any()
+    return [_parsed(column, order) for order in (("dmy", "mdy", "ymd") if is_numeric else ("dmy",))]
+
+
+def _is_near(clock: pl.Series, has_clock: pl.Series, exact: pl.Series) -> pl.Series:
+    return (clock - exact).abs() <= _FURTHEST_MS + DAY_MS * (~has_clock).cast(pl.Int64)
+
+
+def _shifted(clock: pl.Series, exact: pl.Series) -> pl.Series:
+    """Each clock, moved by whole quarters of an hour to be nearest to `exact`."""
+    return clock - (clock - exact + _QUARTER_MS // 2) // _QUARTER_MS * _QUARTER_MS
 
 
 def _parsed(column: pl.Series, order: str) -> pl.DataFrame:
