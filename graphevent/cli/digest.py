@@ -10,15 +10,16 @@ from graphevent.cli.event_views import Row, days, excerpt, headline, show_facts,
 from graphevent.cli.explore import Limit
 from graphevent.cli.frame import command, session, wants_json
 from graphevent.cli.output import show_json
+from graphevent.summaries.kinds import EVENT_SCORE
 
 _INDENT = len("developed ")
 
 
-def read_digest(since: str | None, limit: int) -> list[Row]:
+def read_digest(since: str | None, limit: int, least_score: float = EVENT_SCORE) -> list[Row]:
     from graphevent.explore.digest import digest
 
     with session().reading() as store:
-        return digest(store, since, limit)
+        return digest(store, since, limit, least_score)
 
 
 def show_digest(rows: list[Row]) -> None:
@@ -41,15 +42,20 @@ def digest(
         typer.Option("--since", metavar="TIME", help="Posted from then on. [default: the last addition]"),
     ] = None,
     limit: Limit = 20,
+    min_score: Annotated[
+        float,
+        typer.Option("--min-score", metavar="SCORE", help="With 0, also topics, albums and minor groups."),
+    ] = EVENT_SCORE,
 ) -> None:
     """List what is new, grew or joined.
 
     Example: graphevent digest --since 2025-06-15
     """
-    rows = read_digest(since, limit)
+    rows = read_digest(since, limit, min_score)
     if wants_json():
         show_json(rows)
     elif rows:
         show_digest(rows)
     else:
-        show_line("Nothing is new but lone posts." if since is None else f"No event has posts since {since}.")
+        nothing = "No event is new or has changed." if since is None else f"No event has posts since {since}."
+        show_line(nothing + " --min-score 0 also lists lesser groups." * (min_score > 0))

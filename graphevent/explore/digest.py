@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from graphevent.explore.listing import When, period
 from graphevent.explore.lookup import Row, ask, checked_limit, event_row
+from graphevent.summaries.kinds import EVENT_SCORE
 
 if TYPE_CHECKING:
     from graphevent.graph.connection import Store
@@ -16,7 +17,9 @@ _DEVELOPMENTS = 3
 _BEFORE_ALL = -(2**62)
 
 
-def digest(store: Store, since: When | None, limit: int | None) -> list[Row]:
+def digest(
+    store: Store, since: When | None, limit: int | None, least_score: float = EVENT_SCORE
+) -> list[Row]:
     """Events with their `change`, documents `added` and new `developments`. At first, all are new."""
     from graphevent.graph.state import read_state
 
@@ -27,6 +30,7 @@ def digest(store: Store, since: When | None, limit: int | None) -> list[Row]:
         "digest",
         since=start,
         addition=addition,
+        least=least_score,
         limit=checked_limit(limit),
         developments=_DEVELOPMENTS,
     )

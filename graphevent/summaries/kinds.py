@@ -10,6 +10,8 @@ SHARED_KINDS = [EVENT, TOPIC]
 
 MIN_PEOPLE = 3
 
-# The kind "event" scores 2 or more, and the others under 1. Chance can give a small one, so a collection
-# holds no clear event unless its best score reaches this, which takes some four people.
+# The least that the kind "event" scores. The others are under 1.
+EVENT_SCORE = 2.0
+# Chance can give a small event, so a collection holds no clear one unless its best score reaches this, which
+# takes some four people.
 CLEAR_SCORE = 2.5

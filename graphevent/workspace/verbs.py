@@ -37,6 +37,7 @@ from graphevent.stages.outcomes import (
     TrainSummary,
     Watched,
 )
+from graphevent.summaries.kinds import EVENT_SCORE
 from graphevent.workspace import running
 from graphevent.workspace.methods import trainer_for
 from graphevent.workspace.session import Session
@@ -380,8 +381,12 @@ class Workspace:
                 list_events(store, EventFilter(since, until, near, km, author, kind, *sizes), limit, sort)
             )
 
-    def digest(self, limit: int | None = None, *, since: When | None = None) -> pl.DataFrame:
+    def digest(
+        self, limit: int | None = None, *, since: When | None = None, min_score: float = EVENT_SCORE
+    ) -> pl.DataFrame:
         """The events that the last addition changed, or that have posts from `since` on, best first.
+
+        With a `min_score` of 0, topics, albums and minor groups are listed too.
 
         Example:
             workspace.digest(10).select("name", "change", "added", "developments")
@@ -392,7 +397,7 @@ class Workspace:
         from graphevent.explore.tables import event_frame
 
         with self._session.reading() as store:
-            rows = digest(store, since, limit)
+            rows = digest(store, since, limit, min_score)
         return event_frame(rows, change=pl.String, added=pl.Int64, developments=pl.List(pl.String))
 
     def event(self, id: str) -> Row:

@@ -1,5 +1,5 @@
 // The $limit events that changed most: by documents that arrived from $since on or, if $addition is not 0, that
-// this addition brought. Lone posts and muted events are left out.
+// this addition brought. Lone posts, muted events and scores under $least are left out.
 CALL () {
   MATCH (d:Document)
   USING INDEX d:Document(arrival)
@@ -18,7 +18,7 @@ CALL (grown, first) {
   MATCH (e:Event) WHERE e.joined_in >= first RETURN e, 0 AS added
 }
 WITH e, sum(added) AS added, coalesce(e.joined_in >= first, false) AS has_joined
-WHERE e.documents > 1 AND e.muted_score IS NULL
+WHERE e.documents > 1 AND e.score >= $least AND e.muted_score IS NULL
 // The square root keeps a long event that had a large day near the top.
 WITH e, added, has_joined
 ORDER BY e.score * sqrt(toFloat(added) / e.documents) DESC, added DESC, e.id LIMIT $limit
