@@ -37,20 +37,22 @@ def is_in_rejects(workspace: Path, name: str) -> bool:
 
 
 def _search(workspace: Path, needles: Needles) -> Iterator[tuple[Path, list[list[str]], pl.Series]]:
-    """Each file, its rows, and which hold a name or a text, in any letter case and however escaped."""
-    files = sorted((workspace / "rejects").glob("*.csv"))
-    if not files:
-        return
+    """Each file, its rows, and which hold a needle."""
+    for path in sorted((workspace / "rejects").glob("*.csv")):
+        with path.open(encoding="utf-8", errors="replace", newline="") as file:
+            rows = list(csv.reader(file))
+        # The second and third cells are our own words: the line's number and the reason.
+        yield path, rows, hold_needles([" ".join(row[:1] + row[3:]) for row in rows[1:]], needles)
+
+
+def hold_needles(rows: Iterable[str], needles: Needles) -> pl.Series:
+    """Which raw rows hold a name or a text, in any letter case and however escaped."""
     sought = {f" {name} " for name in _spellings(needles.names)} | {
         text[:_CHARACTERS_COMPARED] if len(text) >= _DISTINCT_CHARACTERS else f" {text} "
         for text in _spellings(needles.texts)
     }
-    for path in files if sought else []:
-        with path.open(encoding="utf-8", errors="replace", newline="") as file:
-            rows = list(csv.reader(file))
-        # The second and third cells are our own words: the line's number and the reason.
-        searched = [_searchable(" ".join(row[:1] + row[3:])) for row in rows[1:]]
-        yield path, rows, pl.Series(searched, dtype=pl.String).str.contains_any(list(sought))
+    searched = pl.Series([_searchable(row) for row in rows], dtype=pl.String)
+    return searched.str.contains_any(list(sought)) if sought else searched.is_null()
 
 
 def _spellings(values: Iterable[str | None]) -> set[str]:

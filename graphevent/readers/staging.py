@@ -38,6 +38,7 @@ def stage(
     """Validate all input into Parquet pieces under `folder`, or raise InputError.
 
     `on_rows` is given frames of `source`, `row` and `id`: the post that each usable row is, or else is on.
+    They also have the row's `own_id`, `parent`, `author`, `handle` and `private`.
     """
     folder, options = Path(folder), options or ReadOptions()
     check_options(options)
@@ -57,7 +58,8 @@ def stage(
             source = pl.lit(pl.Series([origin.name for origin in ledger.origins])).gather("origin")
             for spool, post in ((documents, "id"), (comments, "parent")):
                 for piece in spool:
-                    on_rows(piece.select("row", source=source, id=post))
+                    facts = "row", "parent", "author", "handle", "private"
+                    on_rows(piece.select(*facts, source=source, id=post, own_id="id"))
         written: dict[str, list[Path]] = {"documents": [], "comments": [], "notices": []}
 
         def write(table: str, rows: pl.DataFrame) -> None:

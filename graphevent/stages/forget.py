@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import polars as pl
 
@@ -16,10 +16,12 @@ from graphevent.graph.events import hand_over
 from graphevent.graph.frames import read_frame, read_one
 from graphevent.graph.mutes import drop_mutes_of_the_gone
 from graphevent.graph.needles import Needles, OweWipe
+from graphevent.graph.rejects import is_in_rejects
 from graphevent.graph.schema import count_nodes, refuse_foreign_nodes
 from graphevent.graph.state import read_note, read_state, unfinished
 from graphevent.progress import SILENT, Progress
 from graphevent.stages.deleted_posts import remember_forgotten
+from graphevent.stages.forget_backlog import Sought, forget_in_backlog, is_in_backlog
 from graphevent.stages.outcomes import Confirm, Forgotten
 from graphevent.stages.regroup import finish_regroup
 from graphevent.stages.repair import repair
@@ -44,25 +46,26 @@ _PROFILES = [
 
 def forget(
     store: Store,
+    workspace: Path,
     asked: Mapping[str, Sequence[str]],
     confirm: Confirm | None,
     progress: Progress,
     owe: OweWipe,
     *,
     private: bool = False,
-    rejected: Callable[[str], bool] = lambda name: False,
 ) -> Forgotten:
     """Comments on a forgotten document go with it, and so does any author who is left with nothing.
 
     Whatever an interrupted `forget` had begun to delete goes too. A name that the graph lacks is no error
-    if it is among the `rejected` rows.
+    if it is among the workspace's rejected rows, or in the backlog of a pipe.
     """
     state = read_state(store)
+    asked = {kind: [name.encode(errors="replace").decode() for name in asked[kind]] for kind in asked}
     if not (any(asked.values()) or private or "forget" in state.unfinished):
         raise InputError("Say what to forget, with --author ID, --document ID, --comment ID or --private.")
     state.require_ready_for("forget again" if "forget" in state.unfinished else "forget")
     refuse_foreign_nodes(store)
-    ids, traces = _find(store, asked, private, rejected)
+    ids, traces = _find(store, workspace, asked, private)
     emptied = read_one(store, "read/emptied_nodes", documents=traces["documents"])
     refuse_foreign_links(store, traces["authors"] + traces["documents"] + traces["comments"] + emptied)
     if confirm:
@@ -75,8 +78,11 @@ def forget(
     with unfinished(store, "forget", forgetting=json.dumps(ids | {"names": list(asked["authors"])})):
         posts = traces["documents"] + traces["comments"]
         remember_forgotten(store, read_frame(store, "read/post_authors", _POSTS, "nodes", posts))
-        names = [name for given in asked.values() for name in given]
-        erase(store, ids, traces, progress, lambda found: owe(replace(found, names=[*found.names, *names])))
+        sought = _sought(_particulars(store, traces), asked, private)
+        owe(sought.needles)
+        if lines := forget_in_backlog(workspace, sought):
+            progress.note(f"Removed {counted(lines, 'line')} that `watch -` had read and not yet stored.")
+        erase(store, ids, traces, progress)
         repair(store, "forget", progress)
     gone_authors = authors_before - count_nodes(store)["Author"]
     return Forgotten(len(traces["documents"]), len(traces["comments"]), gone_authors)
@@ -86,14 +92,23 @@ def find_traces(store: Store, ids: Ids) -> Row:
     return store.read("read/traces", **ids)[0]
 
 
-def erase(
-    store: Store, ids: Ids, traces: Row, progress: Progress = SILENT, owe: OweWipe | None = None
-) -> None:
-    """Delete the traces of these ids. The clusters that lose documents are left Stale."""
+def _particulars(store: Store, traces: Row) -> pl.DataFrame:
     nodes = traces["authors"] + traces["documents"] + traces["comments"]
-    gone = read_frame(store, "read/particulars", _PARTICULARS, "nodes", nodes)
-    if owe:
-        owe(Needles([name for column in _NAMES for name in gone[column]], [*gone["title"], *gone["text"]]))
+    return read_frame(store, "read/particulars", _PARTICULARS, "nodes", nodes)
+
+
+def _sought(gone: pl.DataFrame, asked: Mapping[str, Sequence[str]], private: bool) -> Sought:
+    """By what the traces outside the graph are known."""
+    people = gone.filter("is_author").select("id", "account", "handle").unpivot()["value"].drop_nulls()
+    names = [name for names in (*gone[list(_NAMES)], *asked.values()) for name in names]
+    posts = [*gone.filter(~pl.col("is_author"))["id"], *asked["documents"], *asked["comments"]]
+    needles = Needles(names, [*gone["title"], *gone["text"]])
+    return Sought([*people, *asked["authors"]], posts, needles, private)
+
+
+def erase(store: Store, ids: Ids, traces: Row, progress: Progress = SILENT) -> None:
+    """Delete the traces of these ids. The clusters that lose documents are left Stale."""
+    gone = _particulars(store, traces)
     finish_regroup(store, progress)
     # Whatever is found through a post goes before that post, so that a rerun can still find the rest.
     _drop_references(store, gone)
@@ -123,20 +138,21 @@ def _drop_references(store: Store, gone: pl.DataFrame) -> None:
 
 
 def _find(
-    store: Store, asked: Mapping[str, Sequence[str]], private: bool, rejected: Callable[[str], bool]
+    store: Store, workspace: Path, asked: Mapping[str, Sequence[str]], private: bool
 ) -> tuple[Ids, Row]:
     """The ids to forget, and their traces in the graph."""
+
+    def is_in_files(name: str) -> bool:
+        return is_in_rejects(workspace, name) or is_in_backlog(workspace, name)
+
     begun: Ids = defaultdict(list, json.loads(read_note(store, "forgetting") or "{}"))
-    new = {
-        kind: {name.encode(errors="replace").decode() for name in asked[kind]} - set(begun[kind])
-        for kind in asked
-    }
+    new = {kind: set(asked[kind]) - set(begun[kind]) for kind in asked}
     people, new["authors"] = sorted(new["authors"] - set(begun["names"])), set()
     for name in people:
         try:
             new["authors"].add(find_author(store, name, beyond_doubt=True))
         except NotFoundError as error:
-            if not rejected(name):
+            if not is_in_files(name):
                 raise NotFoundError(f"{error} Nothing was deleted.") from None
     # A reply is a post to its author, so `--document` names one too, unless a document has that id.
     replies = new["documents"] - set(read_one(store, "read/document_ids", ids=sorted(new["documents"])))
@@ -145,7 +161,7 @@ def _find(
     ids = {kind: sorted({*names, *begun[kind], *marked.get(kind, [])}) for kind, names in new.items()}
     traces = find_traces(store, ids)
     for name in sorted(new["comments"] - set(begun["comments"]) - set(traces["found_comments"])):
-        if not rejected(name):
+        if not is_in_files(name):
             noun = "document" if name in replies else "comment"
             raise NotFoundError(f"There is no {noun} {name!r}, so nothing was deleted. Check the id.")
     return ids, traces

@@ -715,7 +715,6 @@ class Workspace:
         Example:
             workspace.forget(author="ana")
         """
-        from graphevent.graph.rejects import is_in_rejects
         from graphevent.stages.forget import forget
 
         given = {"authors": author, "documents": document, "comments": comment}
@@ -724,9 +723,8 @@ class Workspace:
         with self._session.writing("forget") as store:
             owed = self._session.owed_wipe()
             owe = partial(self._session.owe_wipe, request=request)
-            rejected = partial(is_in_rejects, self.folder)
             try:
-                return forget(store, asked, confirm, self.progress, owe, private=private, rejected=rejected)
+                return forget(store, self.folder, asked, confirm, self.progress, owe, private=private)
             except NotFoundError:
                 if not (owed and owed["request"] == request):
                     raise

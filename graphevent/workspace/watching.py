@@ -24,6 +24,7 @@ from graphevent.graph.state import read_note, read_state, update_state
 from graphevent.graph.turns import WATCH, others_wait
 from graphevent.progress import SILENT
 from graphevent.readers import ReadOptions, Staged
+from graphevent.readers.following.backlog import BACKLOGS
 from graphevent.readers.following.folder import FolderFeed
 from graphevent.readers.following.parts import Feed, Part
 from graphevent.readers.following.pipe import PipeFeed, standard_input
@@ -121,7 +122,7 @@ def _opened(
     if source == "-" or hasattr(source, "read"):
         stream = standard_input() if source == "-" else source
         create_workspace(session.folder)
-        with PipeFeed(stream, private_folder(session.folder / ".backlog"), options.mapping) as feed:
+        with PipeFeed(stream, private_folder(session.folder / BACKLOGS), options) as feed:
             yield lambda store: feed
         return
     folder = Path(source).expanduser()
@@ -207,6 +208,9 @@ class _Watcher:
     def _turn(self, parts: list[Part]) -> None:
         with self.session.writing(WATCH, create=True) as store:
             deadline = time.monotonic() + LONGEST_TURN
+            if parts and isinstance(self.feed, PipeFeed):
+                # A `forget` may have blanked some of these lines while we waited for the lock.
+                parts = self.feed.take()
             try:
                 self._batch(store, parts)
                 while time.monotonic() < deadline and not others_wait(store) and (parts := self._take()):

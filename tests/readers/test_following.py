@@ -140,9 +140,9 @@ def wait_until_still(stream):
 
 
 def test_a_pipe_is_read_only_so_far_ahead_and_what_was_read_outlasts_the_watch(tmp_path, monkeypatch):
-    monkeypatch.setattr(pipe, "BATCH_LINES", 32)
-    monkeypatch.setattr("graphevent.readers.following.lines.BATCH_LINES", 32)
-    with pipe.PipeFeed(stream := Endless(), tmp_path, {}) as feed:
+    for module in ("pipe", "backlog", "lines"):
+        monkeypatch.setattr(f"graphevent.readers.following.{module}.BATCH_LINES", 32)
+    with pipe.PipeFeed(stream := Endless(), tmp_path, ReadOptions()) as feed:
         while stream.given < 64:
             wait_until_still(stream)
         wait_until_still(stream)
@@ -152,7 +152,7 @@ def test_a_pipe_is_read_only_so_far_ahead_and_what_was_read_outlasts_the_watch(t
             wait_until_still(stream)
         wait_until_still(stream)
     ids = []
-    with pipe.PipeFeed(io.BytesIO(), tmp_path, {}) as feed:
+    with pipe.PipeFeed(io.BytesIO(), tmp_path, ReadOptions()) as feed:
         while not feed.has_ended:
             for lines in feed.take():
                 ids += [json.loads(record)["id"] for record in lines.records]

@@ -22,12 +22,16 @@ from graphevent import InputError, Workspace
 from graphevent.explore.announcements import says_the_same
 from graphevent.graph.connection import Store
 from graphevent.graph.server import processes
+from graphevent.graph.turns import others_wait
+from graphevent.readers import ReadOptions
 from graphevent.readers.following import folder as following
+from graphevent.readers.following.backlog import Backlog
 from graphevent.training.worlds import as_tables, post_world
 from graphevent.workspace import watching
 from tests.stages.scenes import assert_sound
 
 HEADER = "id,author,time,text\n"
+WHEN = "2024-05-13 10:00"
 
 
 def row(id, text=None, author="ana"):
@@ -145,6 +149,80 @@ def test_a_file_that_is_read_again_brings_back_nothing_forgotten(workspace, stor
     assert texts(store) == {"a2": "Words of a2", "a4": "words of a4"}
     assert workspace.status().comments == 0
     assert workspace.load(posts).documents == 2
+
+
+def left_by_a_kill(workspace, text, stored=0, **options):
+    """A backlog whose first `stored` characters are acknowledged."""
+    (folder := workspace.folder / ".backlog").mkdir(exist_ok=True)
+    backlog = Backlog(folder / "killed")
+    backlog.keep_options(ReadOptions(**options, watching=True))
+    for piece in (text[:stored], text[stored:]):
+        for start in range(0, len(data := piece.encode()), 50):
+            backlog.begins_chunk = start % 150 == 100
+            backlog.append(data[start : start + 50])
+        if stored and not backlog.position.offset:
+            backlog.position = next(backlog.waiting()).after
+    backlog.advance(backlog.position)
+    backlog.close(keep=True)
+
+
+def on_disk(workspace):
+    chunks = sorted((workspace.folder / ".backlog").glob("*/[0-9]*"), key=lambda path: int(path.name))
+    return b"".join(path.read_bytes() for path in chunks).decode()
+
+
+@pytest.mark.parametrize("write", [pl.DataFrame.write_csv, pl.DataFrame.write_ndjson])
+@pytest.mark.parametrize("stored", [0, 1])
+def test_forget_takes_a_persons_lines_from_the_backlog_and_no_others(
+    workspace, store, only_loading, write, stored
+):
+    posts = [
+        ("13", "Zoë", "secret one" + " and so on" * 9000, None),
+        ("14", "bo", "thanks,\nZoë", None),
+        ("15", "Zoë", "secret\ntwo", None),
+        ("16", "bo", "secret answer", "13"),
+        ("17", "cy", "secret of one who is in no graph", None),
+        ("18", "bo", "13 more", None),
+        ("19", "Zoë", "secret cut off", None),
+    ]
+    rows = pl.DataFrame(posts, ["id", "who", "text", "parent"], orient="row").with_columns(time=pl.lit(WHEN))
+    options = {"mapping": {"author": "who"}, "prefix": "x"}
+    workspace.load(rows[:1], **options)
+    left_by_a_kill(workspace, write(rows)[:-3], stored * len(write(rows[:1])), **options)
+    assert workspace.forget(author=["Zoë", "cy"]).documents == 1
+    assert "secret" not in on_disk(workspace)
+    workspace.watch(io.StringIO(""), once=True, **options)
+    assert (texts(store), rejects(workspace)) == ({"x14": "thanks,\nZoë", "x18": "13 more"}, [])
+
+
+def test_forget_takes_private_and_unreadable_lines_from_the_backlog(workspace, store, only_loading):
+    workspace.watch(io.StringIO(line("b0")), once=True)
+    secrets = line("secret1", visibility="private") + '{"author": "Zoë", secret\n' + line("secret2")
+    left_by_a_kill(workspace, line("b1") + secrets + line("b2"))
+    workspace.forget(author="zoë", document="secret2", private=True)
+    assert "secret" not in on_disk(workspace)
+    workspace.watch(io.StringIO(""), once=True, include_private=True)
+    assert sorted(texts(store)) == ["b0", "b1", "b2"]
+
+
+def test_lines_that_wait_for_a_forget_to_end_are_forgotten_too(workspace, store, database, only_loading):
+    def send(text):
+        os.write(sending, text.encode())
+
+    def while_it_waits(question):
+        send(line("secret2", author="ana") + line("b2"))
+        wait_for(lambda: others_wait(store))
+
+    reading, sending = os.pipe()
+    with os.fdopen(reading, "rb", buffering=0) as stream, running(database.workspace(), stream):
+        send(line("secret1", author="ana") + line("b1")[:20])
+        wait_for(lambda: texts(store))
+        send(line("b1")[20:])
+        workspace.forget(author="ana", confirm=while_it_waits)
+        assert "secret" not in on_disk(workspace)
+        wait_for(lambda: "b2" in texts(store))
+        os.close(sending)
+    assert sorted(texts(store)) == ["b1", "b2"]
 
 
 def test_a_line_that_would_stop_a_load_is_rejected_alone(workspace, store, only_loading):

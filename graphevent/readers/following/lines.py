@@ -99,6 +99,8 @@ def _layout(
     """With the number of lines before the first record."""
     if is_compressed(data) or data.startswith(ZIP_MAGIC):
         return WHOLE
+    if (rest := data.lstrip()).startswith((b"{", b"event:", b":")):
+        data = rest  # `forget` may have blanked the first lines.
     is_little = data.startswith(codecs.BOM_UTF16_LE) or (data[1:2] == b"\0" and data[:1] != b"\0")
     is_big = data.startswith((codecs.BOM_UTF16_BE, b"\0"))
     codec = "utf-16-le" if is_little else "utf-16-be" if is_big else BYTES

@@ -60,7 +60,9 @@ class Lines:
 
     def source(self) -> Source:
         layout, learned = self.after.layout, self.after.learned
-        data = self.encoded(layout.header + "".join(self.records))
+        # Lines that `forget` has blanked must not fill the head, by which a format is known.
+        records = (layout.newline if record.isspace() else record for record in self.records)
+        data = self.encoded(layout.header + "".join(records))
         source = Source(self.name, len(data), lambda: io.BytesIO(data), learned=learned)
         source.lines_before = self.first - 1 - bool(layout.header)
         if layout.codec != BYTES:

@@ -1,29 +1,23 @@
-"""A pipe as a feed. A pipe cannot be read twice, so a thread copies it to disk, where a kill leaves it.
-
-Each pipe has a backlog: a folder of chunks named by their offsets, which go as they are acknowledged.
-"""
+"""A pipe as a feed. A pipe cannot be read twice, so a thread copies it to disk, where a kill leaves it."""
 
 import os
 import secrets
-import shutil
 import sys
 import threading
 import time
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
 
-import msgspec
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from graphevent.errors import InputError
-from graphevent.files import rename
 from graphevent.graph.connection import Store
+from graphevent.readers.following.backlog import NAME, Backlog
 from graphevent.readers.following.lines import WHOLE, next_lines
 from graphevent.readers.following.parts import BATCH_BYTES, BATCH_LINES, Part, Position, WholeFile
+from graphevent.readers.options import ReadOptions
 
-NAME = "standard input"
 # A banner or a cut line may come first. So many lines that make no sense will not get better.
 _TRIAL_LINES = 20
 _READ_BYTES = 2**16
@@ -42,78 +36,17 @@ def standard_input() -> IO[bytes]:
     return stream
 
 
-class _Backlog:
-    """Raises Timeout if another watch has this folder."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.lock = FileLock(folder.with_suffix(".lock"), blocking=False, thread_local=False)
-        self.lock.acquire()
-        folder.mkdir(exist_ok=True)
-        self.position = Position()
-        with suppress(FileNotFoundError, msgspec.DecodeError):
-            self.position = msgspec.json.decode((folder / "position").read_bytes(), type=Position)
-        # Each chunk's offset, and the number of lines in it.
-        self.chunks = dict.fromkeys(sorted(int(path.name) for path in folder.glob("[0-9]*")), 0)
-        self.size = max((start + self._path(start).stat().st_size for start in self.chunks), default=0)
-        self.begins_chunk = True
-
-    def _path(self, start: int) -> Path:
-        return self.folder / str(start)
-
-    def append(self, data: bytes) -> None:
-        start = self.size if self.begins_chunk or not self.chunks else next(reversed(self.chunks))
-        with self._path(start).open("ab") as file:
-            file.write(data)
-        self.chunks[start] = self.chunks.get(start, 0) + data.count(b"\n")
-        self.size += len(data)
-        self.begins_chunk = self.size - start >= BATCH_BYTES // 64 or self.chunks[start] >= BATCH_LINES // 16
-
-    def read(self, offset: int, size: int) -> bytes:
-        blocks = []
-        for start, end in self._spans():
-            if start < offset + size and end > offset:
-                with self._path(start).open("rb") as file:
-                    file.seek(max(offset - start, 0))
-                    blocks.append(file.read(min(end, offset + size) - max(start, offset)))
-        return b"".join(blocks)
-
-    def _spans(self) -> list[tuple[int, int]]:
-        return list(zip(self.chunks, [*self.chunks, self.size][1:], strict=True))
-
-    def advance(self, position: Position) -> None:
-        (self.folder / "next").write_bytes(msgspec.json.encode(position))
-        rename(self.folder / "next", self.folder / "position")
-        self.position = position
-        for start, end in self._spans():
-            if end <= position.offset:
-                self._path(start).unlink()
-                del self.chunks[start]
-
-    def as_one_file(self) -> Path:
-        with (path := self.folder / NAME).open("wb") as file:
-            file.writelines(self._path(start).read_bytes() for start in self.chunks)
-        return path
-
-    def close(self, *, keep: bool) -> None:
-        if not keep:
-            shutil.rmtree(self.folder, ignore_errors=True)
-        self.lock.release()
-        with suppress(OSError):
-            if not keep:
-                Path(self.lock.lock_file).unlink()
-
-
 class PipeFeed:
     """First hands over what earlier watches have left in `folder`. Use it in a `with` block."""
 
-    def __init__(self, stream: IO[Any], folder: Path, mapping: Mapping[str, str]) -> None:
-        self._mapping = mapping
-        self._backlogs: list[_Backlog] = []
+    def __init__(self, stream: IO[Any], folder: Path, options: ReadOptions) -> None:
+        self._mapping = options.mapping
+        self._backlogs: list[Backlog] = []
         for path in sorted(path for path in folder.iterdir() if path.is_dir()):
             with suppress(Timeout):
-                self._backlogs.append(_Backlog(path))
-        self._own = _Backlog(folder / f"{time.time_ns():x}{secrets.token_hex(2)}")
+                self._backlogs.append(Backlog(path))
+        self._own = Backlog(folder / f"{time.time_ns():x}{secrets.token_hex(2)}")
+        self._own.keep_options(options)
         self._backlogs.append(self._own)
         self._changed = threading.Condition()
         self.is_open, self._is_cut, self._is_whole = True, False, False
@@ -180,7 +113,7 @@ class PipeFeed:
                 raise self._failure
         return []
 
-    def _next_part(self, backlog: _Backlog, is_open: bool) -> Part | None:
+    def _next_part(self, backlog: Backlog, is_open: bool) -> Part | None:
         position = backlog.position
         if backlog.size <= position.offset or (is_open and backlog.size == self._tried):
             return None
