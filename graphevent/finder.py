@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any, Self
 
+import numpy as np
 import polars as pl
 from sklearn.base import BaseEstimator, ClusterMixin
 
@@ -14,7 +15,8 @@ from graphevent.errors import InputError
 from graphevent.progress import SILENT
 from graphevent.readers import ReadOptions, stage
 from graphevent.scratch import scratch_folder
-from graphevent.stages.executors import threads
+from graphevent.sparse import bucket
+from graphevent.stages.executors import cores, threads
 from graphevent.stages.in_memory import find_developments, find_events, find_stories, staged_tables
 from graphevent.stages.methods import model_in_file, with_meaning
 from graphevent.stages.scratch import scratch_link_counter
@@ -64,10 +66,14 @@ class EventFinder(ClusterMixin, BaseEstimator):
         frame = X.collect() if isinstance(X, pl.LazyFrame) else X
         if not hasattr(frame, "columns"):
             raise InputError(f"EventFinder takes a pandas or polars frame, not a {type(frame).__name__}.")
-        method = with_meaning(model_in_file(self.model), self.meaning, SILENT).method
-        documents, comments, places = self._read(frame, comments)
-        with scratch_link_counter() as count_links, threads() as pool:
-            found, events = find_events(method, documents, comments, count_links, pool.map)
+        model = with_meaning(model_in_file(self.model), self.meaning, SILENT)
+        # With threads to spare, some windows go on while others wait for the embedding.
+        with scratch_link_counter() as count_links, threads(2 * cores()) as pool:
+            # numba sets itself up at the first call of any kernel, and no thread can compute meanwhile.
+            pool.submit(bucket, np.zeros(1, np.int64), 1)
+            documents, comments, places = self._read(frame, comments)
+            model.prepare_for(documents, SILENT)
+            found, events = find_events(model.method, documents, comments, count_links, pool.map)
         if self.level == "story":
             found, events = find_stories(found, events)
         elif self.level == "development":

@@ -5,11 +5,12 @@ of clustering. A text is the weighted sum of its tokens, whitened on the window 
 """
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +54,16 @@ class Embedding:
         """This takes most of a second, and the result stays in memory."""
         with _loading:
             return _loaded(self, self.name)
+
+    def prepare(self, progress: Progress = SILENT) -> None:
+        """Check it, and load it in the background: most of that work leaves Python free."""
+
+        def load() -> None:
+            with suppress(ModelError):  # Its first use raises this again.
+                self.load()
+
+        self.check(progress)
+        Thread(target=load).start()
 
     def tokens(self, texts: pl.Series) -> "Tokens":
         tokenizer, table, centre, axes, markers = self.load()

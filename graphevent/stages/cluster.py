@@ -99,7 +99,7 @@ def cluster(
     if head_start:
         head_start.await_preparation()
     elif model.embedding and read_one(store, "read/has_posts", least=MIN_MEANING_TEXTS):
-        model.embedding.check(progress)
+        model.embedding.prepare(progress)
     summary = ClusterSummary(repaired=repair(store, "cluster", progress))
     new = count_nodes(store)["Unclustered"]
     if revise:

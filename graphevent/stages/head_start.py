@@ -14,7 +14,6 @@ import polars as pl
 
 from graphevent.core.comment_links import NO_LINKS
 from graphevent.core.merging.settings import MergeSettings
-from graphevent.core.tuning import MIN_MEANING_TEXTS
 from graphevent.core.window import cut_windows
 from graphevent.graph.connection import Store
 from graphevent.graph.events import MEMBERS
@@ -72,8 +71,7 @@ class HeadStart:
             folder.mkdir()
             documents, comments = staged_tables(staged, folder, prefix)
             documents = in_arrival_order(as_read(documents.with_columns(node="id")))
-            if self._model.embedding and documents["taken_at"].null_count() >= MIN_MEANING_TEXTS:
-                self._model.embedding.check(progress)
+            self._model.prepare_for(documents, progress)
             await_kernels()
             cuts = cut_windows(len(documents), None if self._model.method.windowed else len(documents))
             for number, cut in enumerate(cuts):

@@ -22,6 +22,7 @@ from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.model import METHOD, Model, fingerprint, read_model_file
 from graphevent.core.profiles import Profiles
 from graphevent.core.signals import Signal, check_versions
+from graphevent.core.tuning import MIN_MEANING_TEXTS
 from graphevent.core.window import Window
 from graphevent.errors import ModelError
 from graphevent.progress import Progress
@@ -81,6 +82,11 @@ class Chosen:
     fingerprint: str  # of the model alone
     # Once chosen, the text records it, or that there is none.
     embedding: Embedding | None = None
+
+    def prepare_for(self, documents: pl.DataFrame, progress: Progress) -> None:
+        """Photos and a few dozen posts need no embedding, so they are spared its download."""
+        if self.embedding and documents["taken_at"].null_count() >= MIN_MEANING_TEXTS:
+            self.embedding.prepare(progress)
 
 
 def _parse(content: dict[str, Any], embedding: Embedding | None) -> Method:

@@ -135,6 +135,14 @@ def test_unusable_files_are_refused_with_the_cause(tmp_path, damage, message):
         open_embedding(tmp_path).load()
 
 
+def test_what_fails_in_the_background_is_raised_at_first_use(tmp_path):
+    (write_embedding(tmp_path) / "tokenizer.json").write_text("{")
+    embedding = open_embedding(tmp_path)
+    embedding.prepare()
+    with pytest.raises(ModelError, match="Cannot read"):
+        embedding.tokens(pl.Series(["fire"]))
+
+
 def test_case_links_and_mentions_change_no_vector_and_no_text_has_none(tmp_path):
     texts = pl.Series(["fire smoke", "RT @goal: #FireSmoke https://example.org/goal", "goal", None, "!!"])
     vectors = text_vectors(open_embedding(write_embedding(tmp_path)).tokens(texts))
