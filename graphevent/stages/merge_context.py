@@ -39,17 +39,15 @@ def read_batch(
     if through >= 0:
         each, least, most = _CONTEXT
         limit = min(max((1 if hurried else each) * len(batch), least), most)
-        own, near = side_by_side(
-            lambda: read_members(store, batch, record),
-            lambda: _near_by_people(store, followed, through, limit),
+
+        def own_and_near() -> tuple[pl.DataFrame, list[str]]:
+            own = read_members(store, batch, record)
+            return own, _near_in_time(store, own, through, limit, hurried)
+
+        (own, near), by_people = side_by_side(
+            own_and_near, lambda: _near_by_people(store, followed, through, limit)
         )
-        days = {"starts": _days(own), "length": DAY_MS, "through": through, "limit": limit}
-        if hurried:
-            # A fast stream has far more clusters in a day than any limit. So it looks at the latest, and at
-            # the latest with several documents, which reach much further back.
-            near += [id for size in (1, 2) for id in read_one(store, "read/latest_ids", **days, least=size)]
-        else:
-            near += read_one(store, "read/ids_in_time", **days)
+        near += by_people
         if own["joined"].count():
             joined = corrected_clusters(store, record).join(own, on="joined", how="semi")
             near += joined.filter(pl.col("position") <= through)["id"].to_list()
@@ -62,6 +60,14 @@ def read_batch(
         lambda: comment_links(store, clusters) if comments else NO_LINKS,
     )
     return pl.concat([*members, rest]).sort("position"), links
+
+
+def _near_in_time(store: Store, batch: pl.DataFrame, through: int, limit: int, hurried: bool) -> list[str]:
+    days = {"starts": _days(batch), "length": DAY_MS, "through": through, "limit": limit}
+    # A fast stream has far more clusters in a day than any limit. Its latest with several documents reach
+    # much further back.
+    sizes = (1, 2) if hurried else (1,)
+    return [id for size in sizes for id in read_one(store, "read/ids_in_time", **days, least=size)]
 
 
 def _near_by_people(store: Store, clusters: list[str], through: int, limit: int) -> list[str]:
