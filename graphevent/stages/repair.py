@@ -31,9 +31,9 @@ def repair(store: Store, command: str, progress: Progress) -> int:
     stale = read_one(store, "read/stale")
     if not stale:
         return 0
-    # A stream makes a window every few seconds, and its deletions fall in many of them with each batch.
-    # Its statistics change slowly, so one small window serves them all.
-    in_stream = read_state(store).levels_due and len(stale) <= MIN_WINDOW_DOCUMENTS
+    # A watch makes a window every few seconds, and each batch of deletions falls in many of them.
+    # A stream's statistics change slowly, so one small window serves them all.
+    in_stream = read_state(store).watched_from is not None and len(stale) <= MIN_WINDOW_DOCUMENTS
     with progress.step("Updating changed clusters", len(stale), "clusters") as advance:
         for _, rows in groupby(stale, key=lambda row: in_stream or row[1] // WINDOW_POSITIONS):
             clusters = [name for name, _ in rows]
