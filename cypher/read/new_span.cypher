@@ -5,4 +5,4 @@ CALL () {
   MATCH (c:Cluster) WHERE c.position > $through
   MATCH (c)<-[:IN_CLUSTER]-(d) RETURN d
 }
-RETURN count(d) AS documents, min(d.arrival) AS first, max(d.arrival) AS last
+RETURN count(d) AS documents, count(d.taken_at) AS photos, min(d.arrival) AS first, max(d.arrival) AS last

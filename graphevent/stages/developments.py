@@ -136,8 +136,8 @@ def write_developments(store: Store, developed: Developed, plain: bool) -> None:
 
         def run(transaction: Transaction) -> None:
             if batch["was"].count():
-                leaving = batch.filter("joins", was.is_not_null())["node"].to_list()
-                transaction.run("levels/leave_developments", rows=leaving)
+                if leaving := batch.filter("joins", was.is_not_null())["node"].to_list():
+                    transaction.run("levels/leave_developments", rows=leaving)
                 transaction.run("levels/leave_events", rows=[row[:2] for row in rows])
             transaction.run("levels/write_developments", rows=rows, plain=plain)
 

@@ -23,6 +23,9 @@ RECENT_DAYS = 30
 RECENT_DOCUMENTS = 2_000
 # A collection too small to have steady term statistics is done anew whenever it has grown by this factor.
 GROWTH = 2
+# In a larger one, an addition with over this share of photos revises nothing: their clocks place them, so a
+# second guess is hardly better than the first.
+PHOTO_SHARE = 0.9
 
 _ALL_TIME = 2**62
 
@@ -36,6 +39,8 @@ def reopen_recent(store: Store) -> None:
     if not new["documents"]:
         return
     earlier = documents - new["documents"]
+    if earlier >= MIN_WINDOW_DOCUMENTS and new["photos"] > PHOTO_SHARE * new["documents"]:
+        return
     is_young = earlier < MIN_WINDOW_DOCUMENTS and documents >= GROWTH * state.revised_at
     margin, most = (_ALL_TIME, earlier) if is_young else (RECENT_DAYS * DAY_MS, RECENT_DOCUMENTS)
     recent = read_one(

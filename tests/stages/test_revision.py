@@ -67,6 +67,18 @@ def test_settled_events_stay_as_they_are_and_a_partly_recent_one_stays_whole(wor
     assert_sound(store)
 
 
+@pytest.mark.parametrize(
+    ("steady_from", "dropped", "revised"), [(16, [], 0), (17, [], 16), (16, ["taken_at"], 16)]
+)
+def test_only_posts_revise_a_collection_with_steady_statistics(
+    workspace, store, monkeypatch, steady_from, dropped, revised
+):
+    monkeypatch.setattr("graphevent.stages.revision.MIN_WINDOW_DOCUMENTS", steady_from)
+    workspace.run(four_albums())
+    assert workspace.run(album("kite", "ed", 7).drop(dropped)).cluster.revised == revised
+    assert_sound(store)
+
+
 def test_corrections_hold_and_what_others_have_linked_to_is_left_alone(albums, store):
     albums.run(comments=comments(("cy", "di-snow-1")))
     albums.join(*(events_by_author(store)[name] for name in ("ana", "bo")))
