@@ -13,7 +13,7 @@ from graphevent.cli.frame import command, progress, session, wants_json, workspa
 from graphevent.cli.output import console, show_json, show_text
 from graphevent.cli.report import SEARCHABLE, IncludePrivate, Keep, Pseudonymise, Timezone
 from graphevent.counting import counted
-from graphevent.explore.timeline import MOST_DEVELOPMENTS, list_stories, read_timeline
+from graphevent.explore.timeline import list_stories, read_timeline
 from graphevent.explore.wording import person
 
 
@@ -77,7 +77,7 @@ def timeline(
 
     zone = ZoneInfo(zone_name(timezone))
     with session().reading_levels() as store:
-        subject, rows = read_timeline(store, id, MOST_DEVELOPMENTS if limit is None else limit)
+        subject, rows = read_timeline(store, id, limit)
     if subject["id"] != id:
         progress().note(f"{id} is part of {subject['id']}.")
     if wants_json():

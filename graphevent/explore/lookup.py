@@ -65,6 +65,11 @@ def find_event(store: Store, id: str) -> Row:
     return event_row(found[0]["e"])
 
 
+def find_events(store: Store, ids: list[str]) -> list[str]:
+    """The distinct events that these ids stand for."""
+    return sorted({find_event(store, id)["id"] for id in ids})
+
+
 def find_author(store: Store, name: str) -> Row:
     """The author with this id, handle or `platform:name`, and how much they wrote."""
     from graphevent.graph import authors

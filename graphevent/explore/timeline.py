@@ -73,7 +73,7 @@ def in_order(developments: Iterable[Row], limit: int) -> list[Row]:
 
 def read_timeline(store: Store, id: str, limit: int | None) -> tuple[Row, list[Row]]:
     """The story or event, with the number of all its `developments`; and the best of them."""
-    subject, limit = find_subject(store, id), checked_limit(limit)
+    subject, limit = find_subject(store, id), checked_limit(MOST_DEVELOPMENTS if limit is None else limit)
     rows = read_developments(store, subject["event_ids"], limit)
     counts = {row["event_id"]: row.pop("developments") or 1 for row in rows}
     return subject | {"developments": sum(counts.values())}, in_order(rows, limit)

@@ -1,9 +1,9 @@
-"""`load` and `run`: the order of their steps, and which of them go side by side."""
+"""`load`, `run` and `demo`: the order of their steps, and which of them go side by side."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from graphevent.readers import Input, ReadOptions, Staged
 from graphevent.scratch import scratch_folder
 from graphevent.stages.load_summary import LoadSummary
 from graphevent.stages.outcomes import RunSummary
-from graphevent.workspace.session import Session
+from graphevent.workspace.session import Session, scratch_session
 
 if TYPE_CHECKING:
     from graphevent.graph.connection import Store
@@ -107,10 +107,35 @@ def run(
                 )
             if not early:
                 await_kernels()
-            return find_events(store, loaded, given, executor, progress, early)
+            return _find_events(store, loaded, given, executor, progress, early)
 
 
-def find_events(
+@contextmanager
+def demo(session: Session) -> Iterator[tuple[Session, RunSummary]]:
+    """Yields the session that holds the demo, which is a temporary one unless this workspace is empty."""
+    from graphevent.stages.executors import threads
+    from graphevent.stages.warm_up import warming_up
+
+    progress = session.progress
+    with ExitStack() as held:
+        await_kernels = held.enter_context(warming_up(progress))
+        from graphevent.stages.demo import claim_for_demo, load_demo
+        from graphevent.training.worlds import as_tables, demo_world
+
+        with ExitStack() as locks, threads() as executor:
+            store = locks.enter_context(session.writing("demo", create=True))
+            if not claim_for_demo(store):
+                locks.close()
+                progress.note("This workspace holds your data, so the demo runs in a temporary one.")
+                session = held.enter_context(scratch_session(progress))
+                store = locks.enter_context(session.writing("demo", create=True))
+            loaded = load_demo(store, *as_tables(demo_world()), progress)
+            await_kernels()
+            summary = _find_events(store, loaded, None, executor, progress)
+        yield session, summary
+
+
+def _find_events(
     store: "Store",
     loaded: LoadSummary,
     given: "Chosen | None",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from graphevent.graph.address import Address
 from graphevent.graph.needles import Needles
 from graphevent.graph.server.folder import is_workspace, owe_wipe, owed_wipe, remember_counts
 from graphevent.progress import SILENT, Progress
-from graphevent.scratch import sweep
+from graphevent.scratch import scratch_folder, sweep
 
 if TYPE_CHECKING:
     from graphevent.graph.connection import Store
@@ -247,3 +247,12 @@ class Session:
     def disconnect(self) -> None:
         self._store = None
         self._held.close()
+
+
+@contextmanager
+def scratch_session(progress: Progress) -> Iterator[Session]:
+    """An empty workspace on a private server of its own, deleted afterwards, whatever NEO4J_URI says."""
+    with scratch_folder() as folder, closing(Session(folder, progress=progress)) as session:
+        session.remote = None
+        session.hold()
+        yield session

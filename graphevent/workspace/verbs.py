@@ -1,31 +1,26 @@
-"""The public API. Each verb checks its arguments and calls a stage, which it imports only then."""
+"""The public API: each verb's arguments and manual. The code that does its work is imported when called."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
-from zoneinfo import ZoneInfo
 
 from graphevent.core.merging.settings import DEFAULT_ROUNDS, MergeSettings
-from graphevent.errors import BusyError, InputError, NotFoundError
+from graphevent.errors import InputError
 from graphevent.explore.details import EVENT_TABLES, author_details, event_details
 from graphevent.explore.listing import EventFilter, When, Where, list_events
-from graphevent.explore.lookup import Row, find_event
+from graphevent.explore.lookup import Row, find_events
 from graphevent.explore.own_cypher import run_cypher
 from graphevent.explore.search import MATCH_COLUMNS, search_events
-from graphevent.explore.timeline import MOST_DEVELOPMENTS, list_stories, read_timeline
-from graphevent.explore.zones import zone_name
+from graphevent.explore.timeline import list_stories, read_timeline
 from graphevent.graph.address import Address
-from graphevent.graph.server.folder import last_counts
 from graphevent.progress import SILENT, Progress
 from graphevent.readers.options import Input, ReadOptions
 from graphevent.report.outcome import DEFAULT_EVENTS, Reported
-from graphevent.scratch import scratch_folder
 from graphevent.stages.load_summary import LoadSummary
 from graphevent.stages.outcomes import (
     STANDING_OUT,
@@ -38,9 +33,10 @@ from graphevent.stages.outcomes import (
     Watched,
 )
 from graphevent.summaries.kinds import EVENT_SCORE
-from graphevent.workspace import running
+from graphevent.workspace import database, handing_over, running
+from graphevent.workspace.handing_over import Sharing
 from graphevent.workspace.methods import trainer_for
-from graphevent.workspace.session import Session
+from graphevent.workspace.session import Session, scratch_session
 from graphevent.workspace.status import Status
 
 if TYPE_CHECKING:
@@ -51,17 +47,10 @@ if TYPE_CHECKING:
     from graphevent.core.embedding_files import MeaningChoice
     from graphevent.explore.browser import BrowserLink
     from graphevent.explore.export import Exported
-    from graphevent.explore.pseudonyms import Pseudonyms
-    from graphevent.papers.parts import Part
     from graphevent.stages.correcting import Corrected
-    from graphevent.stages.load_summary import LoadSummary
     from graphevent.stages.methods import Chosen
 
 ModelFile = str | os.PathLike[str] | None
-
-_LABELS_ON_A_PAGE = 20
-
-_MOST_EVENTS = 20_000  # more never fit in the file
 
 
 def listed(inputs: Input | Sequence[Input] | None) -> list[Input]:
@@ -74,17 +63,16 @@ def listed(inputs: Input | Sequence[Input] | None) -> list[Input]:
     )
 
 
+def _names(given: str | Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
 def _given(model: ModelFile) -> Chosen | None:
     if model is None:
         return None
     from graphevent.stages.methods import model_in_file
 
     return model_in_file(model)
-
-
-def _check_page(file: str | os.PathLike[str]) -> None:
-    if Path(file).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{file} is not the name of a web page. End it in .html.")
 
 
 class Workspace:
@@ -285,11 +273,7 @@ class Workspace:
         """
         from graphevent.workspace.watching import Outlets, watch
 
-        quiet = Workspace(self.folder)
-        quiet._session = self._session
-        if report is not None:
-            _check_page(report)
-        outlets = Outlets(on_news, on_batch, min_score, report, quiet.report)
+        outlets = Outlets(on_news, on_batch, min_score, report)
         reading = ReadOptions(**options, mapping=mapping or {}, watching=True)
         return watch(self._session, source, reading, model, meaning, outlets, stop, once)
 
@@ -303,24 +287,8 @@ class Workspace:
             with workspace.demo() as (place, summary):
                 print(place.events(limit=5))
         """
-        from graphevent.stages.executors import threads
-        from graphevent.stages.warm_up import warming_up
-
-        with ExitStack() as held:
-            await_kernels = held.enter_context(warming_up(self.progress))
-            from graphevent.stages.demo import claim_for_demo, load_demo
-            from graphevent.training.worlds import as_tables, demo_world
-
-            with ExitStack() as locks, threads() as executor:
-                place, store = self, locks.enter_context(self._session.writing("demo", create=True))
-                if not claim_for_demo(store):
-                    locks.close()
-                    self.progress.note("This workspace holds your data, so the demo runs in a temporary one.")
-                    place = held.enter_context(self._scratch())
-                    store = locks.enter_context(place._session.writing("demo", create=True))
-                loaded = load_demo(store, *as_tables(demo_world()), self.progress)
-                await_kernels()
-                summary = running.find_events(store, loaded, None, executor, self.progress)
+        with running.demo(self._session) as (session, summary):
+            place = self if session is self._session else self._with(session)
             yield place, summary
 
     def evaluate(self) -> dict[str, Any]:
@@ -505,9 +473,8 @@ class Workspace:
         """
         from graphevent.explore.tables import all_documents
 
-        events = self._event_ids(only)
         with self._session.reading() as store:
-            return all_documents(store, events)
+            return all_documents(store, None if only is None else find_events(store, _names(only)))
 
     def browse(self, event: str | None = None, *, open: bool = True) -> BrowserLink:
         """Open Neo4j Browser with a query that draws an event, by default the best."""
@@ -551,32 +518,15 @@ class Workspace:
         """
         import polars as pl
 
-        from graphevent.explore.levels import DEVELOPMENT_ROWS, public_timeline, read_volume
-        from graphevent.explore.targets import output_path, writing_to
+        from graphevent.explore.levels import DEVELOPMENT_ROWS
 
-        if limit is None:
-            limit = MOST_DEVELOPMENTS if out is None else _LABELS_ON_A_PAGE
-        if out is None:
-            if pseudonymise or keep:
-                raise InputError("--pseudonymise applies to a figure. Add --out FILE.svg.")
-            with self._session.reading_levels() as store:
-                return pl.DataFrame(read_timeline(store, id, limit)[1], DEVELOPMENT_ROWS)
-        if Path(out).suffix.lower() != ".svg":
-            raise InputError(f"{out} is not the name of an SVG figure. End it in .svg.")
-        from graphevent.report.figure import bar_minutes, draw_timeline
-
-        zone, path = ZoneInfo(zone_name(timezone)), output_path(self._session.store, out)
-        names = self._pseudonyms(pseudonymise, keep)
+        if out is not None:
+            sharing = Sharing(pseudonymise, _names(keep), include_private)
+            return handing_over.draw_figure(self._session, id, limit, out, timezone, sharing)
+        if pseudonymise or keep:
+            raise InputError("--pseudonymise applies to a figure. Add --out FILE.svg.")
         with self._session.reading_levels() as store:
-            subject, rows = public_timeline(store, id, limit, include_private, self.progress)
-            minutes = bar_minutes(subject["start"], subject["end"])
-            volume = read_volume(store, subject, minutes, include_private)
-        if names:
-            subject["name"], rows = names.for_field("name")(subject["name"]), names.table(rows)
-            self._suggest_keeping(names)
-        with writing_to(path) as partial:
-            partial.write_bytes(draw_timeline(subject, rows.to_dicts(), volume, minutes, zone))
-        return rows
+            return pl.DataFrame(read_timeline(store, id, limit)[1], DEVELOPMENT_ROWS)
 
     def join(self, one: str, other: str, *more: str) -> str:
         """Make events one, whatever later merges predict. Returns the id that stays, which is the oldest.
@@ -620,7 +570,7 @@ class Workspace:
         from graphevent.stages.moving import NewEvent, move
 
         target = NewEvent() if to == "new" else to
-        ids = [id for given in documents for id in ([given] if isinstance(given, str) else given)]
+        ids = [id for given in documents for id in _names(given)]
         if not ids:
             raise InputError("Name at least one document to move.")
         with self._session.writing("move") as store:
@@ -661,16 +611,8 @@ class Workspace:
         from graphevent.graph.corrections import Correction
         from graphevent.stages.muting import mute
 
-        given: dict[Any, str | Sequence[str]] = {
-            "mute_word": word,
-            "mute_author": author,
-            "mute_event": event,
-        }
-        asked = [
-            Correction(kind, name)
-            for kind, names in given.items()
-            for name in ([names] if isinstance(names, str) else names)
-        ]
+        given: dict[Any, Any] = {"mute_word": word, "mute_author": author, "mute_event": event}
+        asked = [Correction(kind, name) for kind, names in given.items() for name in _names(names)]
         if not asked:
             raise InputError("Say what to mute, with --word TEXT, --author ID or --event ID.")
         with self._session.writing("mute") as store:
@@ -715,24 +657,10 @@ class Workspace:
         Example:
             workspace.forget(author="ana")
         """
-        from graphevent.stages.forget import forget
+        from graphevent.workspace.forgetting import forget
 
-        given = {"authors": author, "documents": document, "comments": comment}
-        asked = {kind: [names] if isinstance(names, str) else list(names) for kind, names in given.items()}
-        request = asked | {"private": private}
-        with self._session.writing("forget") as store:
-            owed = self._session.owed_wipe()
-            owe = partial(self._session.owe_wipe, request=request)
-            try:
-                return forget(store, self.folder, asked, confirm, self.progress, owe, private=private)
-            except NotFoundError:
-                if not (owed and owed["request"] == request):
-                    raise
-            except InputError:
-                if not owed or any(request.values()):
-                    raise
-        # The last `forget` was killed after its deletions, and only its wipe was left to do.
-        return Forgotten(0, 0, 0)
+        asked = {"authors": _names(author), "documents": _names(document), "comments": _names(comment)}
+        return forget(self._session, asked, private, confirm)
 
     def export(
         self,
@@ -755,8 +683,7 @@ class Workspace:
         Example:
             workspace.export("shared.csv", kind="event", columns=["event_id", "author"], pseudonymise=True)
         """
-        from graphevent.explore.export import Request, export
-        from graphevent.explore.targets import output_path
+        from graphevent.explore.export import Request
 
         if events and comments:
             raise InputError("A file holds the --events or the --comments. Export each to its own.")
@@ -764,12 +691,8 @@ class Workspace:
         if isinstance(columns, str):
             columns = columns.replace(",", " ").split()
         request = Request(table, kind, columns, include_private, pseudonymise)
-        request.check(Path(file))
-        path, ids = output_path(self._session.store, file), self._event_ids(only)
-        names = self._pseudonyms(pseudonymise, keep)
-        written = export(self._session.reading_levels(), path, request, ids, names, self.progress)
-        self._suggest_keeping(names)
-        return written
+        wanted = None if only is None else _names(only)
+        return handing_over.export(self._session, file, request, wanted, _names(keep))
 
     def methods(self) -> dict[str, Any]:
         """How the events were found: `text`, a paragraph for a paper, and the facts that it states.
@@ -803,29 +726,10 @@ class Workspace:
             written = workspace.report("lyon.html", title="Lyon in photographs", timezone="Europe/Paris")
             print(written.events, written.documents_left_out)
         """
-        from graphevent.explore.targets import output_path
-
-        _check_page(file)
-        if limit < 1:
-            raise InputError(f"--limit must be 1 or more, not {limit}.")
-        zone, path = zone_name(timezone), output_path(self._session.store, file)
-        with self._session.reading_levels() as store:
-            from graphevent.explore.public import NOTHING, withhold_private
-            from graphevent.report.contents import read_contents, read_digest
-
-            withheld = NOTHING if include_private else withhold_private(store, None, self.progress)
-            news = read_digest(store, since, withheld) if digest or since is not None else None
-            contents = read_contents(store, min(limit, _MOST_EVENTS), self.progress, withheld, news)
-        if names := self._pseudonyms(pseudonymise, keep):
-            from graphevent.report.pseudonyms import pseudonymised
-
-            contents = pseudonymised(contents, names)
-            self._suggest_keeping(names)
-        with self.progress.step("Writing the page"):
-            from graphevent.report.writing import write_report
-
-            written = write_report(contents, path, title, timezone=zone)
-        return replace(written, private_documents=withheld.documents, private_comments=withheld.comments)
+        sharing = Sharing(pseudonymise, _names(keep), include_private)
+        return handing_over.report(
+            self._session, file, title, limit, timezone, digest, since, sharing, self.progress
+        )
 
     def experiment(
         self,
@@ -846,58 +750,15 @@ class Workspace:
             results = workspace.experiment("photos.csv", comments="comments.csv", out="results")
             print(results["test"]["CLASS-LR"]["bcubed"], results["test"]["graphevent"]["bcubed"])
         """
-        from graphevent.papers.output import check_folder, write_output
-        from graphevent.readers import ReadOptions
-
-        if not listed(sources):
-            raise InputError(
-                "There is nothing to experiment on. Name a file or a folder of labelled documents."
-            )
-        if not listed(test) and (listed(test_comments) or test_labels is not None):
-            raise InputError(
-                "--test-comments and --test-labels describe a second collection. Name it with --test."
-            )
-        folder = None if out is None else Path(out).expanduser()
-        if folder:
-            check_folder(folder)
-
-        from graphevent.papers.experiment import SETS, run_experiment
-        from graphevent.stages.executors import threads
-        from graphevent.stages.scratch import scratch_link_counter
+        from graphevent.papers.rerun import rerun
 
         reading = ReadOptions(listed(comments), **options)
-        rejects: dict[str, bytes] = {}
-        sets = self._read_sets(listed(sources), reading, SETS, "rejects.csv", rejects)
-        if listed(test):
-            reading = replace(reading, comments=listed(test_comments), labels=test_labels)
-            sets |= self._read_sets(listed(test), reading, ["independent_test"], "rejects-test.csv", rejects)
-        with scratch_link_counter(self.progress) as count_links, threads() as pool:
-            results = run_experiment(sets, count_links, self.progress, pool.map)
-        if folder:
-            with self.progress.step("Writing the tables and figures"):
-                write_output(results, folder, rejects)
-        return results
+        testing = replace(reading, comments=listed(test_comments), labels=test_labels)
+        return rerun(listed(sources), reading, listed(test), testing, out, self.progress)
 
     def status(self) -> Status:
         """Say where the database is, what it holds and what is left to do. Starts and creates nothing."""
-        server = self._session.server
-        if server and not server.process():
-            self._session.require_workspace()
-            status = Status(str(self.folder), running=False, **last_counts(self.folder))
-            if owed := self._session.owed_wipe():
-                status = replace(status, unfinished=sorted({*status.unfinished, owed["command"]}))
-            return status
-
-        from graphevent.graph.lock import current_writer
-        from graphevent.graph.status import graph_counts
-
-        store = self._session.store
-        status = Status(None, True, store.address.uri, username=store.address.username, **graph_counts(store))
-        status = replace(status, writer=current_writer(store))
-        if server:
-            status = replace(status, workspace=str(self.folder), browser=server.browser_url)
-            status = replace(status, password_file=str(server.password_file), pinned=server.state.pinned)
-        return status
+        return database.status(self._session)
 
     def db_start(self) -> Status:
         """Start the private server, making the workspace if need be, and keep it up until `db_stop`."""
@@ -907,85 +768,14 @@ class Workspace:
 
     def db_stop(self) -> bool:
         """Stop the private server, and say whether it was running. The folder can then be moved or copied."""
-        if not self._session.server:
-            raise InputError(
-                "NEO4J_URI is set, and graphevent stops no server but a workspace's own. Unset it."
-            )
-        self._session.require_workspace()
-        if self._session.server.process() and (writer := self._session.writer()):
-            raise BusyError(
-                f"The database is being written by {writer}. Wait for it, or stop it with Ctrl-C."
-            )
-        self._session.disconnect()
-        with self.progress.step("Stopping Neo4j"):
-            stopped = self._session.server.stop()
-        self._session.server.unpin()
-        return stopped
+        return database.stop(self._session)
 
-    def _event_ids(self, ids: str | Sequence[str] | None) -> list[str] | None:
-        if ids is None:
-            return None
-        with self._session.reading() as store:
-            return sorted({find_event(store, id)["id"] for id in ([ids] if isinstance(ids, str) else ids)})
-
-    def _pseudonyms(self, wanted: bool, keep: str | Sequence[str] = ()) -> Pseudonyms | None:
-        if not wanted:
-            if keep:
-                raise InputError("--keep spares a word from --pseudonymise. Add that, or drop --keep.")
-            return None
-        from graphevent.explore.pseudonyms import make_key, read_key, read_pseudonyms
-
-        with self._session.reading() as store:
-            has_key = read_key(store)
-        if not has_key:
-            with self._session.writing("export") as store:
-                make_key(store)
-        with self.progress.step("Reading names"):
-            return read_pseudonyms(self._session.store, [keep] if isinstance(keep, str) else keep)
-
-    def _suggest_keeping(self, names: Pseudonyms | None) -> None:
-        if names and (advice := names.advice()):
-            self.progress.note(advice)
-
-    def _read_sets(
-        self,
-        sources: list[Input],
-        options: ReadOptions,
-        names: Sequence[str],
-        log: str,
-        logs: dict[str, bytes],
-    ) -> dict[str, Part]:
-        """One collection in equal sets. Its rejected rows, if any, go into `logs` under the name `log`."""
-        from graphevent.papers.parts import split
-        from graphevent.readers import stage
-        from graphevent.scratch import scratch_folder
-        from graphevent.stages.in_memory import staged_tables
-
-        whose = "The input" if len(names) > 1 else "The --test collection"
-        with scratch_folder() as folder:
-            staged = stage(sources, folder, options, self.progress)
-            documents, comments = staged_tables(staged, folder, options.prefix)
-            if staged.rejects:
-                logs[log] = staged.rejects.read_bytes()
-        sets = split(documents, comments, len(names), whose)
-        left_out = {
-            "documents with no label": documents["label"].null_count(),
-            f"rejected rows, listed in {log}": sum(report.rejected for report in staged.reports),
-        }
-        rest = "".join(f" Left out: {count:,} {what}." for what, count in left_out.items() if count)
-        self.progress.note(
-            f"{whose} has {sum(map(len, sets)):,} labelled documents, with "
-            f"{sum(len(part.comments) for part in sets):,} comments on them.{rest}"
-        )
-        for note in dict.fromkeys(note for report in staged.reports for note in report.notes):
-            self.progress.note(note)
-        return dict(zip(names, sets, strict=True))
+    def _with(self, session: Session) -> Self:
+        other = copy(self)
+        other._session, other.folder = session, session.folder
+        return other
 
     @contextmanager
     def _scratch(self) -> Iterator[Self]:
-        """An empty workspace on a private server of its own, deleted afterwards, whatever NEO4J_URI says."""
-        with scratch_folder() as folder:
-            scratch = type(self)(folder, progress=self.progress)
-            scratch._session.remote = None
-            with scratch:
-                yield scratch
+        with scratch_session(self.progress) as session:
+            yield self._with(session)

@@ -41,6 +41,7 @@ from graphevent.stages.outcomes import Watched
 from graphevent.stages.repair import catch_up_levels
 from graphevent.stages.warm_up import warming_up
 from graphevent.stages.watch_load import BatchLoader
+from graphevent.workspace.handing_over import check_page, report
 from graphevent.workspace.session import Session
 
 # Seconds. A batch costs much the same for one post as for a hundred, so a trickle is gathered for a while.
@@ -69,7 +70,6 @@ class Outlets:
     on_batch: Callable[[Watched], None]
     least_score: float
     report: str | os.PathLike[str] | None
-    write_report: Callable[[str | os.PathLike[str]], object]
 
 
 def watch(
@@ -82,6 +82,8 @@ def watch(
     stop: Event | None,
     once: bool,
 ) -> Watched:
+    if outlets.report is not None:
+        check_page(outlets.report)
     check_options(options)
     if not once:
         session.expect_long_work()
@@ -292,7 +294,7 @@ class _Watcher:
         if self._reported is None and not count_nodes(store)["Event"]:
             return
         try:
-            self.outlets.write_report(self.outlets.report)
+            report(self.session, self.outlets.report)
             self._is_reported, self._reported = True, version
         except UnreachableError:
             raise
