@@ -11,6 +11,7 @@ class Counts(NamedTuple):
     """One entry for each event."""
 
     documents: np.ndarray
+    authors: np.ndarray
     people: np.ndarray  # authors, and documents that have none
     witnesses: np.ndarray  # the same with copies discounted, or posts where few accounts made them all
     dominance: np.ndarray  # its share of its window's people, if that is half or more, and else 0
@@ -35,6 +36,7 @@ def count_events(
     share = counted / most(headers["window_people"])
     return Counts(
         total(documents),
+        authors,
         people,
         counted * total(headers["credit"]) / in_clusters,
         np.minimum(share, 1) * (share >= 0.5),

@@ -64,9 +64,11 @@ def describe_events(
     words, phrases = find_phrases(sample, wording, event_of, profiles)
     ranks = rank_events(sample, wording, words, phrases, counts)
     is_event = (ranks["kind"] == EVENT).to_numpy()
-    start, end = event_times(sample, event_of, unpacked, is_event)
+    # What one account posts before its burst is no stranger's stray, so the dates take it in.
+    is_own_burst = is_event & counts.is_personal & sample.of_posts
+    start, end = event_times(sample, event_of, unpacked, is_event & ~is_own_burst)
     latitude, longitude = event_points(sample)
-    agreed = find_agreement(sample, wording, words, start)
+    agreed = find_agreement(sample, wording, words, np.where(is_own_burst, sample.onset, start))
     named = names.shared_phrases(sample, words, phrases, wording, text).with_columns(is_event=is_event)
     facts = {
         "keywords": names.keywords(phrases, wording, text),

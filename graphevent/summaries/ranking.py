@@ -6,6 +6,7 @@ import polars as pl
 from graphevent.sparse import row_of_entries
 from graphevent.summaries import kinds
 from graphevent.summaries.counts import Counts, highest
+from graphevent.summaries.digests import UPLOADED
 from graphevent.summaries.kinds import MIN_PEOPLE
 from graphevent.summaries.phrases import Phrases, Words
 from graphevent.summaries.rises import MIN_RISE
@@ -44,10 +45,13 @@ def rank_events(
     is_confirmed = (counts.people >= MIN_PEOPLE) | counts.is_personal
     is_event = (evidence >= 1) & is_confirmed & (sample.of_posts | (peak_share >= _MIN_PEAK_SHARE))
 
-    # Nobody else can confirm one person's outing, and its photos need have no words.
+    # Nobody else can confirm one person's outing, and its photos need have no words, nor name their owner.
     at_peak = np.bincount(sample.event, sample.excerpts["documents"] * sample.in_peak)
     photos = counts.documents * at_peak / np.bincount(sample.event, sample.excerpts["documents"])
-    is_outing = counts.is_personal & ~sample.of_posts & (photos >= _MIN_OUTING_PHOTOS)
+    has_no_owner = (counts.authors == 0) & (
+        np.bincount(sample.event, sample.excerpts["clock"] != UPLOADED) > 0
+    )
+    is_outing = (counts.is_personal | has_no_owner) & ~sample.of_posts & (photos >= _MIN_OUTING_PHOTOS)
     evidence = np.where(is_outing, evidence + np.sqrt(photos), evidence)
     is_event |= is_outing
 

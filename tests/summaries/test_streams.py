@@ -106,6 +106,15 @@ def test_one_accounts_bursts_are_ranked():
     assert (events["outbreak"]["authors"], events["chatter0"]["kind"]) == (1, "minor")
 
 
+def test_one_accounts_event_is_dated_by_all_its_posts():
+    texts = reports(35, "fever", "outbreak", "clinic")
+    rows = [*chatter(), *posts("it", texts[:5], -200, -40), *posts("it", texts[5:], 0, 6)]
+    crowd = describe([row | {"author": f"person{number}"} for number, row in enumerate(rows)])["it"]
+    own = describe([row | {"author": "desk"} for row in rows])["it"]
+    assert (crowd["kind"], crowd["start"]) == ("event", at(0))
+    assert (own["kind"], own["start"], own["end"]) == ("event", at(-200), at(6))
+
+
 def test_among_newsrooms_one_accounts_live_chat_ranks_below_shared_news():
     chat = posts("chat", reports(100, "#AskUs", "diet", "question"), author="desk0")
     others = [row | {"author": f"desk{number % 8}"} for number, row in enumerate([*chatter(), *FIRE])]
@@ -121,14 +130,15 @@ def test_a_footer_is_neither_evidence_nor_a_name():
     assert "Subscribe" not in signed["name"] + signed["headline"]
 
 
-def test_a_personal_library_has_its_outings_best_first():
+@pytest.mark.parametrize("owner", ["ann", None])
+def test_a_personal_library_has_its_outings_best_first(owner):
     sizes = {"wedding": 200, "hike": 30, "cat": 3}
     outings = [
         {"label": label, "title": f"IMG_{1000 + number}", "taken_at": at(500 * day + number / 30)}
         for day, (label, size) in enumerate(sizes.items())
         for number in range(size)
     ]
-    events = describe([row | {"author": "ann"} for row in [*everyday(), *outings]])
+    events = describe([row | {"author": owner} for row in [*everyday(), *outings]])
     assert events["wedding"]["score"] > events["hike"]["score"] >= CLEAR_SCORE > 1 > events["cat"]["score"]
 
 
