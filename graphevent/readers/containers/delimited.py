@@ -62,7 +62,9 @@ def headless(source: Source, header: Sequence[str], separator: str, skip: int = 
 
 
 def _rows(source: Source, columns: list[str], separator: str, skip: int, sink: Sink) -> Iterator[list[str]]:
-    texts = (io.StringIO(part.decode("utf-8", "surrogateescape")) for part in source.parts(b"\n"))
+    texts = (
+        io.TextIOWrapper(io.BytesIO(part), "utf-8", "surrogateescape", "\n") for part in source.parts(b"\n")
+    )
     fresh, width, number, reread = islice(chain.from_iterable(texts), skip, None), len(columns), skip + 1, 0
     padding = re.compile(rf'^((?:[^"]|"")*+") +(?=[{separator}\n])')
     # The lines of the row being read, and those that were handed back, last first.

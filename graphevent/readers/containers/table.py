@@ -30,8 +30,10 @@ class Table(NamedTuple):
 def in_pieces(rows: Iterator[Sequence[Any]], wanted: Sequence[str], sink: Sink) -> Iterator[pl.DataFrame]:
     """For a parser that gives a row at a time, and keeps the sink at that row."""
     for first in rows:
-        held, full = [(sink.row, *first)], sink.size + limits.CHUNK_BYTES
-        while sink.size < full and (cells := next(rows, None)):
-            held.append((sink.row, *cells))
-        numbers, *columns = zip(*held, strict=True)
-        yield pl.DataFrame({ROW: numbers, **dict(zip(wanted, map(text_column, columns), strict=False))})
+        # One list of all cells: an object for each row would keep the garbage collector busy.
+        numbers, cells, full = [sink.row], [*first], sink.size + limits.CHUNK_BYTES
+        while sink.size < full and (row := next(rows, None)):
+            numbers.append(sink.row)
+            cells += row
+        columns = {name: text_column(cells[place :: len(first)]) for place, name in enumerate(wanted)}
+        yield pl.DataFrame({ROW: numbers, **columns})
