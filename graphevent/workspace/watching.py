@@ -256,9 +256,8 @@ class _Watcher:
         if state.watched_from is None:
             changes["watched_from"] = state.addition + 1
         # So that `digest` tells of the day, and not of the last seconds.
-        if has_input:
-            today = date.today().isoformat()
-            changes |= {"addition": state.addition + (state.watched_day != today), "watched_day": today}
+        if has_input and state.watched_day != (today := date.today().isoformat()):
+            changes |= {"addition": state.addition + 1, "watched_day": today}
         if changes:
             update_state(store, **changes)
         if "load" in state.unfinished and not has_input:
