@@ -5,7 +5,6 @@ import signal
 import socket
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -29,6 +28,7 @@ from tests.graph.posts import (
     post,
 )
 from tests.graphs import Killed, check_every_kill, digest, graph_lines, killed_at_write, wipe
+from tests.waiting import wait_for
 
 EARLIER = [
     post("a"),
@@ -90,9 +90,8 @@ def test_a_commit_whose_answer_is_lost_is_not_repeated(workspace, store, monkeyp
 
 
 def wait_until(condition, process):
-    while not condition():
-        assert process.poll() is None, process.communicate()
-        time.sleep(0.01)
+    wait_for(lambda: condition() or process.poll() is not None)
+    assert process.poll() is None or condition(), process.communicate()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -118,8 +117,7 @@ def test_real_signals_in_mid_load(workspace, store, spawn, tmp_path):
         workspace.load(documents)
     process.kill()
     process.wait()
-    while current_writer(store):
-        time.sleep(0.01)
+    wait_for(lambda: not current_writer(store))
 
     process = freeze_at("Document")
     process.send_signal(signal.SIGINT)
@@ -128,8 +126,7 @@ def test_real_signals_in_mid_load(workspace, store, spawn, tmp_path):
     said = process.stderr.read()
     assert "Interrupted" in said
     assert "Traceback" not in said
-    while current_writer(store):
-        time.sleep(0.01)
+    wait_for(lambda: not current_writer(store))
 
     workspace.load(documents, comments=comments)
     assert digest(store) == expected
@@ -226,8 +223,7 @@ def test_a_writer_that_lost_its_lock_to_another_commits_nothing(relayed, workspa
     first, relay = relayed
     with pytest.raises(BusyError, match="another writer has run"), first._session.writing("load"):
         relay.cut()
-        while current_writer(store):
-            time.sleep(0.01)
+        wait_for(lambda: not current_writer(store))
         load_rows(workspace, post("second"))
         load_rows(first, post("first"))
     assert ids(store, "Document") == {"second"}

@@ -25,15 +25,9 @@ from graphevent.graph.server.local import LocalServer, State
 from graphevent.graph.server.storage import Storage
 from tests.graph.posts import comments_table, documents_table, ids
 from tests.graphs import Killed, digest, graph_lines
+from tests.waiting import wait_for
 
 IDLE_SECONDS = 1.5
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.fixture(scope="module")
@@ -288,7 +282,7 @@ def test_a_stopped_workspace_moves_whole_and_then_stops_only_when_unused(own, tm
             with Store(moved._session.server.address) as other:
                 other.read("read/ping")
             time.sleep(IDLE_SECONDS / 10)
-        eventually(lambda: not processes.is_alive(process))
+        wait_for(lambda: not processes.is_alive(process))
     finally:
         moved._session.server.stop(patience=0)
         shutil.move(moved.folder, own.folder)

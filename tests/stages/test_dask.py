@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,6 +12,7 @@ from graphevent.graph.address import Address
 from graphevent.graph.permits import Permit
 from tests.graphs import graph_lines, wipe
 from tests.stages.scenes import four_albums
+from tests.waiting import wait_for
 
 distributed = pytest.importorskip("distributed")
 
@@ -21,10 +21,11 @@ class DaskCluster:
     def __init__(self, folder) -> None:
         self.folder, self.processes = folder, []
         self.start("scheduler", "--port", "0")
-        while not self._scheduler():
-            assert self.processes[0].poll() is None, self.logs()
-            time.sleep(0.05)
+
+    def wait_for_scheduler(self) -> None:
+        wait_for(lambda: self._scheduler() or self.processes[0].poll() is not None)
         self.address = self._scheduler()
+        assert self.address, self.logs()
 
     def _scheduler(self) -> str | None:
         try:
@@ -59,6 +60,7 @@ class DaskCluster:
 def dask(tmp_path_factory):
     cluster = DaskCluster(tmp_path_factory.mktemp("dask"))
     try:
+        cluster.wait_for_scheduler()
         cluster.add_worker()
         yield cluster
     finally:
@@ -79,10 +81,9 @@ def test_dask_gives_the_same_graph_even_when_a_worker_is_killed(
     workspace.load(photos[0], comments=photos[1])
 
     with distributed.Client(dask.address, set_as_default=False) as client, ThreadPoolExecutor(1) as pool:
-        client.wait_for_workers(2)
+        client.wait_for_workers(2, timeout=120)
         clustering = pool.submit(workspace.cluster, scheduler=client)
-        while not (clustering.done() or sum(map(bool, client.processing().values())) == 2):
-            time.sleep(0.01)
+        wait_for(lambda: clustering.done() or sum(map(bool, client.processing().values())) == 2)
         doomed.kill()
         assert clustering.result().windows == 5
         assert cli("merge", "--scheduler", dask.address).status == 0

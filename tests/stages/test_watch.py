@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -29,6 +28,7 @@ from graphevent.readers.following.backlog import Backlog
 from graphevent.training.worlds import as_tables, post_world
 from graphevent.workspace import watching
 from tests.stages.scenes import assert_sound
+from tests.waiting import wait_for
 
 HEADER = "id,author,time,text\n"
 WHEN = "2024-05-13 10:00"
@@ -59,13 +59,6 @@ def texts(store):
 def rejects(workspace):
     files = (workspace.folder / "rejects").glob("watch-*.csv")
     return [one for path in files for one in list(csv.reader(path.read_text("utf-8").splitlines()))[1:]]
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.fixture(autouse=True)
