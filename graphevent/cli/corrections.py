@@ -9,18 +9,11 @@ import typer
 
 from graphevent.cli.confirm import Yes, asker
 from graphevent.cli.frame import command, wants_json, workspace
-from graphevent.cli.output import show_json, show_table, show_text
+from graphevent.cli.output import show_result, show_table
 from graphevent.cli.query import shortened
 from graphevent.counting import counted
 
 Event = Annotated[str, typer.Argument(metavar="EVENT", help="An event's id.", show_default=False)]
-
-
-def _show(event: str, sentence: str) -> None:
-    if wants_json():
-        show_json({"event": event})
-    else:
-        show_text(sentence)
 
 
 @command()
@@ -32,7 +25,7 @@ def join(
     The oldest id stays, and the others resolve to it. Example: graphevent join e3f9a1c2b4d5e e77b0c9d1e2f3
     """
     event = workspace().join(one, *others)
-    _show(event, f"Joined as {event}.")
+    show_result({"event": event}, f"Joined as {event}.")
 
 
 @command()
@@ -45,7 +38,7 @@ def move(
     Example: graphevent move 4711 4712 --to new
     """
     event = workspace().move(documents, to=to)
-    _show(event, f"Moved {counted(len(set(documents)), 'document')} to {event}.")
+    show_result({"event": event}, f"Moved {counted(len(set(documents)), 'document')} to {event}.")
 
 
 @command()
@@ -55,7 +48,7 @@ def detach(cluster: Annotated[str, typer.Argument(metavar="CLUSTER", help="A clu
     It becomes an event of its own, which only `join` changes. Example: graphevent detach c77b0c9d1e2f3
     """
     event = workspace().detach(cluster)
-    _show(event, f"{cluster} is now the event {event}.")
+    show_result({"event": event}, f"{cluster} is now the event {event}.")
 
 
 @command()
@@ -68,7 +61,7 @@ def rename(
     Example: graphevent rename e3f9a1c2b4d5e "Harbour festival"
     """
     event = workspace().rename(event, name)
-    _show(event, f"Renamed {event}.")
+    show_result({"event": event}, f"Renamed {event}.")
 
 
 @command()
@@ -85,12 +78,9 @@ def correct(
     It reads changed event_id and event_name cells, and asks first. Example: graphevent correct review.xlsx
     """
     done = workspace().correct(file, encoding=encoding, confirm=asker(yes, "changed"))
-    if wants_json():
-        show_json(done)
-    elif done.events:
-        show_text(f"Moved {counted(done.moved, 'document')} and named {counted(done.renamed, 'event')}.")
-    else:
-        show_text("Nothing to change: no event_id or event_name was edited, or the edits hold already.")
+    changed = f"Moved {counted(done.moved, 'document')} and named {counted(done.renamed, 'event')}."
+    nothing = "Nothing to change: no event_id or event_name was edited, or the edits hold already."
+    show_result(done, changed if done.events else nothing)
 
 
 def _repeated(name: str, metavar: str, help: str) -> Any:
@@ -113,11 +103,8 @@ def mute(
     Nothing is deleted. Example: graphevent mute --word nowplaying
     """
     changed = workspace().mute(word=words or [], author=authors or [], event=events or [], undo=undo)
-    if wants_json():
-        show_json({"events": changed})
-    else:
-        done = "Unmuted. Back in the rankings" if undo else "Muted. Newly out of the rankings"
-        show_text(f"{done}: {counted(len(changed), 'event')}.")
+    done = "Unmuted. Back in the rankings" if undo else "Muted. Newly out of the rankings"
+    show_result({"events": changed}, f"{done}: {counted(len(changed), 'event')}.")
 
 
 @command()
@@ -127,12 +114,8 @@ def corrections() -> None:
     Each has a number, which `undo` takes. Example: graphevent corrections
     """
     rows = workspace().corrections().to_dicts()
-    if wants_json():
-        show_json(rows)
-    elif rows:
-        show_table([row | {"events": shortened(row["events"])} for row in rows])
-    else:
-        show_text("There are no corrections.")
+    shown = rows if wants_json() else [row | {"events": shortened(row["events"])} for row in rows]
+    show_table(shown, empty="There are no corrections.")
 
 
 @command()
@@ -142,29 +125,18 @@ def undo(number: Annotated[int, typer.Argument(metavar="NUMBER", help="As `corre
     Example: graphevent undo 3
     """
     events = workspace().undo(number)
-    if wants_json():
-        show_json({"events": events})
-    else:
-        show_text(f"Undid correction {number}. It concerned {counted(len(events), 'event')}.")
+    show_result(
+        {"events": events}, f"Undid correction {number}. It concerned {counted(len(events), 'event')}."
+    )
 
 
 @command()
 def forget(
-    authors: Annotated[
-        list[str] | None,
-        typer.Option("--author", metavar="ID", help="All by this id or handle. May be repeated."),
-    ] = None,
+    authors: Annotated[list[str] | None, _repeated("--author", "ID", "All by this id or handle.")] = None,
     documents: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--document",
-            metavar="ID",
-            help="This document; if none has the id, this comment. May be repeated.",
-        ),
+        list[str] | None, _repeated("--document", "ID", "This document; if none has the id, this comment.")
     ] = None,
-    comments: Annotated[
-        list[str] | None, typer.Option("--comment", metavar="ID", help="This comment. May be repeated.")
-    ] = None,
+    comments: Annotated[list[str] | None, _repeated("--comment", "ID", "This comment.")] = None,
     private: Annotated[bool, typer.Option("--private", help="All posts that are marked as private.")] = False,
     yes: Yes = False,
 ) -> None:
@@ -179,8 +151,5 @@ def forget(
         private=private,
         confirm=asker(yes),
     )
-    if wants_json():
-        show_json(gone)
-    else:
-        posts = f"{counted(gone.documents, 'document')}, {counted(gone.comments, 'comment')}"
-        show_text(f"Forgot {posts} and {counted(gone.authors, 'author')}.")
+    posts = f"{counted(gone.documents, 'document')}, {counted(gone.comments, 'comment')}"
+    show_result(gone, f"Forgot {posts} and {counted(gone.authors, 'author')}.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphevent.cli.frame import command, subcommands, wants_json, workspace
-from graphevent.cli.output import show_fields, show_json, show_text
+from graphevent.cli.output import show_fields, show_json, show_result
 
 if TYPE_CHECKING:
     from graphevent.workspace.status import Status
@@ -88,7 +88,4 @@ def start() -> None:
 def stop() -> None:
     """Stop the server. The workspace can then be moved or copied."""
     stopped = workspace().db_stop()
-    if wants_json():
-        show_json({"stopped": stopped})
-    else:
-        show_text("Stopped." if stopped else "The server was not running.")
+    show_result({"stopped": stopped}, "Stopped." if stopped else "The server was not running.")

@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from graphevent.cli.event_views import Row, days, excerpt, headline, show_facts, show_line
+from graphevent.cli.event_views import days, excerpt, headline, show_facts, show_line
 from graphevent.cli.explore import Limit
 from graphevent.cli.frame import command, session, wants_json
 from graphevent.cli.output import show_json
+from graphevent.explore.lookup import Row
 from graphevent.summaries.kinds import EVENT_SCORE
 
 _INDENT = len("developed ")

@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from graphevent.cli.output import cell, console
+from graphevent.cli.output import cell, console, plain_table
 from graphevent.counting import counted
+from graphevent.explore.lookup import Row
 from graphevent.explore.wording import person, telling_headline
 from graphevent.summaries.kinds import EVENT
 
 if TYPE_CHECKING:
     from rich.text import Text
-
-Row = dict[str, Any]
 
 _TABLE_WIDTH = 120
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -130,10 +129,7 @@ def _show_entry(number: str, event: Row, counts: Mapping[str, str]) -> None:
 
 
 def _show_table(events: Sequence[Row], counts: list[str], quote: Callable[[Row], str]) -> None:
-    from rich import box
-    from rich.table import Table
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = plain_table()
     # A column that is empty throughout, as the place is for most posts, is left out.
     names = [
         name for name in ("place", "documents", "authors", *counts) if any(event[name] for event in events)

@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from graphevent.cli.event_views import Row, excerpt, show_facts, show_heading, show_line
+from graphevent.cli.event_views import excerpt, show_facts, show_heading, show_line
 from graphevent.cli.frame import command, wants_json, workspace
 from graphevent.cli.output import cell, show_json, show_text
 from graphevent.counting import counted
+from graphevent.explore.lookup import Row
 from graphevent.explore.wording import chance
 
 _MOST_MERGES_SHOWN = 40

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphevent.cli.event_views import (
-    Row,
     day,
     excerpt,
     headline,
@@ -21,6 +20,7 @@ from graphevent.cli.event_views import (
 from graphevent.cli.frame import command, progress, session, wants_json, with_options, workspace
 from graphevent.cli.output import console, show_json, show_table
 from graphevent.counting import counted
+from graphevent.explore.lookup import Row
 from graphevent.explore.wording import person
 from graphevent.summaries.kinds import KINDS
 

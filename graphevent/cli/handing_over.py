@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from graphevent.cli.frame import command, progress, wants_json, workspace
-from graphevent.cli.output import show_json, show_text
+from graphevent.cli.output import show_json, show_result, show_text
 from graphevent.cli.report import SEARCHABLE, IncludePrivate, Keep, Pseudonymise, show_private
 from graphevent.counting import counted
+from graphevent.explore.wording import with_and
 from graphevent.summaries.kinds import KINDS
 
 _ONE = {"stories": "story"}
@@ -61,11 +62,10 @@ def export(
     if wants_json():
         show_json(written)
         return
-    *first, last = (
-        counted(number, _ONE.get(what, what.removesuffix("s")), what)
-        for what, number in written.counts.items()
+    counts = written.counts.items()
+    amounts = with_and(
+        [counted(count, _ONE.get(what, what.removesuffix("s")), what) for what, count in counts]
     )
-    amounts = " and ".join(filter(None, (", ".join(first), last)))
     left_out = f" Left out for having no place: {written.without_place:,}." if written.without_place else ""
     show_text(f"Wrote {amounts} to {written.file}.{left_out}")
     show_private(written.private_documents, written.private_comments)
@@ -78,4 +78,4 @@ def methods() -> None:
     It gives the version, models, settings, counts and corrections, and what to cite.
     """
     found = workspace().methods()
-    show_json(found) if wants_json() else show_text(found["text"])
+    show_result(found, found["text"])

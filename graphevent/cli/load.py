@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
-from graphevent.cli.output import show_json, show_text
+from graphevent.cli.frame import command, progress, with_options, workspace
+from graphevent.cli.output import show_result
 from graphevent.counting import counted
 from graphevent.errors import InputError
 from graphevent.readers.options import DATE_ORDERS, FORMAT_NAMES
@@ -170,7 +170,4 @@ def load(
     Loading a file twice changes nothing. Example: graphevent load photos.csv --comments comments.csv
     """
     summary = workspace().load(files or [], **options, dry_run=dry_run, abandon=abandon)
-    if wants_json():
-        show_json(summary)
-    else:
-        show_text("\n".join([*describe_sources(summary), *describe_outcome(summary)]))
+    show_result(summary, *describe_sources(summary), *describe_outcome(summary))

@@ -15,6 +15,7 @@ from graphevent.cli.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.table import Table
 
 # A pipe has no width, and whoever reads it wants whole values.
 _PIPE_WIDTH = 10_000
@@ -51,6 +52,14 @@ def show_text(text: str = "") -> None:
     sys.stdout.write(printable(text, keep_lines=True) + "\n")
 
 
+def show_result(value: Any, *lines: str) -> None:
+    """The value with --json, and else the lines that tell it."""
+    if wants_json():
+        show_json(value)
+    else:
+        show_text("\n".join(lines))
+
+
 def cell(value: Any) -> str:
     """One value on one line."""
     match value:
@@ -81,6 +90,13 @@ def console() -> Console:
     )
 
 
+def plain_table() -> Table:
+    from rich import box
+    from rich.table import Table
+
+    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+
+
 def show_table(
     rows: Any, columns: Sequence[str] | None = None, *, title: str | None = None, empty: str = ""
 ) -> None:
@@ -96,12 +112,10 @@ def show_table(
         show_text(empty or "No rows.")
         return
 
-    from rich import box
-    from rich.table import Table
     from rich.text import Text
 
     names = list(columns or records[0])
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = plain_table()
     for name in names:
         sample = next((row[name] for row in records if row.get(name) is not None), None)
         number = isinstance(sample, int | float) and not isinstance(sample, bool)

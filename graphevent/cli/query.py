@@ -9,7 +9,7 @@ import typer
 
 from graphevent.cli.event_views import show_line
 from graphevent.cli.frame import command, progress, wants_json, workspace
-from graphevent.cli.output import show_json, show_table, show_text
+from graphevent.cli.output import show_json, show_result, show_table
 from graphevent.errors import InputError
 from graphevent.explore.wording import person
 
@@ -101,7 +101,7 @@ def query(
         if name is None or cypher is not None:
             raise InputError("--show prints a named query. Give its name, and no --cypher.")
         text = workspace().query_text(name, parameters).rstrip()
-        show_json({"cypher": text}) if wants_json() else show_text(text)
+        show_result({"cypher": text}, text)
     elif name is None and cypher is None and not (parameters or write):
         _show_library()
     else:

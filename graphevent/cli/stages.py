@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +10,10 @@ import typer
 
 from graphevent.cli.confirm import Yes, asker
 from graphevent.cli.frame import command, wants_json, workspace
-from graphevent.cli.output import show_json, show_table, show_text
+from graphevent.cli.output import show_json, show_result, show_table, show_text
 from graphevent.core.merging.settings import DEFAULT_ROUNDS, STRATEGIES
 from graphevent.counting import counted
+from graphevent.explore.wording import some
 from graphevent.papers.names import METHODS
 from graphevent.stages.outcomes import ClusterSummary, MergeSummary
 
@@ -35,8 +36,6 @@ Scheduler = Annotated[
     typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, not on threads."),
 ]
 
-_IDS_SHOWN = 5
-
 
 def describe_clustering(summary: ClusterSummary) -> Iterator[str]:
     if summary.repaired:
@@ -48,11 +47,6 @@ def describe_clustering(summary: ClusterSummary) -> Iterator[str]:
         yield f"Clustered {documents} into {counted(summary.clusters, 'cluster')}."
     else:
         yield "No new documents to cluster."
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _IDS_SHOWN:,} more" if len(names) > _IDS_SHOWN else ""
-    return ", ".join(names[:_IDS_SHOWN]) + more
 
 
 def describe_merging(summary: MergeSummary) -> Iterator[str]:
@@ -67,7 +61,7 @@ def describe_merging(summary: MergeSummary) -> Iterator[str]:
         if any(changes.values())
         else f"Nothing changed; {events} in all."
     )
-    yield from (f"  {len(names):,} {change}: {_some(names)}" for change, names in changes.items() if names)
+    yield from (f"  {len(names):,} {change}: {some(names)}" for change, names in changes.items() if names)
 
 
 @command()
@@ -85,10 +79,7 @@ def cluster(
     summary = workspace().cluster(
         model=model, meaning=meaning, reset=reset, confirm=asker(yes), scheduler=scheduler
     )
-    if wants_json():
-        show_json(summary)
-    else:
-        show_text("\n".join(describe_clustering(summary)))
+    show_result(summary, *describe_clustering(summary))
 
 
 @command()
@@ -119,10 +110,7 @@ def merge(
     summary = workspace().merge(
         model=model, strategy=strategy, theta=theta, rounds=rounds, scheduler=scheduler
     )
-    if wants_json():
-        show_json(summary)
-    else:
-        show_text("\n".join(describe_merging(summary)))
+    show_result(summary, *describe_merging(summary))
 
 
 @command()

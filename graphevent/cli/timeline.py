@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from graphevent.cli.event_views import Row, day, days, excerpt, headline, show_facts, show_line, size
+from graphevent.cli.event_views import day, days, excerpt, headline, show_facts, show_line, size
 from graphevent.cli.explore import Limit
 from graphevent.cli.frame import command, progress, session, wants_json, workspace
-from graphevent.cli.output import console, show_json, show_text
+from graphevent.cli.output import console, show_json, show_result
 from graphevent.cli.report import SEARCHABLE, IncludePrivate, Keep, Pseudonymise, Timezone
 from graphevent.counting import counted
+from graphevent.explore.lookup import Row
 from graphevent.explore.timeline import list_stories, read_timeline
 from graphevent.explore.wording import person
 
@@ -66,10 +67,7 @@ def timeline(
         )
         if pseudonymise:
             progress().note(SEARCHABLE)
-        if wants_json():
-            show_json(drawn)
-        else:
-            show_text(f"Drew {counted(drawn.height, 'development')} in {out}.")
+        show_result(drawn, f"Drew {counted(drawn.height, 'development')} in {out}.")
         return
     from zoneinfo import ZoneInfo
 

@@ -16,12 +16,12 @@ from typing import Annotated, Any
 import typer
 
 from graphevent.cli.digest import show_digest
-from graphevent.cli.event_views import Row
 from graphevent.cli.frame import command, progress, wants_json, with_options, workspace
 from graphevent.cli.load import load_options
 from graphevent.cli.output import jsonable
 from graphevent.cli.stages import MeaningOption, ModelOption
 from graphevent.counting import counted
+from graphevent.explore.lookup import Row
 from graphevent.stages.outcomes import STANDING_OUT, Watched
 
 _NOTE_SECONDS = 10

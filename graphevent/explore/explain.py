@@ -6,16 +6,16 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphevent.errors import InputError, NotFoundError, NotReadyError
-from graphevent.explore.lookup import Row, ask, event_row, find_event, sendable
+from graphevent.explore.lookup import Row, ask, find_event, read_events, sendable
 from graphevent.explore.merges import MOST_READ, chain, event_merges
 from graphevent.explore.timeline import find_story
-from graphevent.explore.wording import chance, distance, gap, km_between
+from graphevent.explore.wording import chance, distance, gap, km_between, some
 
 if TYPE_CHECKING:
     from graphevent.graph.connection import Store
 
 COMPARED_DOCUMENTS = 500
-_NAMES_SHOWN = 5
+_KEYWORDS_SHOWN = 10
 
 
 class Subject(NamedTuple):
@@ -91,9 +91,13 @@ def _placed(subject: Subject) -> list[str]:
     ]
 
 
-def _document(store: Store, subject: Subject) -> Row:
+def _compared(document: Row, others: list[Row]) -> list[Row]:
     from graphevent.explore.resemblance import compare
 
+    return compare(document, others) if others else []
+
+
+def _document(store: Store, subject: Subject) -> Row:
     assert subject.document
     sample = ask(store, "cluster_sample", id=subject.cluster, most=COMPARED_DOCUMENTS)[0]
     others = ask(store, "documents", ids=[id for id in sample["ids"] if id != subject.document["id"]])
@@ -106,13 +110,11 @@ def _document(store: Store, subject: Subject) -> Row:
         "event": subject.event,
         "reasons": [*_placed(subject), f"The cluster has {company}, and is part of {_named(subject.event)}."],
         "compared_with": len(others),
-        "fields": compare(subject.document, others) if others else [],
+        "fields": _compared(subject.document, others),
     }
 
 
 def _development(store: Store, subject: Subject) -> Row:
-    from graphevent.explore.resemblance import compare
-
     assert subject.document and subject.development
     development, quoted = dict(subject.development), subject.document["id"]
     others = ask(store, "documents", ids=[id for id in development.pop("sample") if id != quoted])
@@ -130,14 +132,14 @@ def _development(store: Store, subject: Subject) -> Row:
         "event": subject.event,
         "reasons": reasons,
         "compared_with": len(others),
-        "fields": compare(subject.document, others) if others else [],
+        "fields": _compared(subject.document, others),
     }
 
 
 def _story(store: Store, story: Row) -> Row:
-    events = [event_row(row["e"]) for id in story["event_ids"] for row in ask(store, "event", id=id)]
+    events = read_events(store, story["event_ids"])
     holders = Counter(word for event in events for word in event["keywords"])
-    shared = {word: count for word, count in holders.most_common(2 * _NAMES_SHOWN) if count > 1}
+    shared = {word: count for word, count in holders.most_common(_KEYWORDS_SHOWN) if count > 1}
     reasons = [
         f"{_named(story)} is a story of {len(events):,} events that are close in time and share words."
     ]
@@ -176,9 +178,7 @@ def _pair(store: Store, one: Subject, other: Subject) -> Row:
     together = one.event["id"] == other.event["id"]
     found = (_together if together else _apart)(store, one, other)
     if one.document and other.document:
-        from graphevent.explore.resemblance import compare
-
-        found["fields"] = compare(one.document, [other.document])
+        found["fields"] = _compared(one.document, [other.document])
     return {"about": "pair", "together": together, "events": [one.event, other.event], "fields": [], **found}
 
 
@@ -240,10 +240,6 @@ def _verdict(facts: Row) -> str:
 
 
 def _circumstances(facts: Row) -> list[str]:
-    def some(names: list[str]) -> str:
-        more = len(names) - _NAMES_SHOWN
-        return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "") or "none"
-
     said = [
         f"Time: {gap(facts['gap_seconds'])} between them." if facts["gap_seconds"] else "Time: they overlap."
     ]
@@ -254,7 +250,7 @@ def _circumstances(facts: Row) -> list[str]:
     )
     return [
         *said,
-        f"Keywords of both: {some(facts['shared_keywords'])}.{alike}",
-        f"Authors in both: {some(facts['shared_authors'])}.",
+        f"Keywords of both: {some(facts['shared_keywords']) or 'none'}.{alike}",
+        f"Authors in both: {some(facts['shared_authors']) or 'none'}.",
         f"Comments by the authors of one on the documents of the other: {facts['comments'] or 'none'}.",
     ]

@@ -14,6 +14,7 @@ from graphevent.errors import InputError
 from graphevent.explore import tables
 from graphevent.explore.graph_files import write_gexf, write_graphml
 from graphevent.explore.levels import DEVELOPMENT_ROWS, STORY_ROWS, development_rows, story_rows
+from graphevent.explore.listing import check_kind
 from graphevent.explore.networks import document_network, event_network
 from graphevent.explore.pseudonyms import DROPPED, Pseudonyms
 from graphevent.explore.public import NOTHING, Withheld, withhold_private
@@ -23,7 +24,6 @@ from graphevent.graph.connection import Store
 from graphevent.graph.schema import count_nodes
 from graphevent.progress import Advance, Progress
 from graphevent.readers.edits import MARK, marks
-from graphevent.summaries.kinds import KINDS
 
 _SCHEMAS = {
     "documents": tables.DOCUMENT_ROWS,
@@ -64,8 +64,7 @@ class Request:
                 f"The name {path} does not say in which format to write the {self.table}. "
                 f"End it in one of {', '.join(formats)}."
             )
-        if self.kind is not None and self.kind not in KINDS:
-            raise InputError(f"There is no kind {self.kind!r}. Use one of {', '.join(KINDS)}.")
+        check_kind(self.kind)
         if self.columns is None:
             return
         if suffix in _GRAPH_WRITERS:

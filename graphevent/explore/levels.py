@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from graphevent.errors import InputError
-from graphevent.explore.lookup import MOST, Row, ask, checked_limit, event_row
+from graphevent.explore.lookup import MOST, Row, checked_limit, read_events
 from graphevent.explore.public import NOTHING, Withheld, withhold_private
 from graphevent.explore.timeline import find_subject, in_order, list_stories, read_developments
 from graphevent.graph.batches import batched
@@ -47,11 +47,7 @@ def story_rows(store: Store, withheld: Withheld = NOTHING) -> pl.DataFrame:
     from graphevent.summaries.stories import describe_stories
 
     public = withheld.described
-    others = [
-        event_row(row["e"])
-        for id in set(members["id"]) - {*withheld.events}
-        for row in ask(store, "event", id=id)
-    ]
+    others = read_events(store, set(members["id"]) - {*withheld.events})
     events = (
         pl.concat([public, pl.DataFrame(others, public.schema)]).join(members, on="id").sort("start", "id")
     )

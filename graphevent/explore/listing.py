@@ -89,8 +89,7 @@ def _routes(wanted: EventFilter) -> list[tuple[str, int]]:
 
 def _conditions(wanted: EventFilter) -> Row:
     """No value is null, because the server plans a query anew for each mix of parameter types."""
-    if wanted.kind is not None and wanted.kind not in KINDS:
-        raise InputError(f"There is no kind {wanted.kind!r}. Use one of {', '.join(KINDS)}.")
+    check_kind(wanted.kind)
     if wanted.km is not None and wanted.near is None:
         raise InputError("--km is a distance from --near. Add --near, with a town or LATITUDE,LONGITUDE.")
     km = DEFAULT_KM if wanted.km is None else wanted.km
@@ -114,6 +113,11 @@ def _conditions(wanted: EventFilter) -> Row:
         "min_authors": min_authors,
         "max_authors": max_authors,
     }
+
+
+def check_kind(kind: str | None) -> None:
+    if kind is not None and kind not in KINDS:
+        raise InputError(f"There is no kind {kind!r}. Use one of {', '.join(KINDS)}.")
 
 
 def _bounds(least: int | None, most: int | None, what: str) -> tuple[int, int]:

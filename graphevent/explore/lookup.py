@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from graphevent.errors import InputError
@@ -57,12 +58,16 @@ def checked_limit(limit: int | None) -> int:
     return min(limit or MOST, MOST)
 
 
+def read_events(store: Store, ids: Iterable[str]) -> list[Row]:
+    """Those that have these very ids. `find_event` also follows an id that has given way."""
+    return [event_row(row["e"]) for id in ids for row in ask(store, "event", id=id)]
+
+
 def find_event(store: Store, id: str) -> Row:
     """The event with this id, the one that absorbed it, or the one that holds the cluster with this id."""
     from graphevent.graph.readiness import resolve_event
 
-    found = ask(store, "event", id=sendable(id)) or ask(store, "event", id=resolve_event(store, id)[0])
-    return event_row(found[0]["e"])
+    return (read_events(store, [sendable(id)]) or read_events(store, [resolve_event(store, id)[0]]))[0]
 
 
 def find_events(store: Store, ids: list[str]) -> list[str]:

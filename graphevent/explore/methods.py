@@ -10,6 +10,7 @@ from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.model import METHOD, fingerprint, read_model_file
 from graphevent.counting import counted
 from graphevent.explore.lookup import Row
+from graphevent.explore.wording import with_and
 from graphevent.graph.connection import Store
 from graphevent.graph.inputs import read_counts
 from graphevent.graph.state import read_note, read_state
@@ -79,7 +80,9 @@ def paragraph(facts: Row) -> str:
         if clustering["method"] == METHOD
         else f"by {clustering['method']}"
     )
-    of_kinds = _listed([f"{count:,} of the kind “{kind}”" for kind, count in facts["kinds"].items() if count])
+    of_kinds = with_and(
+        [f"{count:,} of the kind “{kind}”" for kind, count in facts["kinds"].items() if count]
+    )
     sentences = [
         f"Events were identified with graphevent {facts['version']}.",
         *_collection(facts),
@@ -93,10 +96,6 @@ def paragraph(facts: Row) -> str:
         _corrections(facts["corrections"]),
     ]
     return "\n\n".join([" ".join(filter(None, sentences)), *facts["references"]])
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def _called(model: Row) -> str:
@@ -113,7 +112,7 @@ def _collection(facts: Row) -> list[str]:
     by = f" by {counted(facts['authors'], 'author')}" * bool(facts["authors"])
     comments = f" and {counted(facts['comments'], 'comment')}" * bool(facts["comments"])
     collection = "synthetic collection" if facts["synthetic"] else "collection"
-    left_out = _listed([f"{read[name]:,} {why}" for name, why in _LEFT_OUT.items() if read[name]])
+    left_out = with_and([f"{read[name]:,} {why}" for name, why in _LEFT_OUT.items() if read[name]])
     sentences = [
         f"The {collection} holds {counted(facts['documents'], 'document')}{comments}{by}.",
         f"Of the comments, {facts['waiting_comments']:,} answer no post in it, and were not used."
@@ -148,7 +147,7 @@ def _merging(merging: Row, clustering: Row) -> str:
     ]
     return (
         "Clusters were merged by a cost-sensitive multilayer perceptron (Becker, Xiao, Naaman and Gravano), "
-        f"with {_listed(list(filter(None, settings)))}."
+        f"with {with_and(list(filter(None, settings)))}."
     )
 
 
@@ -162,5 +161,7 @@ def _corrections(counts: dict[str, int]) -> str:
     }
     made = [counted(counts[kind], *noun) for kind, noun in nouns.items() if kind in counts]
     return (
-        f"These corrections were made by hand: {_listed(made)}." if made else "Nothing was corrected by hand."
+        f"These corrections were made by hand: {with_and(made)}."
+        if made
+        else "Nothing was corrected by hand."
     )

@@ -1,7 +1,8 @@
-"""People, gaps, distances and probabilities, in words."""
+"""People, lists, gaps, distances and probabilities, in words."""
 
 import math
 import re
+from collections.abc import Sequence
 
 from graphevent.counting import counted
 from graphevent.explore.lookup import Row
@@ -22,6 +23,15 @@ def telling_headline(event: Row) -> str:
     return "" if set(headline) <= set(name) else event["headline"]
 
 
+def with_and(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def some(names: Sequence[str], shown: int = 5) -> str:
+    return ", ".join(names[:shown]) + f" and {len(names) - shown:,} more" * (len(names) > shown)
+
+
 def gap(seconds: float) -> str:
     unit, length = next(((unit, length) for unit, length in _UNITS if seconds >= 2 * length), ("second", 1))
     return counted(round(seconds / length), unit)
@@ -33,13 +43,9 @@ def distance(km: float) -> str:
 
 def chance(probability: float) -> str:
     """Never rounded to certainty."""
-    return (
-        "over 0.999"
-        if probability > 0.999
-        else "under 0.001"
-        if probability < 0.001
-        else f"{probability:.3f}"
-    )
+    if probability > 0.999:
+        return "over 0.999"
+    return "under 0.001" if probability < 0.001 else f"{probability:.3f}"
 
 
 def km_between(one: Row, other: Row) -> float | None:

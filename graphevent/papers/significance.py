@@ -35,10 +35,10 @@ def compare(scores: Mapping[str, Sequence[float]]) -> Significance:
     ranks = dict(sorted(zip(scores, means, strict=True), key=lambda item: item[1]))
     # The post-hoc test applies only once the Friedman test has found some difference.
     difference = critical_difference(*table.shape)
-    reach = difference if p < LEVEL else np.inf
+    least_gap = difference if p < LEVEL else np.inf
     groups: list[list[str]] = []
     for at, rank in enumerate(ranks.values()):
-        run = [name for name in list(ranks)[at:] if ranks[name] - rank < reach]
+        run = [name for name in list(ranks)[at:] if ranks[name] - rank < least_gap]
         if len(run) > 1 and (not groups or run[-1] != groups[-1][-1]):
             groups.append(run)
     return Significance(float(statistic), float(p), ranks, difference, groups)

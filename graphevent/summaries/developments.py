@@ -35,8 +35,9 @@ _TAGS_IN_A_NAME = 3
 _TELLING_CLAUSE = 0.55
 _PLAIN_FORM, _LEAST_NEWS = 0.8, 0.25
 # What a development keeps of its score if all its words were told before, by one of so many posts.
-_RETOLD, _HEARD = 0.4, 4
-# Against its most typical post: one that surely tells the news, and one that may, if it comes just before.
+_RETOLD, _LEAST_POSTS_TO_TELL = 0.4, 4
+# A development starts at its first post that is _SURELY as typical as its best one, or at one that is
+# _MAYBE as typical and comes _JUST_BEFORE that.
 _SURELY, _MAYBE, _JUST_BEFORE = 0.75, 0.5, timedelta(hours=1)
 # A post with this share of the quoted post's words, by weight, tells the same news whatever else it says.
 _RETELLS = 0.6
@@ -161,7 +162,7 @@ def _share_of_quoted(members: pl.DataFrame, headlines: pl.DataFrame, found: Foun
 def _novelty(words: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame:
     """How much of what each group agrees on was not agreed by an earlier one of some size."""
     agreed = words.filter(pl.col("share") >= _AGREED_SHARE).join(facts.select("event", "start"), "event")
-    told = pl.when(pl.col("size") >= _HEARD).then("start").min().over("term")
+    told = pl.when(pl.col("size") >= _LEAST_POSTS_TO_TELL).then("start").min().over("term")
     weight = pl.col("share") * pl.col("weight")
     return (
         agreed.with_columns(is_news=(pl.col("start") <= told).fill_null(True))

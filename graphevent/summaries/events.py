@@ -64,7 +64,7 @@ def describe_events(
     words, phrases = find_phrases(sample, wording, event_of, profiles)
     ranks = rank_events(sample, wording, words, phrases, counts)
     is_event = (ranks["kind"] == EVENT).to_numpy()
-    # What one account posts before its burst is no stranger's stray, so the dates take it in.
+    # A crowd's event is dated from its burst, but one account's dates cover all its posts.
     is_own_burst = is_event & counts.is_personal & sample.of_posts
     start, end = event_times(sample, event_of, unpacked, is_event & ~is_own_burst)
     latitude, longitude = event_points(sample)

@@ -27,8 +27,8 @@ _MIN_VARIETY = 0.7  # a text with a smaller share of distinct words stutters
 _MAX_CLAUSE_WIDTH = 90
 # The width that halves a text's score, and how much its author's own words count against it.
 _HEADLINE, _CLAUSE = (200, 0.6), (85, 1.0)
-# A clause names an event if it adds to the best phrase, and its merit is this share of that phrase's gist.
-# Less will do against one word, a bare name or two loose phrases, which tell little.
+# A clause becomes the name if it says more than the best phrase, and its merit reaches a share of that
+# phrase's gist. The share is lower against a terse phrase, and lowest against a mere name.
 _AS_TELLING, _AS_TELLING_AS_WORDS, _AS_TELLING_AS_NAME = 0.72, 0.42, 0.22
 _FIRST_OF_FEW_WORDS = r"^(\S+) \S+(?: \S+)?$"
 _MUCH_MORE = 1.3
@@ -52,7 +52,7 @@ _FLAWS = {
     r"(?:^| )['‘\"“«]\p{L}": 0.85,  # what stands in quotes is someone's claim
     r"\p{Lu}{4} \p{Lu}{2}|\p{Lu}{8}": 0.7,
 }
-_STUMP = r" [a-z]{1,2}$"
+_CUT_OFF_WORD = r" [a-z]{1,2}$"
 
 _text = pl.col("text")
 _IS_UNCLOSED = _text.str.count_matches(r"[\"“”«»()\[\]「」]") % 2 == 1
@@ -84,7 +84,7 @@ def find_headlines(
     events = events.with_columns(*named.select("is_proper", "is_event"))
     is_word = ~_text.str.contains(" ") & (_WIDTH <= _WORD_WIDTH)
     is_terse = _text.str.contains(" · |^#") | is_word | pl.col("is_proper")
-    # Something happened, and such a phrase does not say what.
+    # An event needs a name that says what happened, which a terse phrase does not.
     is_bare = is_terse & pl.col("is_event")
     phrases = _judged(events.drop_nulls("text"), known).select(
         "event",
@@ -103,7 +103,8 @@ def find_headlines(
         & (pl.col("own") <= OWN_WORD / 2)
         & (pl.col("width") > _MUCH_MORE * pl.col("rival_width"))
     )
-    # Nor may two or three words, but a clause without the first of them would lose what people call it.
+    # A phrase of two or three words says as little, so it gives way to a clause that keeps its first word,
+    # which is what people call the event.
     is_bare = pl.col("is_bare") | (
         adds & _text.str.to_lowercase().str.contains(pl.col("subject"), literal=True)
     )
@@ -133,8 +134,8 @@ def _fitting_quotes(
     in_names = known.filter(pl.col("word").is_in(words.implode()))
     needed = _judged(names, in_names).select("event", needed=_SAME_NEWS * pl.col("gist"))
     fits = pl.col("gist") >= pl.col("needed")
-    astray = _judged(best, in_names).join(needed, "event").filter(~fits).select("event", "needed")
-    others = sentences.join(astray, "event", maintain_order="left")
+    mismatched = _judged(best, in_names).join(needed, "event").filter(~fits).select("event", "needed")
+    others = sentences.join(mismatched, "event", maintain_order="left")
     return best_quotes(_judged(others, in_names).filter(fits).select(sentences.columns), known)[0]
 
 
@@ -220,7 +221,9 @@ def _judged(candidates: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     form *= np.where(total(is_open & is_weak) > 0, 0.5, 1)
     ends_oddly = is_open & used["gist"].is_null().to_numpy()
     form *= np.where(total(ends_oddly) > 0, 0.85, 1)
-    form *= np.where(candidates["text"].str.contains(_STUMP).to_numpy() & (total(ends_oddly) > 0), 0.5, 1)
+    form *= np.where(
+        candidates["text"].str.contains(_CUT_OFF_WORD).to_numpy() & (total(ends_oddly) > 0), 0.5, 1
+    )
     return candidates.with_columns(
         gist=total(used["gist"].fill_null(0).to_numpy() * is_new),
         own=total(used["own"].fill_null(OWN_WORD).to_numpy() * is_new),

@@ -45,7 +45,7 @@ def choose_names(events: pl.DataFrame) -> pl.Series:
     """From the columns of `shared_phrases` and `find_headlines`, and an event's other facts."""
     quoted = events.select(shortened(pl.col("headline"))).to_series()
     names = events.select(pl.when("is_lone").then(quoted)).to_series()
-    # That names most of a raw stream.
+    # Most of a raw stream are lone posts, which are spared the costlier rules below.
     rest = events.with_columns(quoted=quoted).filter(names.is_null())
     day = pl.col("start").dt.strftime("%-d %B %Y")
     name = pl.coalesce(
@@ -60,7 +60,7 @@ def choose_names(events: pl.DataFrame) -> pl.Series:
 
 
 def _with_subject(clause: pl.Expr) -> pl.Expr:
-    """An event's first reports may name nobody, and not yet know what everyone will call it."""
+    """Put the event's common name before a clause that names nobody, as first reports often do not."""
     subject = pl.col("phrase").str.split(" · ").list.first()
     is_named = pl.all_horizontal("is_event", "is_proper", "is_common") & ~subject.str.starts_with("#")
     first_word = subject.str.to_lowercase().str.split(" ").list.first()

@@ -1,6 +1,7 @@
 """How far each post is its author's own word, and not a copy or a filled-in template.
 
-This grades a post for ranking. Clustering only asks which texts are the very same (`originals_of`).
+This grades a post for ranking. Clustering only asks which texts are the very same (`originals_of`), which
+misses templates that vary a word or two.
 """
 
 import numpy as np

@@ -35,10 +35,10 @@ def best_phrases(words: Words, phrases: Phrases, wording: Wording, is_shared: np
             (score, voters, share), best = _NEEDS[step], -1
             for phrase in listed:
                 users = phrases.uses.voters[phrase]
-                is_heard = users >= voters and (
+                is_common = users >= voters and (
                     phrases.share[phrase] >= share or (step == _JOINED and users > 1)
                 )
-                if not is_heard or scores[phrase] <= (score * scores[lead] if best < 0 else scores[best]):
+                if not is_common or scores[phrase] <= (score * scores[lead] if best < 0 else scores[best]):
                     continue
                 if step == _SECOND:
                     fits = not _overlaps(words, phrases, wording, phrase, lead)

@@ -18,7 +18,7 @@ _MAX_WORDS = 12
 _COMPOUND_WORDS = 4
 # A word that people only use in hashtags is a label, and tells an outsider less than one of their sentences.
 _LABEL_WORTH = 0.3
-# A story that lasts becomes its own past. So a word's rise is a mean that leans to its highest values.
+# The words of a long story cease to be unusual, so a word's rise is a mean that leans to its highest values.
 _RISE_POWER = 3
 
 

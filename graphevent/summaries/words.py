@@ -89,6 +89,6 @@ def weak_words(wording: Wording, offsets: np.ndarray, words: Tally, share: np.nd
     beside_content[1:] |= linked & ~listed[:-1]
     beside_content[:-1] |= linked & ~listed[1:]
     is_placed = beside_content | (tokens.row % 3 == TAGS)
-    redeemed = is_placed & (letters >= 4) & (words.burst >= 0.6) & (share >= 0.35) & (words.voters >= 3)
+    is_content = is_placed & (letters >= 4) & (words.burst >= 0.6) & (share >= 0.35) & (words.voters >= 3)
     lone = (letters == 1) & (tokens.word < _FIRST_IDEOGRAPH) & ~wording.is_number
-    return (listed & ~redeemed) | lone
+    return (listed & ~is_content) | lone
