@@ -319,8 +319,8 @@ def test_a_burst_is_announced_once_while_others_read_and_correct(
 def test_the_report_follows_other_commands_while_no_input_comes(workspace, database, tmp_path, monkeypatch):
     monkeypatch.setattr(watching, "REPORT_EVERY", 0)
     monkeypatch.setattr(watching, "_LOOK_EVERY", 0)
-    written, report = [], Workspace.report
-    monkeypatch.setattr(Workspace, "report", lambda *given: written.append(report(*given).documents))
+    written, report = [], watching.report
+    monkeypatch.setattr(watching, "report", lambda *given: written.append(report(*given).documents))
     append(tmp_path / "posts.csv", HEADER + row("a") + row("b", author="bo"))
     with running(database.workspace(), tmp_path, report=tmp_path / "page.html", meaning="off"):
         wait_for(lambda: written == [2])
