@@ -231,7 +231,7 @@ def test_a_batch_that_fails_at_any_write_loses_and_repeats_nothing(
     workspace, store, tmp_path, only_loading, monkeypatch
 ):
     append(tmp_path / "b.jsonl", line("b1") + "not json\n")
-    commit, commits, allowed = Store.commit, [], 3
+    commit, commits, allowed = Store.commit, [], 0
 
     def failing(self, transaction):
         commits.append(1)
@@ -246,7 +246,7 @@ def test_a_batch_that_fails_at_any_write_loses_and_repeats_nothing(
             break
         except KeyboardInterrupt:
             commits, allowed = [], allowed + 1
-    assert (list(texts(store)), len(rejects(workspace)), allowed > 6) == (["b1"], 1, True)
+    assert (list(texts(store)), len(rejects(workspace)), allowed > 5) == (["b1"], 1, True)
     assert workspace.status().unfinished == []
 
 
