@@ -33,6 +33,11 @@ def key_count(rows: Rows) -> int:
     return int(rows.keys.max(initial=-1)) + 1
 
 
+def stacked(first: Rows, second: Rows) -> Rows:
+    offsets = np.concatenate([first.offsets[:-1], second.offsets + len(first.keys)])
+    return Rows(offsets, np.concatenate([first.keys, second.keys]), np.vstack([first.values, second.values]))
+
+
 def with_dense_keys(rows: Rows) -> Rows:
     """Renumber the keys from 0, keeping their order."""
     return rows._replace(keys=np.unique(rows.keys, return_inverse=True)[1])

@@ -27,6 +27,7 @@ class Model:
     merger: Scorer
     # How it was made: its recipe, seed and scores. For people; nothing depends on it.
     training: dict[str, Any] = field(default_factory=dict)
+    places_strays: bool = False
 
     @property
     def reads_meaning(self) -> bool:
@@ -46,6 +47,7 @@ class Model:
             "signals": {signal.name: signal.version for signal in self.signals},
             "similarity": self.similarity.to_json(),
             "merger": self.merger.to_json(),
+            "places_strays": self.places_strays,
         }
 
     @classmethod
@@ -56,6 +58,7 @@ class Model:
             Scorer.from_json(content["similarity"], pass_features(signals)),
             Scorer.from_json(content["merger"], pair_features(signals)),
             content.get("training", {}),
+            content.get("places_strays") is True,
         )
 
 

@@ -89,6 +89,30 @@ OWN_BURST_HOURS, SEQUEL_COSINE = 24, 0.23
 ONE_LANGUAGE = 0.5
 GIST_WEIGHT, GIST_BAR, GIST_BAR_BY_WORDS, MOST_BY_GIST = 70, 0.2, 5, 9
 
+# Definitions: placing strays. Set on real streams, whose scores are flat around these values.
+
+# Log-odds for the root of a cluster's likeness to an event's documents, for how much likelier the event makes
+# its terms, and for the cosine of their details.
+HOME_BY_LIKENESS, HOME_BY_SURPRISE, HOME_BY_MEANING = 12, 2, 8
+# And for the log of the comments between its authors and the event's.
+HOME_BY_COMMENTS = 2
+# What a term's burst adds to its weight. About this share of a post's terms come from its event.
+HOME_BURST, OWN_TERM_SHARE = 0.5, 0.1
+# For staying, since the rounds saw more evidence. Against any event, where most posts stand alone.
+STAYING, HOME_IN_CHATTER = 1, 2
+# The pace of posting at a moment counts the posts within each of these, and the nearer ones for more.
+PACE_HOURS, PACE_POWER = (1, 4, 16, 64, 256), 0.8
+# Strays come at some pace even in a quiet hour.
+STRAY_PACE = 2
+# The log-odds that a cluster's content must give for a move. Else a dominant event would take any post.
+LEAST_BELONGING = 3
+# Fewer texts are no event to judge a post by.
+LEAST_HOME_TEXTS = 3
+# A cluster of more texts leaves its event only for another. The rounds may have joined it as a translation.
+MOST_TEXTS_TURNED_OUT = 3
+# Each pass sees the events as the last one left them. Later passes judge only clusters less sure than this.
+PLACING_PASSES, SURE_OF_HOME = 4, 0.99
+
 # Searches: the pass
 
 # Each term remembers so many of its latest clusters, which bounds the cost of a document.
@@ -115,3 +139,5 @@ MET_BY_COMMENTS = 5
 MEANING_SIZEABLE, MET_BY_MEANING, MEANING_SCANNED = 4, 2, 256
 # A smaller group seeks them only where under this share of the posts stand alone. Elsewhere it is chatter.
 CHATTER_SHARE = 0.5
+# The events that a cluster meets after the rounds: by its terms, and by its neighbours each way in time.
+HOMES_BY_TERMS, HOMES_BY_TIME = 3, 3

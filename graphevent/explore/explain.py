@@ -234,8 +234,8 @@ def _verdict(facts: Row) -> str:
     if facts["probability"] < facts["theta"]:
         return f"{odds}, and a merge needs {chance(facts['theta'])}."
     return (
-        f"{odds} as they stand now, which would be enough; but it was lower, or another cluster objected, "
-        "in each round of the merge. `graphevent join` can put them together."
+        f"{odds} as they stand now, which would be enough; but in each round it was lower or another "
+        "cluster objected, or one was then set apart as a stray. `graphevent join` can put them together."
     )
 
 

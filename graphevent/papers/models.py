@@ -9,7 +9,8 @@ import polars as pl
 from graphevent.core.collection import LinkCounter
 from graphevent.core.comment_links import CommentLinks, group_links, index_links
 from graphevent.core.merging.candidates import Mapper
-from graphevent.core.merging.rounds import EVIDENCE, Merged
+from graphevent.core.merging.evidence import EVIDENCE
+from graphevent.core.merging.rounds import Merged
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.network import Scorer
 from graphevent.core.profiles import Profiles

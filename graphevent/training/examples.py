@@ -5,6 +5,7 @@ weighted back so that probabilities keep their meaning.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -111,5 +112,5 @@ def merge_examples(
             large = (sizes.min(axis=1) >= _LARGE_PIECE) & (seen.measures["cosine"] >= _LIKE_PIECES)
             probability[large & (random.random(len(same)) < 0.7)] *= 1e-3
 
-    merge_collection(clustered, model, links, watch)
+    merge_collection(clustered, replace(model, places_strays=False), links, watch)
     return pooled(parts)

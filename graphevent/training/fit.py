@@ -189,7 +189,7 @@ def in_parallel(function: Callable[..., Result], calls: Iterable[Sequence[Any]])
 def tune(
     collection: Collection, model: Model, count_links: LinkCounter, progress: Progress
 ) -> tuple[Model, Scores]:
-    """Choose the pass's threshold, and then θ, by the B-Cubed of the events."""
+    """Choose the pass's threshold, then θ, then whether to place strays, by the B-Cubed of the events."""
     best: tuple[Model, Case, Scores] | None = None
 
     def consider(candidate: Model, case: Case) -> None:
@@ -199,11 +199,13 @@ def tune(
             best = candidate, case, scores
         advance(1)
 
-    with progress.step("Tuning the thresholds", len(_THRESHOLDS) + len(_THETAS) - 1, "settings") as advance:
+    with progress.step("Tuning the thresholds", len(_THRESHOLDS) + len(_THETAS), "settings") as advance:
         for threshold in _THRESHOLDS:
             candidate = with_thresholds(model, threshold, _THETAS[0])
             consider(candidate, collection.cluster(candidate, count_links))
         assert best is not None
         for theta in _THETAS[1:]:
             consider(with_thresholds(model, best[0].similarity.threshold, theta), best[1])
+        # That step learns nothing, so it may undo a user's own idea of an event.
+        consider(replace(best[0], places_strays=not model.places_strays), best[1])
     return best[0], best[2]

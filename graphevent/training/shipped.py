@@ -114,7 +114,7 @@ def rebuild(
     collections = generated(worlds, recipe.seed * _WORLDS_OF_A_SEED, model, progress)
     model = fit_similarity(collections, model, recipe, progress)
     model = fit_merger(cluster_cases(collections, model, count_links, progress), model, recipe, progress)
-    model, scores = with_thresholds(model, THRESHOLD, THETA), {}
+    model, scores = replace(with_thresholds(model, THRESHOLD, THETA), places_strays=True), {}
     for generate, count in HELD_OUT.items():
         unseen = generated({generate: min(count, worlds[generate])}, _FIRST_HELD_OUT, model, progress)
         found = [collection.cluster(model, count_links).scores(model).bcubed for collection in unseen]

@@ -18,12 +18,7 @@ def candidate_pairs(
 ) -> np.ndarray:
     """Distinct pairs, each with its larger group first, in order of that group. Only the `awake` search."""
     count = len(groups)
-    proposed = [proposal for signal in signals for proposal in signal.propose(groups)]
-    searched = mapper(
-        partial(_search, awake), [proposal for proposal in proposed if isinstance(proposal, Search)]
-    )
-    found = np.concatenate([*searched, *(pairs for pairs in proposed if not isinstance(pairs, Search))])
-
+    found = pairs_of([proposal for signal in signals for proposal in signal.propose(groups)], awake, mapper)
     one, other = found[found[:, 0] != found[:, 1]].T
     by_size = np.argsort(-groups.documents, kind="stable")
     rank = np.empty(count, np.int64)
@@ -35,6 +30,14 @@ def candidate_pairs(
     for signal in signals:
         admitted &= signal.admits(groups, pairs)
     return pairs[admitted]
+
+
+def pairs_of(proposed: Sequence[Search | np.ndarray], awake: np.ndarray, mapper: Mapper = map) -> np.ndarray:
+    """All the proposed rows. In those that a search finds, the seeker is first."""
+    searched = mapper(
+        partial(_search, awake), [proposal for proposal in proposed if isinstance(proposal, Search)]
+    )
+    return np.concatenate([*searched, *(pairs for pairs in proposed if not isinstance(pairs, Search))])
 
 
 def _search(awake: np.ndarray, search: Search) -> np.ndarray:

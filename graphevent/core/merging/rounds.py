@@ -9,23 +9,14 @@ import polars as pl
 from graphevent.core import tuning
 from graphevent.core.comment_links import CommentLinks, index_links
 from graphevent.core.merging.candidates import Mapper
+from graphevent.core.merging.evidence import NUMBERED, after_moves, oldest_of
 from graphevent.core.merging.scoring import Pairs, Rounds
 from graphevent.core.merging.settings import MergeSettings
 from graphevent.core.merging.strategies import merge_all, merge_fcfs
+from graphevent.core.merging.strays import place_strays
 from graphevent.core.model import Model
 from graphevent.core.profiles import Profiles
 
-EVIDENCE = pl.Schema(
-    {
-        "cluster": pl.String(),  # the oldest cluster of the group that joined
-        "partner": pl.String(),  # the oldest cluster of the group that drew it in
-        "probability": pl.Float64(),
-        "round": pl.Int64(),
-        "comments": pl.Int64(),
-        "mutual": pl.Int64(),
-        "similarity": pl.Float64(),
-    }
-)
 # Sees a round's pairs and their probabilities before it merges, and may change the probabilities.
 Watcher = Callable[[Pairs, np.ndarray], None]
 
@@ -56,7 +47,10 @@ def merge_clusters(
     """
     rounds = Rounds(model, profiles, index_links(links, ids))
     oldest = np.arange(len(ids)) if oldest is None else oldest
-    evidence = [pl.DataFrame(schema=EVIDENCE)]
+    fresh = np.ones(len(ids), bool) if fresh is None else fresh
+    frozen = np.zeros(len(ids), bool) if frozen is None else frozen
+    loose = fresh & ~frozen & (np.bincount(oldest)[oldest] == 1)
+    evidence = pl.DataFrame(schema=NUMBERED)
     hope, scores_hold = np.ones(len(ids)), False
     for number, theta in enumerate(settings.thetas(model.merger.threshold), 1):
         if not scores_hold:
@@ -75,20 +69,26 @@ def merge_clusters(
             )
         joined = np.flatnonzero(reason >= 0)
         if len(joined):
-            names, pair = ids.gather(leaders), reason[joined]
+            pair = reason[joined]
             columns = {
-                "cluster": names.gather(joined),
-                "partner": names.gather(seen.pairs[pair].sum(axis=1) - joined),
+                "cluster": leaders[joined],
+                "partner": leaders[seen.pairs[pair].sum(axis=1) - joined],
                 "probability": probability[pair],
                 "round": np.full(len(pair), number),
                 "comments": seen.measures["total_comments"][pair],
                 "mutual": seen.measures["mutual_comments"][pair],
                 "similarity": seen.measures["cosine"][pair],
             }
-            evidence.append(pl.DataFrame(columns).cast(EVIDENCE))
+            evidence = evidence.vstack(pl.DataFrame(columns).cast(NUMBERED))
             oldest = leaders[founder[group_of]]
         scores_hold = bool(awake.all()) and not len(joined)
-    return Merged(oldest, pl.concat(evidence))
+    if model.places_strays and settings.places_strays:
+        group_of = np.unique(oldest, return_inverse=True)[1]
+        placed = place_strays(rounds, group_of, loose, frozen, settings.caution(model.merger.threshold))
+        evidence = after_moves(evidence, group_of, *placed, settings.rounds + 1)
+        oldest = oldest_of(placed.group_of)
+    named = (ids.gather(evidence[name]).alias(name) for name in ("cluster", "partner"))
+    return Merged(oldest, evidence.with_columns(named))
 
 
 def _awake(
@@ -111,12 +111,11 @@ def _best(seen: Pairs, probability: np.ndarray, sides: tuple[int, ...]) -> np.nd
     return best
 
 
-def _allowed(seen: Pairs, fresh: np.ndarray | None, frozen: np.ndarray | None) -> Pairs:
-    allowed = np.ones(len(seen.pairs), bool)
-    if fresh is not None:
-        allowed &= (seen.groups.total(fresh) > 0)[seen.pairs].any(axis=1)
-    if frozen is not None:
-        allowed &= (seen.groups.total(frozen) == 0)[seen.pairs].all(axis=1)
+def _allowed(seen: Pairs, fresh: np.ndarray, frozen: np.ndarray) -> Pairs:
+    if fresh.all() and not frozen.any():
+        return seen
+    allowed = (seen.groups.total(fresh) > 0)[seen.pairs].any(axis=1)
+    allowed &= (seen.groups.total(frozen) == 0)[seen.pairs].all(axis=1)
     return seen if allowed.all() else seen.only(allowed)
 
 

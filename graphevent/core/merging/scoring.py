@@ -48,19 +48,18 @@ class Rounds:
 
     def __init__(self, model: Model, profiles: Profiles, links: Links) -> None:
         check_versions(model.signals, profiles.versions)
-        self._signals = model.signals
-        self._clusters = Clusters(profiles.facts, profiles.lists, links)
-        self._prepared = [signal.prepare(self._clusters) for signal in model.signals]
+        self.clusters = Clusters(profiles.facts, profiles.lists, links)
+        self.prepared = {signal: signal.prepare(self.clusters) for signal in model.signals}
 
     def candidates(
         self, group_of: np.ndarray, mapper: Mapper = map, awake: np.ndarray | None = None
     ) -> Pairs:
         """`group_of` numbers the groups from 0, leaving none out. Those not `awake` count only as rivals."""
-        groups = Groups(group_of, np.bincount(group_of, self._clusters.documents))
-        for signal, prepared in zip(self._signals, self._prepared, strict=True):
-            groups.parts[signal.name] = signal.group(prepared, self._clusters, groups)
+        groups, signals = Groups(group_of, np.bincount(group_of, self.clusters.documents)), [*self.prepared]
+        for signal, prepared in self.prepared.items():
+            groups.parts[signal.name] = signal.group(prepared, self.clusters, groups)
         awake = np.ones(len(groups), bool) if awake is None else awake
-        seen = measured(self._signals, groups, candidate_pairs(self._signals, groups, awake, mapper), mapper)
+        seen = measured(signals, groups, candidate_pairs(signals, groups, awake, mapper), mapper)
         return seen if awake.all() else seen.only(awake[seen.pairs[:, 0]] & awake[seen.pairs[:, 1]])
 
 

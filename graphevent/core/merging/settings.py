@@ -40,3 +40,13 @@ class MergeSettings:
         )
         odds = (high + (low - high) * step / falling for step in range(falling))
         return [1 / (1 + math.exp(-value)) for value in odds] + [last] * (self.rounds - falling)
+
+    @property
+    def places_strays(self) -> bool:
+        """The other strategies, and a single round, stay as the paper has them."""
+        return self.strategy == "fcfs-theta" and self.rounds > 1 and self.theta != 1
+
+    def caution(self, tuned: float) -> float:
+        """The odds that θ asks for, over those that the model's own asks for."""
+        asked, usual = (min(max(theta, 1e-9), 1 - 1e-9) for theta in (self.thetas(tuned)[-1], tuned))
+        return asked / (1 - asked) * (1 - usual) / usual

@@ -157,6 +157,27 @@ class Signal:
         """The merger's probabilities for some pairs, moved by what it cannot learn to weigh."""
         return probability
 
+    def propose_homes(
+        self, prepared: Any, clusters: Clusters, groups: Groups, is_event: np.ndarray
+    ) -> Iterable[Search | np.ndarray]:
+        """After the rounds: as `propose`, for a cluster and an event. Clusters are numbered after groups."""
+        return ()
+
+    def belonging(
+        self, prepared: Any, clusters: Clusters, groups: Groups, homes: np.ndarray
+    ) -> np.ndarray | float:
+        """What a cluster's content adds to the log-odds that it is on an event, rather than on none.
+
+        `homes` are rows of an event and a cluster, in order of event. A member is judged by the others.
+        """
+        return 0.0
+
+    def home_prior(
+        self, prepared: Any, clusters: Clusters, groups: Groups, homes: np.ndarray
+    ) -> np.ndarray | float:
+        """What its circumstances add. They alone never move a cluster."""
+        return 0.0
+
 
 def sided(*traits: str) -> tuple[str, ...]:
     """The names of the features that give these traits of both groups of a pair."""

@@ -9,7 +9,7 @@ from graphevent.core.comment_links import COUNTS, GIVEN, RECEIVED, Links, group_
 from graphevent.core.signals.base import Clusters, Columns, Groups, Signal, log_count, of_both, sided
 from graphevent.core.signals.overlap import look_up, overlap
 from graphevent.kernels import kernel
-from graphevent.sparse import Rows, row_of_entries, row_totals, strongest
+from graphevent.sparse import Rows, add_up, row_of_entries, row_totals, strongest
 
 _COUNTS = ("shared_commenters", "total_comments", "mutual_comments", "total_reposts", "total_favourites")
 
@@ -44,7 +44,7 @@ class Comments(Signal):
 
     def measure(self, groups: Groups, pairs: np.ndarray) -> Columns:
         own = groups.parts[self.name]
-        counts = dict(zip(COUNTS, _between(pairs, own.links.partners), strict=True))
+        counts = dict(zip(COUNTS, _between(pairs, own.links.partners, len(groups)), strict=True))
         received = np.maximum(own.received, 1).astype(np.float32)
         return {
             "shared_commenters": overlap(pairs, own.links.commenters)[0],
@@ -64,11 +64,18 @@ class Comments(Signal):
             **of_both(groups.parts[self.name].traits, pairs),
         }
 
+    def belonging(self, prepared: None, clusters: Clusters, groups: Groups, homes: np.ndarray) -> np.ndarray:
+        partners = clusters.links.partners
+        outside = partners.keys != row_of_entries(partners.offsets)
+        total = outside * (partners.values[:, GIVEN] + partners.values[:, RECEIVED])
+        with_clusters = add_up(partners._replace(values=total[:, None]), groups.group_of, len(groups))
+        return tuning.HOME_BY_COMMENTS * np.log1p(_between(homes, with_clusters, len(groups.group_of))[0])
+
 
 @kernel
-def _between(pairs: np.ndarray, partners: Rows) -> np.ndarray:
+def _between(pairs: np.ndarray, partners: Rows, keys: int) -> np.ndarray:
     """A row for each of COUNTS, where `a` is the larger group."""
-    entry_of = np.full(len(partners.offsets), -1, np.int32)
+    entry_of = np.full(keys, -1, np.int32)
     counts = np.zeros((partners.values.shape[1], len(pairs)), np.float32)
     for pair in range(len(pairs)):
         look_up(entry_of, partners, pairs, pair)

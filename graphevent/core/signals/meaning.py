@@ -83,8 +83,7 @@ class Meaning(Signal):
     def group(self, prepared: np.ndarray | None, clusters: Clusters, groups: Groups) -> _Grouped | None:
         if prepared is None:
             return None
-        weight = np.nan_to_num(clusters.facts["meaning_scale"] * clusters.influence).astype(np.float32)
-        vectors, _ = _added(prepared, *bucket(groups.group_of, len(groups)), weight, *_IN_MEMORY)
+        vectors, _ = _added(prepared, *bucket(groups.group_of, len(groups)), _weight(clusters), *_IN_MEMORY)
         trust = groups.mean(np.nan_to_num(clusters.facts["trust"]), clusters)
         return _Grouped(vectors, trust, groups.total(clusters.originals))
 
@@ -138,6 +137,23 @@ class Meaning(Signal):
         shift += np.interp(share, tuning.FADING_SHARES, (0, 1)) * (filling - shift)
         factor = np.exp(shift * np.minimum(own.trust[larger], own.trust[smaller]))
         return probability * factor / (probability * factor + 1 - probability)
+
+    def belonging(
+        self, prepared: np.ndarray | None, clusters: Clusters, groups: Groups, homes: np.ndarray
+    ) -> np.ndarray | float:
+        if prepared is None:
+            return 0.0
+        (event, cluster), weight = homes.T, _weight(clusters)
+        details = np.ascontiguousarray(prepared[:, DETAIL])
+        sums, scale = _added(details, *bucket(groups.group_of, len(groups)), weight, *_IN_MEMORY)
+        own_part = (groups.group_of[cluster] == event) * weight[cluster] / (scale[event] + 1e-30)
+        cosines = _cosines_without(sums, details, homes, own_part.astype(np.float32))
+        return tuning.HOME_BY_MEANING * np.nan_to_num(clusters.facts["trust"])[cluster] * cosines
+
+
+def _weight(clusters: Clusters) -> np.ndarray:
+    """What each cluster's stored vector counts for in its group's."""
+    return np.nan_to_num(clusters.facts["meaning_scale"] * clusters.influence).astype(np.float32)
 
 
 def _lone_share(groups: Groups) -> np.ndarray:
@@ -207,6 +223,7 @@ def exercise_kernels() -> None:
     for _level in ("documents", "clusters"):
         vectors, _ = _added(vectors, np.arange(2), one, weight, *_STORED)
     _cosines(vectors, np.zeros((1, 2), np.int64), 0, 1)
+    _cosines_without(vectors, vectors, np.zeros((1, 2), np.int64), weight)
 
 
 @kernel
@@ -244,4 +261,21 @@ def _cosines(vectors: np.ndarray, pairs: np.ndarray, start: int, end: int) -> np
             one_square += left * left
             other_square += right * right
         cosines[pair] = dot / np.sqrt(one_square * other_square + 1)
+    return cosines
+
+
+@kernel
+def _cosines_without(sums: np.ndarray, vectors: np.ndarray, homes: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """For each row, the cosine of a cluster's vector with its event's sum, less `own` times that vector."""
+    cosines = np.empty(len(homes), np.float32)
+    for row in range(len(homes)):
+        total, vector = sums[homes[row, 0]], vectors[homes[row, 1]]
+        dot = rest_square = square = np.float32(0)
+        for axis in range(len(vector)):
+            value = np.float32(vector[axis])
+            rest = np.float32(total[axis]) - own[row] * value
+            dot += rest * value
+            rest_square += rest * rest
+            square += value * value
+        cosines[row] = dot / np.sqrt(rest_square * square + 1)
     return cosines

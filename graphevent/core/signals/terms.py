@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphevent.core import tuning
-from graphevent.core.signals import term_centroids
+from graphevent.core.signals import term_centroids, term_homes
 from graphevent.core.signals.base import (
     Clusters,
     Columns,
@@ -209,6 +209,23 @@ class Terms(Signal):
             apart &= measures[side] > tuning.OWN_WORDS
         apart[apart] = interval_gaps(time.moments, pairs[apart]) > tuning.BURSTS_APART_HOURS
         return np.where(apart, 0.0, probability)
+
+    def propose_homes(
+        self, prepared: _Prepared, clusters: Clusters, groups: Groups, is_event: np.ndarray
+    ) -> list[Search]:
+        return [term_homes.search(prepared.terms, clusters, groups, is_event)]
+
+    def belonging(
+        self, prepared: _Prepared, clusters: Clusters, groups: Groups, homes: np.ndarray
+    ) -> np.ndarray:
+        return term_homes.belonging(prepared.terms, prepared.holders, clusters, groups, homes)
+
+    def home_prior(
+        self, prepared: _Prepared, clusters: Clusters, groups: Groups, homes: np.ndarray
+    ) -> np.ndarray:
+        around = _totals_around(clusters.facts["moment"][:, MIDDLE], tuning.SURROUNDING_GROUPS)
+        is_alone = groups.total(clusters.originals)[groups.group_of] == 1
+        return -tuning.HOME_IN_CHATTER * (around(is_alone) / around(clusters.originals))[homes[:, 1]] ** 2
 
 
 def _surroundings(terms: Rows, clusters: Clusters) -> Columns:

@@ -33,6 +33,8 @@ from graphevent.core.timelines import (
 from graphevent.kernels import kernel
 from graphevent.sparse import offsets_of
 
+_PACE_WEIGHTS = np.power(tuning.PACE_HOURS, -tuning.PACE_POWER)
+
 
 class State(NamedTuple):
     # For each cluster, of its members' moments.
@@ -163,6 +165,35 @@ class Time(Signal):
             found[f"larger_within_{hours}h"] = np.sqrt(near / own.originals[larger])
             found[f"dominance_within_{hours}h"] = np.sqrt(np.sqrt(near / (others[smaller] + 1)))
         return found | of_both(own.traits, pairs)
+
+    def propose_homes(
+        self, prepared: _Prepared, clusters: Clusters, groups: Groups, is_event: np.ndarray
+    ) -> list[np.ndarray]:
+        """A short reaction may share no word with its event, so it meets those of its neighbours in time."""
+        in_time = np.argsort(clusters.facts["moment"][:, MIDDLE], kind="stable")
+        return [
+            np.column_stack([len(groups) + order[:-step], groups.group_of[order[step:]]])
+            for order in (in_time, in_time[::-1])
+            for step in range(1, tuning.HOMES_BY_TIME + 1)
+        ]
+
+    def home_prior(
+        self, prepared: _Prepared, clusters: Clusters, groups: Groups, homes: np.ndarray
+    ) -> np.ndarray:
+        """By the event's share of all that was posted about then."""
+        event, cluster = np.ascontiguousarray(homes.T)
+        moment, count = clusters.facts["moment"][:, MIDDLE], len(clusters.facts)
+
+        def pace(group_of: np.ndarray, groups: int, rows: np.ndarray, moments: np.ndarray) -> np.ndarray:
+            lines = timelines_of(prepared.moments, group_of, groups)
+            return _PACE_WEIGHTS @ [documents_near(lines, rows, moments, each) for each in tuning.PACE_HOURS]
+
+        judged, place = np.unique(cluster, return_inverse=True)
+        own = pace(np.arange(count), count, judged, moment[judged])[place]
+        everyone = pace(np.zeros(count, np.int64), 1, 0 * judged, moment[judged])[place] - own
+        theirs = pace(groups.group_of, len(groups), event, moment[cluster])
+        theirs -= own * (groups.group_of[cluster] == event)
+        return np.log(np.maximum(theirs, 1e-9) / (everyone + tuning.STRAY_PACE))
 
 
 def _log_hours(gaps: np.ndarray) -> np.ndarray:
