@@ -72,9 +72,11 @@ def _links(rows: pl.LazyFrame, role: pl.Expr) -> pl.DataFrame:
 
 def _loose_posts(store: Store, new: pl.DataFrame, mending: bool) -> pl.DataFrame:
     """The stored posts that the new ones may place: found from whichever side has fewer."""
-    if mending or posts.count_loose_posts(store) < min(new.height, BATCH_SIZE):
-        return posts.loose_posts(store)
     found = pl.DataFrame(schema=_LINK)
+    if not (loose := posts.count_loose_posts(store)):
+        return found
+    if mending or loose < min(new.height, BATCH_SIZE):
+        return posts.loose_posts(store)
     arrived = new["id"]
     while len(arrived):
         more = (
