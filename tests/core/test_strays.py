@@ -55,7 +55,7 @@ def placed(loose=range(29), closed=(), caution=1.0, links=NO_LINKS, **fields):
     ]
     documents = collection(rows)
     profiles = Window(documents, 0, MODEL.signals).profiles(documents["id"].str.slice(1).cast(int).to_numpy())
-    rounds = Rounds(MODEL, profiles, index_links(links, documents["id"]))
+    rounds = Rounds(MODEL, profiles, index_links(links, documents["id"].sort()))
     group_of, each = np.array([group for *_, group in posts]), np.arange(len(posts))
     after = place_strays(rounds, group_of, np.isin(each, loose), np.isin(each, closed), caution).group_of
     assert caution > 1 or (after[:24] == group_of[:24]).all()
@@ -67,7 +67,7 @@ def test_a_post_moves_to_its_event_or_leaves_one_that_it_does_not_fit():
 
 
 def test_comments_hold_a_post_that_shares_no_word_with_its_event():
-    pairs = pl.DataFrame([("d000026", "d000012", 2, 2, 1, 0, 0)], PAIRS, orient="row")
+    pairs = pl.DataFrame([("d000026", "d000012", 1, 1, 1, 0, 0)], PAIRS, orient="row")
     assert placed(links=NO_LINKS._replace(pairs=pairs)) == [1, 0, 1, None, None]
 
 
