@@ -202,3 +202,9 @@ def test_a_long_id_that_looks_like_a_tweets_by_chance_moves_no_time(load, writte
     ids = [str(TWEET - days * 86_400_000 * 2**22) for days in range(0, 200, 10)]
     loaded = load(table(id=ids, date=written))
     assert (set(loaded.column("uploaded_at")), "replaced" in loaded.notes) == ({"2024-05-18 09:00:00"}, False)
+
+
+def test_photos_with_no_authors_are_told_how_to_name_their_owner(load):
+    photos = pl.DataFrame({"title": ["IMG_1"], "date_taken": [WHEN]})
+    assert "one person's photos" in load(photos).notes
+    assert "one person's photos" not in load(photos.rename({"date_taken": "created_at"})).notes

@@ -148,7 +148,11 @@ class Plan:
         if not TIMES & sources.keys():
             note("There is no column of times, so the ids are read as tweet ids, which hold their time.")
         if "author" not in sources and "author" not in self.mapped:
-            note("There is no column of authors; --map author=COLUMN names one.")
+            own = " If these are one person's photos, add one with the same name in every row."
+            note(
+                "There is no column of authors; --map author=COLUMN names one."
+                + own * ("taken_at" in sources)
+            )
         if "id" not in sources:
             note("There is no column of ids, so each row's id is made from its content.")
 
