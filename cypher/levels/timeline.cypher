@@ -7,7 +7,7 @@ WITH e, COLLECT {
 } AS ranked
 UNWIND CASE WHEN ranked = [] THEN [e] ELSE ranked[..$limit] END AS n
 WITH e, n, size(ranked) AS developments, coalesce(n.first_document, head(COLLECT {
-  MATCH (n)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d) WHERE $private OR d.private IS NULL
+  MATCH (n)<-[:PART_OF]-()<-[:IN_CLUSTER]-(d)
   RETURN d.id ORDER BY coalesce(d.taken_at, d.uploaded_at) < n.start, coalesce(d.taken_at, d.uploaded_at), d.id LIMIT 1
 })) AS first
 OPTIONAL MATCH (document:Document {id: first})<-[:POSTED]-(a:Author)

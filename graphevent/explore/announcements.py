@@ -56,7 +56,7 @@ class Announcer:
         self._mark(store)
         marks = self._owed["watch/mark_developments"]
         for row in self._ask(store, "developments", changed, least=_LEAST_SCORE, least_of_event=self._least):
-            news, known = _news(row["e"], row["developments"])
+            news, known = _news(row["developments"])
             marks += [(one["id"], False) for one in known]
             if news:
                 told = sorted(news[:_MOST_DEVELOPMENTS], key=lambda one: one["start"])
@@ -87,7 +87,7 @@ class Announcer:
             rows.clear()
 
 
-def _news(event: Row, developments: list[Row]) -> tuple[list[Row], list[Row]]:
+def _news(developments: list[Row]) -> tuple[list[Row], list[Row]]:
     """Of an event's developments, best first: those to announce, and the unmarked that say nothing new."""
     unmarked = [one for one in developments if not one["announced"]]
     known = [one for one in unmarked if one["known"] >= min(_MARKED, one["documents"] / 2)]

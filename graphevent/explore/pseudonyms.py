@@ -209,15 +209,10 @@ class Pseudonyms:
 
     def table(self, rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.drop(DROPPED, strict=False)
-        owners = {
-            name: "first_author"
-            if name == "first_handle"
-            else "commenter"
-            if "commenter" in rows
-            else "author"
-            for name in ("handle", "display_name", "first_handle")
-            if name in rows
-        }
+        # A handle or a display name becomes the pseudonym of the person whose it is.
+        writer = "commenter" if "commenter" in rows else "author"
+        whose = {"handle": writer, "display_name": writer, "first_handle": "first_author"}
+        owners = {name: owner for name, owner in whose.items() if name in rows}
         texts = cs.expand_selector(rows.drop(*owners), cs.string() | cs.list(cs.string()))
         rows = rows.with_columns(_mapped(rows[name], self.for_field(name)) for name in texts).with_columns(
             *(pl.when(pl.col(name).is_not_null()).then(owner).alias(name) for name, owner in owners.items()),

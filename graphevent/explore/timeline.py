@@ -51,10 +51,10 @@ def find_subject(store: Store, id: str) -> Row:
     return find_subject(store, event["story_id"] or event["id"])
 
 
-def read_developments(store: Store, events: list[str], limit: int, private: bool = True) -> list[Row]:
+def read_developments(store: Store, events: list[str], limit: int) -> list[Row]:
     """The best developments of each event. One that has none stands for itself, with no `score`."""
     # One record of plain lists, since the driver is slow over many records and over dates.
-    (found,) = store.read("levels/timeline", events=events, limit=limit, private=private)
+    (found,) = store.read("levels/timeline", events=events, limit=limit)
     rows = [dict(zip(_COLUMNS, row, strict=True)) for row in found["rows"]]
     return [row | {"start": _time(row["start"]), "end": _time(row["end"])} for row in rows]
 

@@ -21,12 +21,12 @@ RANDOM_PAIRS = 10_000
 MIN_PAIRS = 100
 
 
-def sample_pairs(sampling: str, events: np.ndarray, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+def sample_pairs(sampling: str, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Documents, and for each another document (DD) or an event (DC). The first half are the positive pairs.
 
     `events` numbers each document's event, from 0 with no gaps.
     """
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     centroids = sampling.endswith("DC")
     if not events.any():
         raise NotPossibleError("the training set holds a single event, so there is no negative pair")

@@ -119,6 +119,9 @@ def draw_timeline(
     return ElementTree.tostring(svg, "utf-8", xml_declaration=True)
 
 
+_MOST_LINES = 3
+
+
 def bar_minutes(start: datetime, end: datetime) -> int:
     return _step((end - start) / timedelta(minutes=1), 100)
 
@@ -190,12 +193,12 @@ def _ems(character: str) -> float:
     )
 
 
-def _wrapped(text: str, width: float, size: float, most: int = 3) -> list[str]:
+def _wrapped(text: str, width: float, size: float) -> list[str]:
     lines, used = [""], 0.0
     for word in re.findall(r"\s*(?:[^\s\u2e80-\U0003ffff]{1,30}|\S)", text):
         needed = size * sum(map(_ems, word))
         if used + needed > width - size and lines[-1]:
-            if len(lines) == most:
+            if len(lines) == _MOST_LINES:
                 return [*lines[:-1], lines[-1] + "…"]
             lines.append("")
             word, used = word.lstrip(), 0

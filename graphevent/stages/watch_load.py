@@ -192,11 +192,9 @@ def _without(staged: Staged, clash: ClashError, name: str) -> tuple[Staged, list
     # A reply is staged as a document, and may clash as a comment.
     for path in staged.documents + (staged.comments if clash.noun == "comment" else []):
         rows = pl.read_parquet(path.read_bytes())
-        shown = pl.when(pl.col("private").is_not_null() & pl.col("private")).then(pl.lit(""))
-        bad = rows.filter(is_clashing).select(
-            "id", row=shown.otherwise(pl.struct(pl.all()).struct.json_encode())
-        )
-        rejects += [reject_row(name, "by id", reason, content) for _, content in bad.iter_rows()]
+        shown = pl.when("private").then(pl.lit(""))
+        bad = rows.filter(is_clashing).select(shown.otherwise(pl.struct(pl.all()).struct.json_encode()))
+        rejects += [reject_row(name, "by id", reason, content) for content in bad.to_series()]
         path.unlink()
         if rows.height > bad.height:
             rows.filter(~is_clashing).write_parquet(path)
