@@ -1,4 +1,4 @@
-// Apply corrections to all documents of clusters, and lift others. $rows: [cluster, to apply, to lift]
+// Apply corrections to all documents of clusters, and lift others. $rows: [cluster, to apply, to lift], one for each
 UNWIND $rows AS row
 MATCH (cluster:Cluster {id: row[0]})<-[:IN_CLUSTER]-(d:Document)
 USING INDEX SEEK cluster:Cluster(id)

@@ -61,12 +61,14 @@ def _convert_journal(store: Store) -> None:
 def _anchor_corrections(store: Store) -> None:
     record: Record = {}
     numbers: dict[Any, int] = {}
-    marks: list[Any] = []
+    # One row for each cluster, since a write keeps only the last of several.
+    marks: dict[str, list[int]] = {}
 
     def mark(key: Any, correction: Correction, clusters: list[str]) -> None:
         number = numbers.setdefault(key, len(numbers) + 1)
         record[number] = correction
-        marks.extend([cluster, [number], []] for cluster in sorted(clusters))
+        for cluster in clusters:
+            marks.setdefault(cluster, []).append(number)
 
     named_events = set()
     for cluster in store.read("upgrade/cluster_corrections"):
@@ -80,7 +82,7 @@ def _anchor_corrections(store: Store) -> None:
             fellows = [] if cluster["event"] in named_events else cluster["fellows"]
             mark(("rename", id), Correction("rename", cluster["name"]), fellows or [id])
             named_events.add(cluster["event"])
-    write_rows(store, "write/corrections", marks)
+    write_rows(store, "write/corrections", [[id, sorted(set(marks[id])), []] for id in sorted(marks)])
     update_state(store, as_note(record))
 
 

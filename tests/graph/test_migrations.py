@@ -8,6 +8,7 @@ import pytest
 
 from graphevent import InputError, Workspace
 from graphevent.graph.connection import Store
+from graphevent.graph.corrections import read_record
 from graphevent.graph.readiness import resolve_event
 from graphevent.graph.schema import writing
 from graphevent.graph.state import FORMAT, read_state
@@ -67,3 +68,22 @@ def test_a_migration_killed_at_any_write_is_finished_by_the_next_command(old, st
 
     assert check_every_kill(store, lambda: restore(store, old[2]), migrate) >= 10
     assert not [line for line in graph_lines(store) if "inherited" in line or "given_name'" in line]
+
+
+def test_a_cluster_keeps_both_its_name_and_its_join_or_detach(old, store):
+    restore(store, old[2])
+    store.run_text(
+        "MATCH (c:Cluster) WHERE c.joined IS NOT NULL OR c.detached SET c.given_name = c.id", write=True
+    )
+    held = "MATCH (d:Document)-->(c:Cluster) WHERE c.joined IS NOT NULL OR c.detached RETURN d.id AS id"
+    documents = {row["id"] for row in store.run_text(held)}
+    with writing(store, "upgrade"):
+        record = read_record(store)
+    kinds = {
+        row["id"]: {record[number].kind for number in row["numbers"]}
+        for row in store.run_text(
+            "MATCH (d:Document {corrected: true}) RETURN d.id AS id, d.corrections AS numbers"
+        )
+    }
+    assert (kinds["ana-kite-0"], kinds["eve-kite-0"]) == ({"detach", "rename"}, {"join", "rename"})
+    assert [id for id in documents if len(kinds[id]) != 2] == []
