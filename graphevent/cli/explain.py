@@ -59,7 +59,9 @@ def _show_merge(merge: Row) -> None:
         how = "by a correction" if merge["corrected"] else "through a cluster that has since left"
         show_line(f"{joined} {how}", indent=2)
         return
-    show_line(f"{joined} in round {merge['round']}", indent=2)
+    # A stray that is older than its new event is the partner, so neither of the two is called the stray.
+    when = "after the rounds, when strays were placed" if merge["stray"] else f"in round {merge['round']}"
+    show_line(f"{joined} {when}", indent=2)
     facts = [
         f"probability {chance(merge['probability'])}",
         merge["similarity"] is not None and f"similarity {merge['similarity']:.2f}",

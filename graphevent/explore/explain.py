@@ -224,6 +224,11 @@ def _apart(store: Store, one: Subject, other: Subject) -> Row:
 def _verdict(facts: Row) -> str:
     if facts["detached"]:
         return "One of them was set apart with `graphevent detach`, so no merge touches it."
+    if facts["corrected"]:
+        return (
+            "Both were corrected with `graphevent move` or `join`, and no merge unites two such events. "
+            "`graphevent join` can put them together."
+        )
     if facts["probability"] is None:
         return (
             "They were merged by a paper's method, which keeps no probability for a pair that stayed apart."

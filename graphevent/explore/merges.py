@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from graphevent.core.merging.settings import MergeSettings
 from graphevent.explore.lookup import Row, ask
 
 if TYPE_CHECKING:
@@ -21,8 +23,10 @@ _COMMENT = ("id", "commenter", "author", "document", "cluster", "kind", "text")
 def event_merges(store: Store, event: str) -> tuple[Row, list[Row]]:
     """The event's oldest cluster, and a merge for each other one, in the order in which they were made."""
     from graphevent.graph.corrections import corrected_clusters
+    from graphevent.graph.state import read_state
 
     clusters = ask(store, "event_clusters", id=event)
+    last_round = MergeSettings(**json.loads(read_state(store).merge_settings or "{}")).rounds
     oldest = next(row for row in clusters if "partner" not in row["evidence"])
     merges = {
         row["cluster"]: {
@@ -30,6 +34,7 @@ def event_merges(store: Store, event: str) -> tuple[Row, list[Row]]:
             "documents": row["documents"],
             **{name: row["evidence"].get(name) for name in _EVIDENCE},
             "corrected": row["evidence"].get("corrected", False),
+            "stray": row["evidence"].get("round", 0) > last_round,
             "examples": [],
         }
         for row in clusters

@@ -66,11 +66,12 @@ def _model(content: Row) -> Row:
 def merging_facts(model: Row, settings: MergeSettings) -> Row:
     """`thetas` has the threshold of each round that the model can take."""
     if not model["merger"]:
-        return {"strategy": None, "theta": None, "thetas": []}
+        return {"strategy": None, "theta": None, "thetas": [], "places_strays": False}
     thetas = settings.thetas(model["merger"]["threshold"])
     thetas = thetas if model["method"] == METHOD else thetas[-1:]
     theta = thetas[-1] if settings.strategy == "fcfs-theta" else None
-    return {"strategy": settings.strategy, "theta": theta, "thetas": thetas}
+    places_strays = model.get("places_strays") is True and settings.places_strays
+    return {"strategy": settings.strategy, "theta": theta, "thetas": thetas, "places_strays": places_strays}
 
 
 def paragraph(facts: Row) -> str:
@@ -91,6 +92,8 @@ def paragraph(facts: Row) -> str:
         facts["embedding"]
         and f"Texts were also compared by meaning, with {_embedding(**facts['embedding'])}.",
         _merging(merging, clustering),
+        "Stray clusters of posts were then moved to the event that they fitted best, or set apart."
+        * merging["places_strays"],
         f"The result has {counted(facts['events'], 'event')}" + f": {of_kinds}" * bool(of_kinds) + ".",
         "Some documents had not yet been placed in an event." * facts["unfinished"],
         _corrections(facts["corrections"]),

@@ -17,11 +17,13 @@ from graphevent.stages.methods import OwnMethod
 
 
 def score_pair(store: Store, events: list[str]) -> Row:
-    """Whether either was `detached`; and, unless a paper's method made them, the classifier's `probability`,
-    the `theta` that it needed, their `similarity`, and whether they are `candidates` for each other."""
+    """Whether either was `detached`, or both are `corrected`; and, unless a paper's method made them, the
+    classifier's `probability`, the `theta` that it needed, their `similarity`, and whether they are
+    `candidates` for each other."""
     own = read_members(store, [cluster for event in events for cluster in resolve_event(store, event)[1]])
     verdict = dict.fromkeys(("probability", "theta", "similarity", "candidates")) | {
-        "detached": own["detached"].any()
+        "detached": own["detached"].any(),
+        "corrected": own.drop_nulls("joined")["event"].n_unique() == len(events),
     }
     model, settings = last_choices(store)
     if not (model and isinstance(model.method, OwnMethod)):

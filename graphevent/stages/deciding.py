@@ -21,7 +21,7 @@ def decide(
     mapper: Mapper = map,
 ) -> pl.DataFrame:
     """The members with new evidence, and as `event` the id of the `oldest` cluster of their group."""
-    existing = _existing_groups(members)
+    existing = existing_groups(members)
     merged = method.merge(
         members["id"],
         unpack(members["profile"].to_list()),
@@ -34,10 +34,12 @@ def decide(
     )
     oldest = _with_corrections_apart(members, existing, merged.oldest)
     decided = members.with_columns(event=members["id"].gather(oldest), oldest=oldest)
-    return decided.update(merged.evidence.rename({"cluster": "id"}), on="id").sort("position")
+    # New evidence replaces all of the old, also where it has none of some kind.
+    evidence = merged.evidence.rename({"cluster": "id"}).with_columns(corrected=pl.lit(None, pl.Boolean))
+    return decided.update(evidence, on="id", include_nulls=True).sort("position")
 
 
-def _existing_groups(members: pl.DataFrame) -> np.ndarray:
+def existing_groups(members: pl.DataFrame) -> np.ndarray:
     """For each cluster, the oldest one that an event or a `join` already ties it to."""
     event = pl.coalesce("event", "id")
     joined_event = pl.when(pl.col("joined").is_not_null()).then(event.first().over("joined"))
