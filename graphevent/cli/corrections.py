@@ -22,7 +22,8 @@ def join(
 ) -> None:
     """Make two or more events one.
 
-    The oldest id stays, and the others resolve to it. Example: graphevent join e3f9a1c2b4d5e e77b0c9d1e2f3
+    The oldest id stays, unless it is a lone post's, and the others resolve to it.
+    Example: graphevent join e3f9a1c2b4d5e e77b0c9d1e2f3
     """
     event = workspace().join(one, *others)
     show_result({"event": event}, f"Joined as {event}.")

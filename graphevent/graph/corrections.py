@@ -4,7 +4,7 @@ So a correction outlasts any change of clusters. Of two that disagree about a do
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -24,6 +24,8 @@ class Correction(NamedTuple):
     name: str | None = None
     # How many documents `move` was given. It holds their whole new event, which may have many more.
     moved: int | None = None
+    # The ids of the events that it took documents from, for `undo`. Earlier releases did not record them.
+    events: Sequence[str] | None = None
 
 
 Record = dict[int, Correction]

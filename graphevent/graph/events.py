@@ -7,8 +7,9 @@ import polars as pl
 
 from graphevent.graph.batches import Halving, delete_nodes, in_parallel
 from graphevent.graph.connection import Row, Store
-from graphevent.graph.corrections import CORRECTED, Record, corrected_clusters, read_record, renames
+from graphevent.graph.corrections import CORRECTED, Record, as_note, corrected_clusters, read_record, renames
 from graphevent.graph.frames import read_frame, read_one
+from graphevent.graph.state import update_state
 from graphevent.progress import Advance
 
 # The properties of PART_OF. `corrected` marks a cluster that is there by a correction, not by a prediction.
@@ -93,6 +94,18 @@ def hand_over(store: Store, leaving: Sequence[tuple[str, str | None]]) -> list[R
     return store.write(
         "write/hand_over", rows=leaving, leaving=[id for id, _ in leaving], names=renames(read_record(store))
     )
+
+
+def drop_ids_of_gone_events(store: Store) -> None:
+    """The record of corrections must not keep an id that stands for no event any more."""
+    record = read_record(store)
+    if ids := {id for correction in record.values() for id in correction.events or []}:
+        left = {name for name, *_ in read_one(store, "read/former_ids")}
+        left.update(known_events(store, pl.Series(sorted(ids)))["name"])
+        for number, correction in record.items():
+            if correction.events:
+                record[number] = correction._replace(events=[id for id in correction.events if id in left])
+        update_state(store, as_note(record))
 
 
 def nodes_of(store: Store, events: Sequence[str], clusters: Sequence[str]) -> list[str]:

@@ -46,7 +46,9 @@ class Draft:
     def hold_together(self, chosen: pl.Expr, event: str, correction: Correction) -> None:
         """Make the chosen clusters the group `event`, which they already are or are to join."""
         detached = correction.kind == "detach" or None
-        self._change(chosen, event=pl.lit(event), joined=self._number(correction), detached=detached)
+        sources = self.before["event"].filter(self._after.with_columns(chosen=chosen)["chosen"])
+        number = self._number(correction._replace(events=sorted(set(sources))))
+        self._change(chosen, event=pl.lit(event), joined=number, detached=detached)
 
     def keep_away(self, event: str) -> None:
         """Hold what is left of an event, so that no merge brings back what was moved out of it."""
@@ -76,7 +78,7 @@ class Draft:
 
 
 def join(store: Store, events: Sequence[str]) -> str:
-    """Hold all documents of these events together. Returns the id that stays, which is the oldest."""
+    """Hold all documents of these events together. Returns the id that stays."""
     draft = Draft(store, events)
     members = draft.before
     is_held = members.height == 1 or (members["joined"].n_unique() == 1 and members["joined"][0])

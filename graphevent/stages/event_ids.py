@@ -1,9 +1,11 @@
 """Which id each event has after a change.
 
-An id stays with the largest part of its event. Of two that meet, the older stays. An id that no event has
-any more is kept on one of its documents, and stands for the event which that document is in.
+An id stays with the largest part of its event. Of two that meet, the older stays, but a lone post's gives way
+to a larger event's. An id that no event has any more is kept on one of its documents, and stands for the
+event which that document is in.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,13 +32,20 @@ class Naming:
     held: list[Any]
 
 
-def name_events(store: Store, before: pl.DataFrame, after: pl.DataFrame) -> Naming:
-    """`after` is in order of position, and its `event` is any label of a group."""
+def name_events(
+    store: Store, before: pl.DataFrame, after: pl.DataFrame, restored: Sequence[str] = ()
+) -> Naming:
+    """`after` is in order of position, and its `event` is any label of a group.
+
+    A group that has the document of a `restored` former id takes that id back, however large the group is.
+    """
     clusters = after.select("id", "position", "leaving", "joined", group="event")
     former = frame_of(read_one(store, "read/former_ids"), _FORMER).join(
         clusters, on="id", how="left", maintain_order="left"
     )
     here = former.drop_nulls("group")
+    back = here.filter(pl.col("name").is_in(restored)).unique("group", keep="first")
+    clusters = clusters.with_columns(pl.col("leaving") | pl.col("group").is_in(back["group"].implode()))
     known = known_events(store, pl.concat([before["event"].drop_nulls(), here["name"]]).unique())
 
     members = (
@@ -52,7 +61,8 @@ def name_events(store: Store, before: pl.DataFrame, after: pl.DataFrame) -> Nami
     )
     claimants = (part.select(members.columns) for part in (members, returning, arriving))
     claims = largest_part(pl.concat(claimants)).join(known, on="name")
-    kept = claims.sort("leaving", "founded", "position", "name").unique("group", keep="first")
+    is_lone = pl.col("documents") == 1
+    kept = claims.sort("leaving", is_lone, "founded", "position", "name").unique("group", keep="first")
     lost = claims.join(kept.select("group", stays="name", host="documents"), on="group").filter(
         pl.col("name") != pl.col("stays")
     )
@@ -65,7 +75,8 @@ def name_events(store: Store, before: pl.DataFrame, after: pl.DataFrame) -> Nami
         known, on="name", how="anti", maintain_order="left"
     )
     latest = by_hand.sort("position", descending=True, maintain_order=True).unique("group", keep="last")
-    founders = founders.update(latest.select("group", id="name"), on="group")
+    for holders in (latest, back):
+        founders = founders.update(holders.select("group", id="name"), on="group")
     founded = founders.select("group", name=pl.Series(_new_ids(store, founders, former), dtype=pl.String))
     events = pl.concat([kept.select("group", "name", "documents", "reopened"), founded], how="diagonal")
     released = here.filter(pl.col("name").is_in(pl.concat([claims["name"], founded["name"]]).implode()))

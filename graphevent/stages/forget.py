@@ -12,7 +12,7 @@ from graphevent.errors import InputError, NotFoundError
 from graphevent.graph.authors import find_author
 from graphevent.graph.batches import refuse_foreign_links, write_rows, write_until_done
 from graphevent.graph.connection import Row, Store
-from graphevent.graph.events import hand_over
+from graphevent.graph.events import drop_ids_of_gone_events, hand_over
 from graphevent.graph.frames import read_frame, read_one
 from graphevent.graph.mutes import drop_mutes_of_the_gone
 from graphevent.graph.needles import Needles, OweWipe
@@ -84,6 +84,7 @@ def forget(
             progress.note(f"Removed {counted(lines, 'line')} that `watch -` had read and not yet stored.")
         erase(store, ids, traces, progress)
         repair(store, "forget", progress)
+        drop_ids_of_gone_events(store)
     gone_authors = authors_before - count_nodes(store)["Author"]
     return Forgotten(len(traces["documents"]), len(traces["comments"]), gone_authors)
 

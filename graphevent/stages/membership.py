@@ -15,6 +15,7 @@ def with_fitting_evidence(members: pl.DataFrame) -> pl.DataFrame:
     members = members.with_columns(leader=pl.first("id").over("event"))
     partners = members.select(partner="id", event="event", with_partner=True)
     kept = ~LEADS & pl.col("with_partner").is_not_null()
+    is_held = pl.col("joined").is_not_null()
     return (
         members.join(partners, on=["partner", "event"], how="left", maintain_order="left")
         .with_columns(
@@ -24,10 +25,7 @@ def with_fitting_evidence(members: pl.DataFrame) -> pl.DataFrame:
                 if name not in ("partner", "corrected")
             ),
             partner=pl.when(kept).then("partner").when(~LEADS).then("leader"),
-            corrected=pl.when(kept)
-            .then("corrected")
-            .when(~LEADS & pl.col("joined").is_not_null())
-            .then(True),
+            corrected=pl.when(is_held & kept).then("corrected").when(is_held & ~LEADS).then(True),
         )
         .drop("leader", "with_partner")
     )

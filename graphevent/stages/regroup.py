@@ -6,7 +6,7 @@ to repeat, and a command that finds a journal applies it before it does anything
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -64,6 +64,7 @@ def regroup(
     after: pl.DataFrame,
     *,
     record: Record | None = None,
+    restored: Sequence[str] = (),
     late: list[str] | None = None,
     stale: list[str] | None = None,
     progress: Progress = SILENT,
@@ -73,11 +74,12 @@ def regroup(
     """Make each group of equal `event` in `after` an event, and describe it anew.
 
     Both frames are MEMBERS of whole events, in order of position. Clusters that only `before` has go.
-    `record` has any new corrections. Until the last write, readers are told that `command` is at work.
+    `record` has any new corrections, and `restored` any former ids that are to be taken back. Until the last
+    write, readers are told that `command` is at work.
     """
     if "leaving" not in after.columns:
         after = after.with_columns(leaving=False)
-    naming = name_events(store, before, after)
+    naming = name_events(store, before, after, restored)
     ids = pl.col("event").replace_strict(
         naming.events["group"], naming.events["name"], return_dtype=pl.String
     )

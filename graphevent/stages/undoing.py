@@ -8,11 +8,11 @@ from graphevent.errors import NotFoundError
 from graphevent.graph.connection import Store
 from graphevent.graph.corrections import Correction, Record, corrected_documents, mutes, read_record
 from graphevent.graph.events import in_whole_events, read_members
-from graphevent.graph.frames import frame_of, read_one
+from graphevent.graph.frames import frame_of
 from graphevent.graph.mutes import is_hit, read_events
 from graphevent.graph.readiness import require_events
 from graphevent.progress import Progress
-from graphevent.stages.deciding import decide
+from graphevent.stages.deciding import decide, existing_groups
 from graphevent.stages.merge import last_choices
 from graphevent.stages.merge_context import read_batch
 from graphevent.stages.muting import store_mutes
@@ -25,7 +25,9 @@ _ENTRY = {"number": pl.Int64, "kind": pl.String, "name": pl.String, "moved": pl.
 def _uses(store: Store, record: Record) -> pl.DataFrame:
     """Each correction's `number`, with each cluster `id` that it applies to."""
     marked = corrected_documents(store, record).explode("corrections").rename({"corrections": "number"})
-    entries = frame_of([(number, *entry) for number, entry in record.items()], _ENTRY)
+    entries = frame_of(
+        [(number, each.kind, each.name, each.moved) for number, each in record.items()], _ENTRY
+    )
     return marked.join(entries.filter(~pl.col("kind").is_in(["undone", "stay"])), on="number")
 
 
@@ -68,18 +70,26 @@ def undo(store: Store, number: int, progress: Progress) -> list[str]:
         _uses(store, record).filter(pl.col("position") <= through, number=number)["id"].unique().to_list()
     )
     clusters = sorted(in_whole_events(store, marked))
-    kind = record[number].kind
+    undone = record[number]
     # Its number stays on the documents, and so in the record.
     record[number] = Correction("undone")
     following = range(number + 1, max(record) + 1)
     for later in takewhile(lambda later: record[later].kind == "stay", following):
         record[later] = Correction("undone")
-    if kind == "rename" or not clusters:
+    restored = undone.events or []
+    if undone.kind == "rename" or not clusters:
         before, after = read_members(store, clusters), read_members(store, clusters, record)
     else:
-        before, after = _merged_again(store, clusters, marked, through, record, was_join=kind == "join")
-    members = regroup(store, "undo", before, after, record=record, progress=progress).members
-    return members["event"].unique(maintain_order=True).to_list()
+        before, after = _merged_again(store, clusters, marked, through, record, number, undone)
+        if undone.events is None:
+            # Most events are named after their oldest cluster.
+            restored = ("e" + after["event"].unique().str.slice(1)).to_list()
+        # The events that a later correction still holds together come apart when that one is undone.
+        for later in set(after.filter(pl.col("id").is_in(marked), pl.col("joined") > number)["joined"]):
+            if events := record[later].events:
+                record[later] = record[later]._replace(events=sorted({*events, *(undone.events or [])}))
+    done = regroup(store, "undo", before, after, record=record, restored=restored, progress=progress)
+    return done.members["event"].unique(maintain_order=True).to_list()
 
 
 def _roots(partners: dict[str, str]) -> dict[str, str]:
@@ -94,14 +104,21 @@ def _roots(partners: dict[str, str]) -> dict[str, str]:
 
 
 def _merged_again(
-    store: Store, clusters: list[str], freed: list[str], through: int, record: Record, *, was_join: bool
+    store: Store,
+    clusters: list[str],
+    freed: list[str],
+    through: int,
+    record: Record,
+    number: int,
+    undone: Correction,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     before, links = read_batch(store, clusters, [], through, record)
     model, settings = last_choices(store)
     assert model
     is_freed = pl.col("id").is_in(freed)
     loose = before.with_columns(pl.when(~is_freed).then(pl.col("event", "partner")))
-    if was_join:
+    fresh = clusters
+    if undone.kind == "join":
         # Its events come apart at the seams that it made, and no other event is drawn in.
         seams = before.filter(is_freed, pl.col("corrected").is_null()).drop_nulls("partner")
         partners = dict(seams.select("id", "partner").iter_rows())
@@ -110,9 +127,10 @@ def _merged_again(
             partner=pl.when(~is_freed | pl.col("corrected").is_null()).then("partner"),
             detached=pl.when(pl.col("id").is_in(clusters)).then("detached").otherwise(True),
         )
-    after = decide(model.method, settings, loose, clusters, links)
+        released = loose.select(is_freed & (pl.col("joined").fill_null(0) < number)).to_series()
+        # More parts than it joined were clustered anew since, and only a merge can find their events.
+        if len(set(existing_groups(loose)[released])) <= len(undone.events or []):
+            fresh = sorted(set(clusters) - set(freed))
+    after = decide(model.method, settings, loose, fresh, links)
     touched = after["event"].is_in(after.filter(pl.col("id").is_in(clusters))["event"].implode())
-    # A part that once was an event takes back its own id, however large it is.
-    former = [name for name, *_ in read_one(store, "read/former_ids")]
-    after = after.with_columns(leaving=("e" + pl.col("event").str.slice(1)).is_in(former))
     return before.filter(touched), after.filter(touched)

@@ -529,7 +529,9 @@ class Workspace:
             return pl.DataFrame(read_timeline(store, id, limit)[1], DEVELOPMENT_ROWS)
 
     def join(self, one: str, other: str, *more: str) -> str:
-        """Make events one, whatever later merges predict. Returns the id that stays, which is the oldest.
+        """Make events one, whatever later merges predict. Returns the id that stays.
+
+        That is the oldest, but a lone post's gives way to a larger event's.
 
         Example:
             workspace.join("e3f9a1c2b4d5e", "e77b0c9d1e2f3")
