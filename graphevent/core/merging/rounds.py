@@ -50,6 +50,7 @@ def merge_clusters(
     fresh = np.ones(len(ids), bool) if fresh is None else fresh
     frozen = np.zeros(len(ids), bool) if frozen is None else frozen
     loose = fresh & ~frozen & (np.bincount(oldest)[oldest] == 1)
+    is_earlier = (oldest == np.arange(len(ids))) & ~loose
     evidence = pl.DataFrame(schema=NUMBERED)
     hope, scores_hold = np.ones(len(ids)), False
     for number, theta in enumerate(settings.thetas(model.merger.threshold), 1):
@@ -84,11 +85,18 @@ def merge_clusters(
         scores_hold = bool(awake.all()) and not len(joined)
     if model.places_strays and settings.places_strays:
         group_of = np.unique(oldest, return_inverse=True)[1]
+        loose &= ~_ties(group_of, loose, is_earlier)
         placed = place_strays(rounds, group_of, loose, frozen, settings.caution(model.merger.threshold))
         evidence = after_moves(evidence, group_of, *placed, settings.rounds + 1)
         oldest = oldest_of(placed.group_of)
     named = (ids.gather(evidence[name]).alias(name) for name in ("cluster", "partner"))
     return Merged(oldest, evidence.with_columns(named))
+
+
+def _ties(group_of: np.ndarray, loose: np.ndarray, is_earlier: np.ndarray) -> np.ndarray:
+    """The first loose cluster of each group that unites earlier events. They may not join without one."""
+    rows = np.flatnonzero(loose & (np.bincount(group_of, is_earlier) > 1)[group_of])
+    return np.isin(np.arange(len(loose)), rows[np.unique(group_of[rows], return_index=True)[1]])
 
 
 def _awake(
