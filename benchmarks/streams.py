@@ -15,6 +15,7 @@ from graphevent.measures import score
 
 # Each labelled stream, and the vectors that serve the peer best on it.
 LABELLED = {"trec_2011": "sentences", "news": "sentences", "weibo_2025": "characters"}
+_SAMPLE_SIZES = (150, 300, 600, 1200)
 _SHARED = {
     "links": pl.concat_str("text", "url", separator=" ", ignore_nulls=True).str.extract_all(
         r"https?://\S{12,}"
@@ -89,6 +90,14 @@ def _accuracy(streams: Path) -> Iterator[tuple[object, ...]]:
     )
 
 
+def _parts(streams: Path) -> Iterator[tuple[object, ...]]:
+    for name in LABELLED:
+        documents = pl.read_parquet(_file(streams, name))
+        samples = ([documents.sample(size, seed=seed) for seed in range(5)] for size in _SAMPLE_SIZES)
+        means = (np.mean([_bcubed(_found(sample)) for sample in five]) for five in samples)
+        yield name, *means, _bcubed(_found(documents.with_columns(author=pl.lit("one"))))
+
+
 def _speed(streams: Path) -> Iterator[tuple[object, ...]]:
     def run(name: str, *options: str) -> float:
         with started_workspace() as workspace:
@@ -113,6 +122,8 @@ def main(data: Path) -> None:
         *(f"With {name}" for name in _SHARED),
     )
     print_table(header, _accuracy(data / "streams"))
+    sizes = (f"{size:,} posts" for size in _SAMPLE_SIZES)
+    print_table(("Stream", *sizes, "All, by one account"), _parts(data / "streams"))
     print_table(("Work", "Seconds", "The other's", "Ratio"), _speed(data / "streams"))
 
 

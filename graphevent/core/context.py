@@ -31,12 +31,13 @@ _BLANKS = r"(?:https?://|www\.|pic\.twitter\.com/)[!-~]*|(?:^rt |via )?[@$][a-z0
 
 class Context(NamedTuple):
     author: np.ndarray  # dense keys in order of name; -1 for none
+    source: np.ndarray  # the author as evidence: none in an archive, where all posts have the same
     moment: np.ndarray
     uploaded: np.ndarray
     has_taken: np.ndarray  # 1.0 where the moment is a time taken
     place: np.ndarray  # points on the unit sphere
     original: np.ndarray  # the first document of which this is a copy; else itself
-    person: np.ndarray  # its original's author, where a document without one stands for a person of its own
+    person: np.ndarray  # its original's source, where a document without one stands for a person of its own
     visit: np.ndarray  # one person's documents within half the reach are one visit
     crowd: np.ndarray  # the visits within reach
     # Of the whole window.
@@ -71,7 +72,7 @@ def originals_of(documents: pl.DataFrame) -> np.ndarray:
     return rows.select(first.otherwise("row")).to_series().to_numpy(writable=True)
 
 
-def context_of(documents: pl.DataFrame, find_copies: bool = False) -> Context:
+def context_of(documents: pl.DataFrame, find_copies: bool = False, find_archive: bool = False) -> Context:
     columns = documents.select(
         author=pl.col("author").rank("dense").cast(pl.Int64).fill_null(0) - 1,
         moment=hours(MOMENT),
@@ -81,12 +82,31 @@ def context_of(documents: pl.DataFrame, find_copies: bool = False) -> Context:
     place = on_sphere(documents["latitude"].to_numpy(), documents["longitude"].to_numpy())
     author, moment, uploaded, has_taken = (column.to_numpy(writable=True) for column in columns)
     original = originals_of(documents) if find_copies else np.arange(len(documents))
-    person = np.where(author < 0, author.max() + np.cumsum(author < 0), author)[original]
+    source = np.where(find_archive and _in_archive(author, has_taken), -1, author)
+    person = np.where(source < 0, author.max() + np.cumsum(source < 0), source)[original]
     reach, visit, visit_moment = _visits(person, moment)
     crowd = near(np.sort(visit_moment), moment, reach)
     return Context(
-        author, moment, uploaded, has_taken, place, original, person, visit, crowd, visit_moment, reach
+        author,
+        source,
+        moment,
+        uploaded,
+        has_taken,
+        place,
+        original,
+        person,
+        visit,
+        crowd,
+        visit_moment,
+        reach,
     )
+
+
+def _in_archive(author: np.ndarray, has_taken: np.ndarray) -> np.ndarray:
+    """The posts of an account that wrote nearly all. As its visits, they would be too few to show a burst."""
+    is_post = has_taken == 0
+    posts = np.bincount(author + 1, is_post)[author + 1]
+    return is_post & (posts > tuning.ARCHIVE_SHARE * len(author))
 
 
 def near(in_time: np.ndarray, moments: np.ndarray, reach: float) -> np.ndarray:

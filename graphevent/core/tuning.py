@@ -39,6 +39,12 @@ MIN_COPY_LETTERS = 15
 # Fewer may be reports from one template, such as of two quakes, and are too few to upset their neighbours.
 FLOOD_COPIES = 20
 
+# Definitions: people
+
+# An account with more than this share of a window's documents, all posts, is an archive. Real streams score
+# the same whichever way an account is counted up to here, and collapse near 1 if it is one person.
+ARCHIVE_SHARE = 0.75
+
 # Definitions: time
 
 # The reach is how many hours count as near. It shrinks until at most this share of a window's visits are near
@@ -69,7 +75,7 @@ MIN_MEANING_TEXTS, TRUST_SAMPLE = 100, 1000
 TRUSTED_COHERENCE = 0.002
 # Log-odds for each unit by which the cosine of two groups' details passes a bar, set on real streams.
 # It starts under 0, since the merger is too wary of real posts that share few words.
-MEANING_WEIGHT, MEANING_BAR = 12, -0.07
+MEANING_WEIGHT, MEANING_BAR = 14, -0.1
 # Shared words make details alike too, and the merger has counted those.
 BAR_BY_WORDS = 0.5
 # The mean of more texts is steadier, so larger pieces of one event are more alike. By log size, up to full.
@@ -77,7 +83,7 @@ GROWN_BAR, FULL_SIZE = 0.35, 30
 # So are two stories of one kind, but one holds few of the other's bursting words. A translation is excused.
 GROWN_BY_HELD, HELD_IN_TRANSLATION = 0.3, 0.7
 # Where most posts stand alone, like posts are on a standing subject, unless a word that they share bursts.
-BAR_IN_CHATTER, EVENT_BURST = 0.3, 0.75
+BAR_IN_CHATTER, EVENT_BURST = 0.45, 0.75
 # Meaning counts in full, and not at all, for a group that holds these shares of its time's documents.
 FADING_SHARES = (0.2, 0.7)
 # What counts instead. In real words, the parts of such a story differ more than any generator's do.

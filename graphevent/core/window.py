@@ -33,7 +33,8 @@ class Window:
         self, documents: pl.DataFrame, borrowed: int = 0, signals: Sequence[Signal] = LATEST
     ) -> None:
         self.documents, self.borrowed, self.signals = documents, borrowed, tuple(signals)
-        self.context = context_of(documents, any(signal.name == "copies" for signal in signals))
+        versions = {signal.name: signal.version for signal in signals}
+        self.context = context_of(documents, "copies" in versions, versions.get("people", 1) >= 2)
         self.readings: dict[str, Any] = {}
         for signal in signals:
             self.readings[signal.name] = signal.read(self)

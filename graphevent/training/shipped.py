@@ -27,6 +27,7 @@ from graphevent.training.worlds.mix import (
     lone_world,
     mixed_world,
     pointed_world,
+    thin_world,
 )
 from graphevent.training.worlds.snapshots import snapshot_world
 
@@ -35,14 +36,15 @@ Worlds = Mapping[Callable[[int], World], int]
 SIGNALS = LATEST
 WORLDS: Worlds = {
     mixed_world: 180,
-    pointed_world: 112,
-    awkward_world: 24,
+    pointed_world: 240,
+    awkward_world: 60,
     snapshot_world: 120,
     bare_world: 48,
-    lone_world: 24,
+    lone_world: 84,
     crowded_world: 42,
+    thin_world: 200,
 }
-HELD_OUT: Worlds = {mixed_world: 20, pointed_world: 8, awkward_world: 6, snapshot_world: 10}
+HELD_OUT: Worlds = {mixed_world: 20, pointed_world: 8, awkward_world: 6, snapshot_world: 10, thin_world: 16}
 RECIPE = Recipe(
     similarity=Schedule(
         rounds=3,
@@ -59,7 +61,7 @@ RECIPE = Recipe(
     ),
     merger=Schedule(
         rounds=6,
-        examples=200_000,
+        examples=380_000,
         steps=2_000,
         last_steps=24_000,
         rate=2e-3,

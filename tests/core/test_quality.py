@@ -12,13 +12,15 @@ from graphevent.core.collection import cluster_collection, merge_collection
 from graphevent.core.comment_links import NO_LINKS, index_links
 from graphevent.core.merging.scoring import Rounds
 from graphevent.core.model import load_model
+from graphevent.core.signals import FIRST
+from graphevent.core.window import Window
 from graphevent.errors import InputError
 from graphevent.measures import score
 from graphevent.tables import in_arrival_order
 from graphevent.training.examples import majority, truth_of
 from graphevent.training.own_labels import train_model
 from graphevent.training.worlds import PhotoStyle, PostStyle, demo_world, photo_world, post_world
-from graphevent.training.worlds.mix import KINDS, mixed_world
+from graphevent.training.worlds.mix import KINDS, mixed_world, pointed_world
 from tests.core.builders import at, collection
 
 MODEL = load_model()
@@ -255,3 +257,32 @@ def test_bursts_days_apart_that_share_only_filler_words_stay_apart():
     )
     found = documents.with_columns(found=events(documents)).drop_nulls("label")
     assert score(found["label"], found["found"]).bcubed == pytest.approx(1)
+
+
+@pytest.mark.parametrize("size", [150, 300, 600])
+def test_a_small_export_of_many_stories_does_not_fuse(size):
+    """These worlds are a few days' headlines. A sample has so few on each story that no word bursts."""
+    samples = (pointed_world(SEED + 1 + 4 * n).documents.sample(size, seed=0) for n in range(4))
+    assert np.mean([scored(in_arrival_order(sample)).precision for sample in samples]) >= 0.75
+
+
+def test_one_accounts_posts_fall_into_the_events_that_they_would_without_an_author():
+    documents = post_world(SEED, 3000, PostStyle(per_day=1500)).documents
+    archive, anonymous = (
+        events(documents.with_columns(author=pl.lit(name, pl.String))) for name in ("newsroom", None)
+    )
+    assert np.array_equal(archive, anonymous)
+
+
+@pytest.mark.parametrize(
+    ("own", "taken", "visits"), [(30, None, 1), (31, None, 31), (40, None, 40), (40, at(0), 1)]
+)
+def test_each_post_of_an_archive_is_a_visit_but_an_album_is_still_one(own, taken, visits):
+    rows = [
+        {"author": "a" if n < own else f"b{n}", "title": f"x{n}", "uploaded_at": at(0), "taken_at": taken}
+        for n in range(40)
+    ]
+    documents = collection(rows)
+    is_own = (documents["author"] == "a").to_numpy()
+    assert len(set(Window(documents).context.visit[is_own])) == visits
+    assert len(set(Window(documents, 0, FIRST).context.visit[is_own])) == 1

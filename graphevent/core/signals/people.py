@@ -1,4 +1,7 @@
-"""Who posted, and how much."""
+"""Who posted, and how much.
+
+In version 2, an account that wrote nearly all of a window's posts is no evidence, and each is its own visit.
+"""
 
 import zlib
 from typing import NamedTuple
@@ -45,6 +48,7 @@ class _Grouped(NamedTuple):
 
 class People(Signal):
     name = "people"
+    latest = 2
     facts = np.dtype([("authors", "<f4")])
     entry = keyed_entry(1)  # the documents by each of the most active
     pass_features = (
@@ -54,19 +58,24 @@ class People(Signal):
     pair_features = ("shared_authors", *sided("by_shared_authors", "documents", "authors"))
 
     def start_pass(self, window: Documents) -> State:
-        author = window.context.author
+        author = window.context.source
         table = empty_table(len(author))
         latest, authors = np.zeros(len(table), np.int64), np.zeros(len(author), np.int64)
         return State(recent_by(author, tuning.MET_BY_AUTHOR), table, latest, authors)
 
     def summarise(self, window: Documents, members: Members) -> Summary:
-        author = window.context.author[members.rows]
-        named = author >= 0
-        people = gather(members.cluster[named], author[named], np.ones((named.sum(), 1)), members.count)
+        def documents_by(author: np.ndarray) -> Rows:
+            named = author >= 0
+            return gather(members.cluster[named], author[named], np.ones((named.sum(), 1)), members.count)
+
+        everyone = documents_by(window.context.author[members.rows])
+        people = documents_by(window.context.source[members.rows])
         kept = strongest(people, people.values[:, 0], tuning.PROFILE_AUTHORS)
         names = window.documents["author"].drop_nulls().unique().sort().cast(pl.Binary).to_list()
         hashes = np.fromiter(map(zlib.crc32, names), np.int64, len(names))
-        return Summary({"authors": np.diff(people.offsets)}, as_listed(kept._replace(keys=hashes[kept.keys])))
+        return Summary(
+            {"authors": np.diff(everyone.offsets)}, as_listed(kept._replace(keys=hashes[kept.keys]))
+        )
 
     def prepare(self, clusters: Clusters) -> Rows:
         return with_dense_keys(as_rows(clusters.lists[self.name]))
@@ -74,7 +83,9 @@ class People(Signal):
     def group(self, prepared: Rows, clusters: Clusters, groups: Groups) -> _Grouped:
         authors = add_up(prepared, groups.group_of, len(groups))
         authors.values[:, 0] /= groups.documents[row_of_entries(authors.offsets)]
-        unlisted = groups.total(clusters.facts["authors"] - np.diff(prepared.offsets))
+        listed = np.diff(prepared.offsets)
+        # An archive's clusters count their author, and list none.
+        unlisted = groups.total((clusters.facts["authors"] - listed) * (listed > 0))
         traits = {
             "documents": np.log(np.minimum(groups.documents, 3000)),
             "authors": log_count(np.diff(authors.offsets) + unlisted, 2000),
@@ -101,7 +112,7 @@ class People(Signal):
 def compare(
     state: State, context: Context, document: int, clusters: Growing, met: np.ndarray, out: np.ndarray
 ) -> None:
-    author = context.author[document]
+    author = context.source[document]
     for place in range(len(met)):
         cluster, row = met[place], out[place]
         slot = slot_of(state.table, pair_key(cluster, author))
@@ -119,8 +130,8 @@ def compare(
 
 @kernel
 def add(state: State, context: Context, document: int, cluster: int) -> None:
-    if context.author[document] >= 0:
-        key = pair_key(cluster, context.author[document])
+    if context.source[document] >= 0:
+        key = pair_key(cluster, context.source[document])
         slot = slot_of(state.table, key)
         state.authors[cluster] += state.table[slot] == EMPTY
         state.table[slot], state.latest[slot] = key, document

@@ -11,6 +11,8 @@ from graphevent.training.worlds.posts import PostStyle, post_world
 from graphevent.training.worlds.world import World
 
 KINDS = ("calendar", "news", "city", "crises", "calendar", "news", "library", "stream", "sample", "sagas")
+# Added to a seed, so that a sample is not of a world that is also used whole.
+_OTHER_WORLDS = 30_000
 
 
 def kind_of(seed: int) -> str:
@@ -26,7 +28,21 @@ def mixed_world(seed: int) -> World:
         world = _photos(seed, chance, chance.choice(("calendar", "city")))
     else:
         world = _posts(seed, chance, chance.choice(("news", "crises", "stream", "stream", "stream")))
-    count = min(int(chance.scale(40, 600)), len(world.documents))
+    return _some_of(world, int(chance.scale(40, 600)), chance)
+
+
+def thin_world(seed: int) -> World:
+    """A small export of many events. Each has too few posts to burst, and yet they are not one story."""
+    chance = Chance(f"thin {seed}")
+    if chance.flip(0.75):
+        world = pointed_world(seed + _OTHER_WORLDS)
+    else:
+        world = _posts(seed + _OTHER_WORLDS, chance, chance.choice(("news", "sagas", "crises")))
+    return _some_of(world, int(chance.scale(100, 1500)), chance)
+
+
+def _some_of(world: World, count: int, chance: Chance) -> World:
+    count = min(count, len(world.documents))
     if chance.flip(0.3):
         return world.keeping(world.documents.slice(chance.randint(0, len(world.documents) - count), count))
     return world.keeping(world.documents[sorted(chance.sample(range(len(world.documents)), count))])
@@ -239,7 +255,7 @@ def bare_world(seed: int) -> World:
 def lone_world(seed: int) -> World:
     """An export of one story, or of a few: its name is everywhere, and so never bursts."""
     chance = Chance(f"lone {seed}")
-    documents, events = int(chance.scale(200, 3_000)), chance.choice((1, 1, 1, 2, 3))
+    documents, events = int(chance.scale(70, 3_000)), chance.choice((1, 1, 1, 2, 3))
     style = PostStyle(
         per_day=documents / events / chance.scale(3, 60),
         event_size=documents / events,
