@@ -61,6 +61,16 @@ def test_labels_follow_the_frames_own_order_without_ids_or_a_server(kind, no_ser
     assert list(tmp_path.iterdir()) == []
 
 
+def test_events_are_described_alike_in_parts_of_any_size(no_server, monkeypatch):
+    documents, _ = as_tables(photo_world(7, 600))
+    whole = EventFinder().fit(documents)
+    monkeypatch.setattr("graphevent.summaries.events._CLUSTERS_IN_A_PART", 10)
+    parted = EventFinder().fit(documents)
+    assert len(whole.events_) > 20
+    assert parted.events_.equals(whole.events_)
+    assert parted.labels_.tolist() == whole.labels_.tolist()
+
+
 def test_a_row_that_cannot_be_used_keeps_its_place(no_server):
     frame = four_albums().drop("taken_at")
     frame[5, "uploaded_at"] = None

@@ -8,6 +8,7 @@ import polars as pl
 from graphevent.core.collection import LinkCounter, joined
 from graphevent.core.merging.candidates import Mapper
 from graphevent.core.merging.settings import MergeSettings
+from graphevent.core.profiles import unpack
 from graphevent.core.window import WINDOW_DOCUMENTS, Window, cut_windows
 from graphevent.readers import ReadOptions, Staged
 from graphevent.stages.load import find_people, with_author_ids
@@ -16,7 +17,7 @@ from graphevent.stages.load_threads import place_posts
 from graphevent.stages.methods import Method
 from graphevent.summaries.developments import DEVELOPMENTS, HAS_DEVELOPMENTS, develop
 from graphevent.summaries.digests import digest_clusters
-from graphevent.summaries.events import describe_events
+from graphevent.summaries.events import describe_events, in_parts
 from graphevent.summaries.stories import describe_stories, story_labels
 from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order
 
@@ -59,9 +60,20 @@ def find_events(
     event_of = np.unique(merged.oldest, return_inverse=True)[1]
     found = documents.select("id", "author", event=event_of[clustered.cluster_of])
     authors = found.group_by("event").agg(pl.col("author").drop_nulls().n_unique()).sort("event")["author"]
-    digests = [digest for window in windows for digest in window[2]]
-    described = describe_events(event_of, digests, clustered.profiles, authors.to_numpy().astype(np.int64))
-    return found.drop("author"), described
+    profiles, digests = ([each for window in windows for each in window[kind]] for kind in (1, 2))
+
+    def describe(part: pl.DataFrame) -> pl.DataFrame:
+        rows, events = part["index"].to_list(), part["event"].to_numpy()
+        first, last = events.min(), events.max()
+        return describe_events(
+            events - first,
+            [digests[row] for row in rows],
+            unpack([profiles[row] for row in rows]),
+            authors[first : last + 1].to_numpy().astype(np.int64),
+        )
+
+    parts = in_parts(pl.DataFrame({"event": event_of}).with_row_index())
+    return found.drop("author"), pl.concat(mapper(describe, parts))
 
 
 def find_stories(found: pl.DataFrame, events: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -6,7 +6,7 @@ to repeat, and a command that finds a journal applies it before it does anything
 
 import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,9 +27,7 @@ from graphevent.stages.event_ids import Naming, name_events
 from graphevent.stages.levels import mark_clusters, update_levels
 from graphevent.stages.membership import LEADS, with_fitting_evidence, with_undivided_names
 from graphevent.stages.outcomes import Seconds
-from graphevent.summaries.events import describe_events
-
-_CLUSTERS_IN_A_PART = 8_000
+from graphevent.summaries.events import describe_events, in_parts
 
 
 @dataclass(frozen=True)
@@ -156,7 +154,7 @@ def _apply(
                 events.write_placements(store, moved.join(members, on="id", how="semi"), advance)
 
         # Two at a time, so that one part is described while the other is stored.
-        in_parallel(write, _in_parts(after), threads=2)
+        in_parallel(write, in_parts(after), threads=2)
         with seconds.spent("storing"):
             events.delete_by_id(store, journal.gone_events, journal.gone_clusters)
             write_rows(store, "write/close_events", journal.reopened)
@@ -173,12 +171,6 @@ def _apply(
         update_levels(store, progress)
     update_state(store, {"journal": None}, **journal.state)
     return pl.concat(written) if written else pl.DataFrame()
-
-
-def _in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Whole events, some thousands of clusters at a time: describing them takes much memory."""
-    part = (members["event"].rank("min") - 1) // _CLUSTERS_IN_A_PART
-    return (members.filter(part == number) for number in part.unique().sort())
 
 
 def _describe(store: Store, members: pl.DataFrame, seconds: Seconds) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Events described from their clusters' digests and profiles, with no document reread."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -24,6 +24,8 @@ from graphevent.summaries.stories import story_terms
 from graphevent.summaries.wording import read_words, tidy
 from graphevent.tables import TIME
 
+_CLUSTERS_IN_A_PART = 8_000
+
 DESCRIPTIONS = pl.Schema(
     {
         "name": pl.String(),
@@ -43,6 +45,12 @@ DESCRIPTIONS = pl.Schema(
         "terms": pl.Binary(),  # by which stories are found
     }
 )
+
+
+def in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Whole events in order, some thousands of clusters at a time: describing them takes much memory."""
+    part = (members["event"].rank("min") - 1) // _CLUSTERS_IN_A_PART
+    return (members.filter(part == number) for number in part.unique().sort())
 
 
 def describe_events(

@@ -179,7 +179,7 @@ def test_the_warm_up_reaches_the_heaviest_kernels():
 def test_events_are_described_alike_in_parts_of_any_size(workspace, store, photos, monkeypatch):
     workspace.run(photos[0])
     expected = graph_lines(store)
-    monkeypatch.setattr("graphevent.stages.regroup._CLUSTERS_IN_A_PART", 10)
+    monkeypatch.setattr("graphevent.summaries.events._CLUSTERS_IN_A_PART", 10)
     workspace.cluster(reset=True)
     workspace.merge()
     assert graph_lines(store) == expected

@@ -96,7 +96,7 @@ def agreement(column: pl.Series, exact: pl.Series) -> tuple[pl.Series, pl.Series
 
 
 def _readings(column: pl.Series) -> list[pl.DataFrame]:
-    is_numeric = as_text(column).str.contains(dates.NUMERIC_DATE).any()
+    is_numeric = not column.dtype.is_temporal() and as_text(column).str.contains(dates.NUMERIC_DATE).any()
     return [_parsed(column, order) for order in (("dmy", "mdy", "ymd") if is_numeric else ("dmy",))]
 
 
