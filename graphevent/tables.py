@@ -1,5 +1,7 @@
 """The tables that readers produce and every later stage consumes. A missing value is null."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 TIME = pl.Datetime("ms", "UTC")
@@ -82,3 +84,9 @@ def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
 
 def in_arrival_order(documents: pl.DataFrame) -> pl.DataFrame:
     return documents.sort(ARRIVAL, "id")
+
+
+def whole_groups(frame: pl.DataFrame, key: pl.Expr, rows: int) -> Iterator[pl.DataFrame]:
+    """Parts of about so many rows, in order of `key`. Rows with the same key stay together."""
+    part = frame.select((key.rank("min") - 1) // rows).to_series()
+    return (frame.filter(part == number) for number in part.unique().sort())

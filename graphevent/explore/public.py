@@ -13,7 +13,7 @@ from graphevent.graph.corrections import corrected_clusters
 from graphevent.graph.frames import read_frame
 from graphevent.graph.mutes import read_events
 from graphevent.progress import Progress
-from graphevent.tables import ARRIVAL, conform, in_arrival_order
+from graphevent.tables import ARRIVAL, conform, in_arrival_order, whole_groups
 
 _MEMBERS = {"node": pl.String, "position": pl.Int64, "event": pl.String, "cluster": pl.String}
 _DOCUMENTS_IN_A_PART = 25_000
@@ -82,10 +82,9 @@ def _answers_to_private(comments: list[list[Any]]) -> Iterator[str]:
         yield from found
 
 
-def _in_parts(members: pl.DataFrame) -> list[pl.DataFrame]:
+def _in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Whole events that are near in time, a bounded number of documents at once."""
-    part = (pl.col("position").min().over("event").rank("min") - 1) // _DOCUMENTS_IN_A_PART
-    return members.with_columns(part=part).partition_by("part", include_key=False)
+    return whole_groups(members, pl.col("position").min().over("event"), _DOCUMENTS_IN_A_PART)
 
 
 def _describe(store: Store, members: pl.DataFrame, private: list[str]) -> pl.DataFrame:

@@ -19,7 +19,7 @@ from graphevent.summaries.developments import DEVELOPMENTS, HAS_DEVELOPMENTS, de
 from graphevent.summaries.digests import digest_clusters
 from graphevent.summaries.events import describe_events, in_parts
 from graphevent.summaries.stories import describe_stories, story_labels
-from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order
+from graphevent.tables import COMMENTS, DOCUMENTS, conform, in_arrival_order, whole_groups
 
 
 def staged_tables(staged: Staged, folder: Path, prefix: str) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -103,8 +103,7 @@ def find_developments(
     ]
     rows = [conform(others, pl.Schema({**DEVELOPMENTS, "kind": pl.String()}))]
     members = members.sort("event", maintain_order=True)
-    part = (pl.col("event").rank("min") - 1) // WINDOW_DOCUMENTS
-    for whole in members.with_columns(part=part).partition_by("part"):
+    for whole in whole_groups(members, pl.col("event"), WINDOW_DOCUMENTS):
         for cut in cut_windows(len(whole), 2 * WINDOW_DOCUMENTS):
             group_of, described = develop(whole[slice(*cut)], least=1)
             labels.append(whole[slice(*cut)].select("id", event=group_of + sum(map(len, rows))))

@@ -22,7 +22,7 @@ from graphevent.summaries.ranking import rank_events
 from graphevent.summaries.samples import sample_events
 from graphevent.summaries.stories import story_terms
 from graphevent.summaries.wording import read_words, tidy
-from graphevent.tables import TIME
+from graphevent.tables import TIME, whole_groups
 
 _CLUSTERS_IN_A_PART = 8_000
 
@@ -49,8 +49,7 @@ DESCRIPTIONS = pl.Schema(
 
 def in_parts(members: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Whole events in order, some thousands of clusters at a time: describing them takes much memory."""
-    part = (members["event"].rank("min") - 1) // _CLUSTERS_IN_A_PART
-    return (members.filter(part == number) for number in part.unique().sort())
+    return whole_groups(members, pl.col("event"), _CLUSTERS_IN_A_PART)
 
 
 def describe_events(
